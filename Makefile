@@ -1,0 +1,97 @@
+# make            builds into build/, for each MPI that is installed
+# make demo       profiles an example
+# make test       runs the tests; PYTEST_FLAGS='-k ring' picks some
+# make lint       runs the formatters, linters and type checker
+# make bench      runs the benchmarks; PEER=/path/to/profiler.so measures that tool too
+# make install    installs under PREFIX
+# make clean      removes build/
+#
+# demo, test, lint and bench first install the Debian or Ubuntu packages that they lack.
+
+BUILD ?= build
+PREFIX ?= /usr/local
+VENV ?= .venv
+SYSTEM_PYTHON ?= python3
+
+PYTHON = $(abspath $(VENV))/bin/python
+VENV_READY = $(VENV)/.ready
+TOOLS_READY = $(VENV)/.tools-ready
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' pyproject.toml)
+COMMANDS := $(shell sed -n 's/^\([a-z_]*\) = "ipm\..*/\1/p' pyproject.toml)
+# Without the hook, pip leaves building the library to this file.
+PIP_INSTALL = HATCH_BUILD_NO_HOOKS=1 $(1) -m pip install --quiet --disable-pip-version-check
+
+MAKEFLAGS += --no-print-directory
+ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
+.DELETE_ON_ERROR:
+.PHONY: all library examples native commands demo test lint bench install clean
+.PHONY: run-demo run-test run-lint run-bench tidy-library
+
+all: native commands examples
+
+-include libipm/build.mk
+-include examples/build.mk
+include bench/build.mk
+
+native: library $(BUILD)/lib/pkgconfig/ipm.pc
+commands: $(COMMANDS:%=$(BUILD)/bin/%)
+
+$(VENV_READY): pyproject.toml
+	@test -x $(VENV)/bin/pip || scripts/make-venv $(SYSTEM_PYTHON) $(VENV)
+	$(call PIP_INSTALL,$(PYTHON)) --editable '.[generator]'
+	@touch $@
+
+$(TOOLS_READY): $(VENV_READY)
+	$(call PIP_INSTALL,$(PYTHON)) --editable '.[dev]'
+	@touch $@
+
+# Copies, not links: `ipm` looks for the library in the lib/ beside its own bin/.
+$(COMMANDS:%=$(BUILD)/bin/%): $(VENV_READY)
+	install -D $(VENV)/bin/$(@F) $@
+
+$(BUILD)/lib/pkgconfig/ipm.pc: scripts/ipm.pc.in pyproject.toml
+	@mkdir -p $(@D)
+	sed 's/@VERSION@/$(VERSION)/' $< > $@
+
+# A second make does the work, since the first looked for MPIs before they were installed.
+demo test lint bench:
+	@scripts/install-packages $@
+	@$(MAKE) run-$@
+
+DEMO_MPIEXEC = $(if $(shell command -v mpiexec.mpich),mpiexec.mpich,mpiexec)
+
+run-demo: all
+	$(BUILD)/bin/ipm run -o $(BUILD)/demo -- $(DEMO_MPIEXEC) -n 2 $(BUILD)/bin/halo
+
+run-test: all $(TOOLS_READY)
+	IPM_BUILD=$(abspath $(BUILD)) MAKEFLAGS= $(PYTHON) -m pytest $(PYTEST_FLAGS)
+
+C_FILES = $(shell find libipm examples bench tests -name '*.[ch]' -o -name '*.cpp')
+
+run-lint: $(TOOLS_READY) tidy-library tidy-programs
+	$(PYTHON) -m ruff check
+	$(PYTHON) -m ruff format --check
+	$(PYTHON) -m mypy
+	@clang-format --dry-run --Werror $(C_FILES)
+	shellcheck .ci/run $(shell grep -l '^#!/bin/sh' -r scripts)
+
+TIDY_PROGRAMS = $(addprefix tidy/,$(shell find examples bench -name '*.c'))
+.PHONY: tidy-programs $(TIDY_PROGRAMS)
+tidy-programs: $(TIDY_PROGRAMS)
+$(TIDY_PROGRAMS): tidy/%:
+	@clang-tidy --quiet $* -- -Ilibipm/include $(patsubst -I%,-isystem %,$(filter -I%,$(shell mpicc.mpich -show)))
+
+# The commands get a Python environment of their own, so that they outlive the checkout.
+install: native
+	scripts/make-venv $(SYSTEM_PYTHON) '$(PREFIX)/libexec/ipm'
+	$(call PIP_INSTALL,'$(PREFIX)/libexec/ipm/bin/python') .
+	install -D -t '$(PREFIX)/bin' $(BUILD)/bin/ipm-recover $(COMMANDS:%='$(PREFIX)/libexec/ipm/bin/%')
+	install -D -t '$(PREFIX)/lib' $(BUILD)/lib/libipm*.so
+	install -D -m 644 -t '$(PREFIX)/lib/pkgconfig' $(BUILD)/lib/pkgconfig/ipm.pc
+	install -D -m 644 -t '$(PREFIX)/include' $(BUILD)/include/ipm.*
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,27 @@
+"""Builds the library into the wheel, which installs it in the environment's own bin/, lib/ and include/."""
+
+import os
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class LibraryHook(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        self.scratch = tempfile.TemporaryDirectory(prefix="ipm-wheel-")
+        build = Path(self.scratch.name)
+        make = ["make", f"-j{os.cpu_count()}", "native", f"BUILD={build}", f"PYTHON={sys.executable}", "VENV_READY="]
+        subprocess.run(make, cwd=self.root, check=True)
+        for pattern in ("lib/libipm*.so", "lib/pkgconfig/ipm.pc", "include/ipm.*"):
+            build_data["shared_data"] |= {str(path): str(path.relative_to(build)) for path in build.glob(pattern)}
+        build_data["shared_scripts"][str(build / "bin" / "ipm-recover")] = "ipm-recover"
+        build_data["pure_python"] = False
+        build_data["tag"] = "py3-none-" + sysconfig.get_platform().replace("-", "_")
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self.scratch.cleanup()
