@@ -1,0 +1,1 @@
+"""Views: text and HTML made from the analyses."""

@@ -1,0 +1,38 @@
+"""What every HTML page shares: templates, inlined styles and scripts, and writing the file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from ipm.errors import InputError
+
+FOLDER = Path(__file__).parent
+
+
+def asset(name: str) -> Markup:
+    """One of our own style sheets or scripts, to be inlined as it is."""
+    return Markup((FOLDER / name).read_text(encoding="utf-8"))
+
+
+def render(template: str, filters: dict[str, Callable[..., str]] | None = None, **context: object) -> str:
+    """Fills a file of templates/, which extends base.html.j2. Everything in `context` is escaped."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(FOLDER / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals["asset"] = asset
+    environment.filters.update(filters or {})
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    return environment.get_template(template).render(context)
+
+
+def save(page: str, path: Path | str) -> None:
+    try:
+        Path(path).write_text(page, encoding="utf-8", errors="backslashreplace")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
