@@ -3,7 +3,7 @@
 # make test       runs the tests; PYTEST_FLAGS='-k ring' picks some
 # make lint       runs the formatters, linters and type checker
 # make bench      runs the benchmarks; PEER=/path/to/profiler.so measures that tool too
-# make install    installs under PREFIX
+# make install    installs under PREFIX; LOGDIR=/path makes its module file collect every job's profile there
 # make clean      removes build/
 #
 # demo, test, lint and bench first install the Debian or Ubuntu packages that they lack.
@@ -27,7 +27,7 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 
 .DELETE_ON_ERROR:
-.PHONY: all library examples native commands demo test lint bench install clean
+.PHONY: all library examples native commands demo test lint bench install install-module clean
 .PHONY: run-demo run-test run-lint run-bench tidy-library
 
 all: native commands examples
@@ -85,13 +85,18 @@ $(TIDY_PROGRAMS): tidy/%:
 	@clang-tidy --quiet $* -- -Ilibipm/include $(patsubst -I%,-isystem %,$(filter -I%,$(shell mpicc.mpich -show)))
 
 # The commands get a Python environment of their own, so that they outlive the checkout.
-install: native
+install: native install-module
 	scripts/make-venv $(SYSTEM_PYTHON) '$(PREFIX)/libexec/ipm'
 	$(call PIP_INSTALL,'$(PREFIX)/libexec/ipm/bin/python') .
 	install -D -t '$(PREFIX)/bin' $(BUILD)/bin/ipm-recover $(COMMANDS:%='$(PREFIX)/libexec/ipm/bin/%')
 	install -D -t '$(PREFIX)/lib' $(BUILD)/lib/libipm*.so
 	install -D -m 644 -t '$(PREFIX)/lib/pkgconfig' $(BUILD)/lib/pkgconfig/ipm.pc
 	install -D -m 644 -t '$(PREFIX)/include' $(BUILD)/include/ipm.*
+
+install-module:
+	mkdir -p '$(PREFIX)/share/modulefiles/ipm'
+	sed -e "s|@PREFIX@|$$(realpath -s '$(PREFIX)')|" -e 's|@LOGDIR@|$(LOGDIR)|' \
+	  -e 's|@VERSION@|$(VERSION)|' scripts/modulefile.in > '$(PREFIX)/share/modulefiles/ipm/$(VERSION)'
 
 clean:
 	rm -rf $(BUILD)
