@@ -1,0 +1,153 @@
+"""What the library costs a process: time a call, resident memory, and start-up where there is no MPI.
+
+    overhead.py calls|memory|startup LIBRARY [PEER]
+
+PEER is another profiler's library. Its figures stand beside ours, on the MPI that it was built for.
+"""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+PROBES = Path(__file__).resolve().parent / "probes"
+MPI_LIBRARIES = {"mpich": "libmpich.so", "openmpi": "libmpi.so.40"}
+MEMORY_TARGET_MB = 4
+STARTUP_TARGET_MS = 1
+
+
+@dataclass(frozen=True)
+class Setup:
+    title: str
+    probe: str
+    target: float
+    ranks: tuple[int, ...] = (1, 2)
+    argument: str = ""
+    in_library: bool = False
+
+
+SETUPS = [
+    Setup("MPI calls", "calls", 1.25),
+    Setup("MPI calls under MPI_THREAD_MULTIPLE", "calls", 1.5, argument="multiple"),
+    Setup("MPI calls from a shared library", "calls", 1.25, in_library=True),
+    Setup("File writes", "writes", 1.5, ranks=(1,)),
+]
+
+Settings = dict[str, str]
+
+
+def installed_mpis() -> list[str]:
+    return [mpi for mpi in MPI_LIBRARIES if shutil.which(f"mpicc.{mpi}")]
+
+
+def serves(peer: Path, mpi: str) -> bool:
+    needs = subprocess.run(["ldd", peer], capture_output=True, text=True).stdout
+    linked = [name for name, library in MPI_LIBRARIES.items() if library in needs]
+    return not linked or mpi in linked
+
+
+def tools(library: Path, peer: Path | None, mpi: str, spool: str) -> dict[str, Settings]:
+    ours = {"LD_PRELOAD": str(library), "IPM_REPORT": "none"}
+    found = {"IPM": ours, "with spool": {**ours, "IPM_SPOOL": spool}}
+    return {**found, "peer": {"LD_PRELOAD": str(peer)}} if peer and serves(peer, mpi) else found
+
+
+def build(probe: str, mpi: str, folder: Path, in_library: bool = False) -> Path:
+    compiler = [f"mpicc.{mpi}", "-O2", "-g", "-Wall", "-Wextra", "-Werror"]
+    part, program = PROBES / f"{probe}.c", folder / probe
+    if in_library:
+        subprocess.run([*compiler, "-shared", "-fPIC", part, "-o", folder / "libprobe.so"], check=True)
+        part = folder / "libprobe.so"
+    subprocess.run([*compiler, PROBES / "main.c", part, "-ldl", "-o", program], check=True)
+    return program
+
+
+def results(program: Path, mpi: str, ranks: int, settings: Settings, key: str, argument: str = "") -> list[list[str]]:
+    """The words after `key` on each line that the probe starts with it."""
+    options = ["--allow-run-as-root", "--oversubscribe"] if mpi == "openmpi" else ["-bind-to", "core"]
+    assignments = [f"{name}={value}" for name, value in settings.items()]
+    command = [f"mpiexec.{mpi}", *options, "-n", str(ranks), "env", *assignments, str(program), argument]
+    job = subprocess.run(command, cwd=program.parent, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    if job.returncode:
+        print(f"({' '.join(command)} failed: {job.stderr.strip()[-300:]})", file=sys.stderr)
+    return [line.split()[1:] for line in job.stdout.splitlines() if line.startswith(f"{key} ")]
+
+
+def figure(value: float | None, target: float, tool: str) -> str:
+    if value is None:
+        return f"{'failed':>11} "
+    return f"{value:11.2f}" + ("!" if value > target and tool != "peer" else " ")
+
+
+def call_rows(setup: Setup, mpi: str, columns: dict[str, Settings], folder: Path) -> Iterator[str]:
+    program = build(setup.probe, mpi, folder, setup.in_library)
+    for ranks in setup.ranks:
+        costs = {tool: results(program, mpi, ranks, env, "cost", setup.argument) for tool, env in columns.items()}
+        ratios = {(tool, name): float(added) / float(floor) for tool in costs for name, _, floor, added in costs[tool]}
+        if not costs["IPM"]:
+            sys.exit("the probe failed under IPM")
+        for name, bare, floor, _ in costs["IPM"]:
+            figures = "".join(figure(ratios.get((tool, name)), setup.target, tool) for tool in columns)
+            yield f"  {name:<13}{ranks:5}{float(bare):9.1f}{float(floor):9.1f}{figures}"
+
+
+def calls(library: Path, peer: Path | None, folder: Path, spool: str) -> None:
+    print("Time added to a call, in floors (two reads of the cycle counter). ! marks a missed target.")
+    for mpi in installed_mpis():
+        columns = tools(library, peer, mpi, spool)
+        for setup in SETUPS:
+            print(f"\n{mpi}: {setup.title}; target {setup.target}")
+            print(f"  {'pattern':<13}ranks  bare ns floor ns" + "".join(f"{tool:>11} " for tool in columns))
+            for row in call_rows(setup, mpi, columns, folder):
+                print(row, flush=True)
+
+
+def peak_mb(program: Path, mpi: str, settings: Settings) -> float | None:
+    peaks = [int(kib) for _ in range(3) for (kib,) in results(program, mpi, 2, settings, "peak_kib")]
+    return statistics.median(peaks) * 1024 / 1e6 if peaks else None
+
+
+def memory(library: Path, peer: Path | None, folder: Path, spool: str) -> None:
+    print(f"MB added to rank 0's peak resident memory by 3.6 million calls in 50,000 sizes; target {MEMORY_TARGET_MB}")
+    for mpi in installed_mpis():
+        program = build("memory", mpi, folder)
+        bare = peak_mb(program, mpi, {}) or sys.exit("the probe failed")
+        for tool, settings in tools(library, peer, mpi, spool).items():
+            peak = peak_mb(program, mpi, settings)
+            print(f"  {mpi:<9}{tool:<11}{figure(peak and peak - bare, MEMORY_TARGET_MB, tool)}", flush=True)
+
+
+def start_ms(environment: Settings) -> float:
+    start = time.perf_counter()
+    os.waitpid(os.posix_spawn("/bin/true", ["true"], environment), 0)
+    return (time.perf_counter() - start) * 1e3
+
+
+def startup(library: Path, peer: Path | None, _folder: Path, _spool: str) -> None:
+    print(f"Milliseconds added to /bin/true, median of 300 pairs; target {STARTUP_TARGET_MS}")
+    for tool, path in {"IPM": library, **({"peer": peer} if peer else {})}.items():
+        for binding, bare in {"lazy binding": {}, "LD_BIND_NOW=1": {"LD_BIND_NOW": "1"}}.items():
+            added = statistics.median(start_ms({**bare, "LD_PRELOAD": str(path)}) - start_ms(bare) for _ in range(300))
+            print(f"  {tool:<5}{binding:<15}{figure(added, STARTUP_TARGET_MS, tool)}")
+
+
+def main() -> None:
+    benchmarks = {"calls": calls, "memory": memory, "startup": startup}
+    if len(sys.argv) not in (3, 4) or sys.argv[1] not in benchmarks:
+        sys.exit(__doc__)
+    library, *peers = (Path(word).resolve() for word in sys.argv[2:])
+    for path in (library, *peers):
+        if not path.is_file():
+            sys.exit(f"there is no library at {path}")
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory(dir="/dev/shm") as spool:
+        benchmarks[sys.argv[1]](library, peers[0] if peers else None, Path(folder), spool)
+
+
+if __name__ == "__main__":
+    main()
