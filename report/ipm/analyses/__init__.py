@@ -1,0 +1,1 @@
+"""What a profile means: every estimate and threshold. Analyses know nothing of views."""

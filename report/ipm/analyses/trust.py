@@ -1,0 +1,48 @@
+"""How far a profile can be trusted: the profiler's own cost, and what it lost."""
+
+import numpy as np
+
+from ipm.model import SUMMED, Profile
+from ipm.text import counted, format_ranks
+
+_LOSSES = {
+    "site": "{} lost the call site, as the table was full",
+    "size": "{} lost the call site and exact size, as the table was full",
+    "peer": "{} lost the call site, size and peer, as the table was full",
+    "stacks": "{} lost the call site, as there were too many distinct sites",
+    "regions": "{} to enter a region had no effect, as there were too many regions",
+    "nesting": "{} to enter a region had no effect, as regions were nested too deeply",
+    "labels": "{} to enter a region had the label cut short",
+    "files": "{} to open a file went to '(other files)', as there were too many files",
+    "calls": "{} went unrecorded, for lack of memory",
+    "spool": "The spool could not grow, so later calls are missing",
+}
+
+
+def profiler_cost_s(profile: Profile) -> float | None:
+    """Calls x the measured cost of timing one, as a mean over ranks. IPM 2's logs do not say."""
+    rows, tasks = profile.rows, profile.tasks
+    if np.isnan(tasks.call_cost_s).all():
+        return None
+    calls = np.bincount(profile.task_of(rows.rank), rows.count * (rows.thread == 0), len(tasks))
+    return float(np.nanmean(calls * tasks.call_cost_s))
+
+
+def losses(profile: Profile) -> list[str]:
+    """A sentence for each way in which the profile falls short of the whole job in full detail."""
+    job, tasks = profile.job, profile.tasks
+    sentences = []
+    for why in sorted(set(job.absent.values())):
+        ranks = [rank for rank, reason in job.absent.items() if reason == why]
+        sentences.append(f"{'Rank' if len(ranks) == 1 else 'Ranks'} {format_ranks(ranks)} of {job.ranks:,}: {why}.")
+    if unfinished := tasks.rank[tasks.state != "finished"].tolist():
+        sentences.append(f"{counted(len(unfinished), 'rank')} ({format_ranks(unfinished)}) did not reach MPI_Finalize.")
+    for what, count in profile.lost.items():
+        sentence = _LOSSES.get(what, "{} passed a limit of the profiler")
+        sentences.append(sentence.format(counted(count, "call")) + ".")
+    return sentences
+
+
+def is_terse(profile: Profile) -> bool:
+    """Whether the profile has only each call's totals: no sizes, peers or sites."""
+    return bool((profile.rows.folded == SUMMED).all()) and len(profile.rows) > 0

@@ -1,0 +1,248 @@
+"""Collects <task> elements into a Profile, giving regions, calls, sites and files one number for all ranks."""
+
+import dataclasses
+import math
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ipm.errors import InputError
+from ipm.model import (
+    NO_REGION,
+    NONE,
+    Binary,
+    Calling,
+    Files,
+    Frame,
+    Job,
+    Profile,
+    Tasks,
+    Timeline,
+)
+from ipm.readers.gathering import Columns, Numbering
+from ipm.readers.ipm2 import derive_missing
+from ipm.readers.regions import RegionReader
+from ipm.readers.rows import RowReader, TaskIds
+from ipm.readers.stream import Element
+
+MOST_RANKS = 1 << 24
+_FILE_TYPES = dict.fromkeys(("reads", "bytes_read", "writes", "bytes_written", "metas"), np.int64) | dict.fromkeys(
+    ("read_s", "write_s", "meta_s"), np.float64
+)
+_NOTHING: Any = {}
+
+
+class ProfileBuilder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.job: dict[str, Any] = {}
+        self.hosts, self.sites, self.paths = Numbering(), Numbering(), Numbering()
+        self.known_sites: dict[tuple[Any, ...], dict[str, int]] = {}
+        self.regions = RegionReader()
+        self.rows = RowReader()
+        self.tasks = Columns(
+            rank=np.int32,
+            host=np.int32,
+            pid=np.int64,
+            state=object,
+            start=np.float64,
+            wall_s=np.float64,
+            user_s=np.float64,
+            system_s=np.float64,
+            memory_bytes=np.float64,
+            init_s=np.float64,
+            paused_s=np.float64,
+            call_cost_s=np.float64,
+            idle_s=np.float64,
+            threads=np.int32,
+            omp_threads=np.int32,
+        )
+        self.files = Columns(rank=np.int32, file=np.int32, **_FILE_TYPES)
+        self.timelines: dict[int, Timeline] = {}
+        self.calling: list[Calling] = []
+        self.lost: Counter[str] = Counter()
+        self.ranks: set[int] = set()
+        self.without_traffic: list[int] = []
+
+    def add_task(self, task: Element) -> None:
+        rank = self._new_rank(task)
+        parts = {str(child.tag): child for child in task}
+        self.job = self.job or _job_facts(task, parts)
+        regions = self.regions.read(rank, task, parts)
+        ids = TaskIds(rank, regions.ids, self._read_sites(parts), self._read_files(rank, parts))
+        self.rows.read(ids, parts.get("hash"), parts.get("traffic"))
+        if not regions.has_parts or "hash" not in parts:
+            self.rows.read_totals(rank, regions.elements)
+        if not regions.has_parts and "traffic" not in parts:
+            self.without_traffic.append(rank)
+        self._read_task(rank, task, parts, regions.wall_s)
+        if "timeline" in parts:
+            self.timelines[rank] = _timeline(parts["timeline"])
+        if "calling" in parts:
+            self.calling += [_calling(ids, element) for element in task.iterchildren("calling")]
+        for lost in task.iterchildren("lost") if "lost" in parts else ():
+            self.lost[lost.get("what", "")] += int(lost.get("count", "1"))
+
+    def _new_rank(self, task: Element) -> int:
+        rank = int(task.get("mpi_rank", len(self.ranks)))
+        if rank in self.ranks:
+            raise ValueError(f"rank {rank} appears twice")
+        if not 0 <= rank < MOST_RANKS or int(task.get("mpi_size", 0)) > MOST_RANKS:
+            raise InputError(f"the job is too large, or damaged: ranks run from 0 to {MOST_RANKS - 1:,}")
+        self.ranks.add(rank)
+        return rank
+
+    def _read_task(self, rank: int, task: Element, parts: dict[str, Element], wall_s: float) -> None:
+        perf = dict(parts.get("perf", _NOTHING).items())
+        self.tasks.append(
+            rank,
+            self.hosts[_text(parts, "host") or "unknown"],
+            task.get("pid", 0),
+            task.get("state", "finished"),
+            task.get("stamp_init", math.nan),
+            wall_s,
+            perf.get("utime", math.nan),
+            perf.get("stime", math.nan),
+            float(perf.get("gbyte", 0)) * 2**30 or math.nan,
+            perf.get("init_s", math.nan),
+            perf.get("paused_s", 0),
+            perf.get("call_cost_s", math.nan),
+            parts.get("idle", _NOTHING).get("seconds", math.nan),
+            perf.get("threads", 1),
+            perf.get("omp_num_threads", 1),
+        )
+
+    def _read_sites(self, parts: dict[str, Element]) -> dict[str, int]:
+        if "sites" not in parts:
+            return {}
+        binaries = {element.get("id", ""): _binary(element) for element in parts.get("binaries", ())}
+        known = self.known_sites.setdefault(tuple(binaries.items()), {})
+        ids = {}
+        for site in parts["sites"]:
+            frames = site.get("frames", "")
+            if frames not in known:
+                known[frames] = self.sites[tuple(_frame(word, binaries) for word in frames.split())] if frames else NONE
+            ids[site.get("id", "")] = known[frames]
+        return ids
+
+    def _read_files(self, rank: int, parts: dict[str, Element]) -> dict[str, int]:
+        ids = {}
+        for file in parts.get("files", ()):
+            ids[file.get("id", "")] = number = self.paths[file.get("path", "")]
+            self.files.append(rank, number, *(file.get(name, 0) for name in _FILE_TYPES))
+        return ids
+
+    def finish(self, root: Element) -> Profile:
+        if not self.ranks:
+            raise InputError("the profile holds no ranks")
+        tasks = Tasks(**self.tasks.finish())
+        tasks = tasks.where(tasks.rank.argsort())
+        job = self._finish_job(root, tasks)
+        times, counters = self.regions.finish()
+        rows, sent, received = self.rows.finish(job)
+        profile = Profile(
+            path=self.path,
+            job=job,
+            hosts=list(self.hosts),
+            regions=self.regions.regions,
+            calls=list(self.rows.calls),
+            sites=list(self.sites),
+            paths=list(self.paths),
+            tasks=tasks,
+            times=times,
+            counters=counters,
+            rows=rows,
+            sent=sent,
+            received=received,
+            files=Files(**self.files.finish()),
+            timelines=self.timelines,
+            calling=self.calling,
+            lost=dict(self.lost),
+        )
+        return dataclasses.replace(profile, **derive_missing(profile, self.without_traffic))
+
+    def _finish_job(self, root: Element, tasks: Tasks) -> Job:
+        ranks = max(self.job.pop("ranks"), int(tasks.rank[-1]) + 1)
+        absent = {rank: "missing" for rank in range(ranks) if rank not in self.ranks}
+        for element in root.iterchildren("absent"):
+            named = (rank for run in _runs(element.get("ranks", "")) for rank in run[:ranks])
+            absent.update((rank, element.get("why", "missing")) for rank in named if rank in absent)
+        return Job(
+            format=int(root.get("format", 0)),
+            ranks=ranks,
+            start=float(np.fmin.reduce(tasks.start)),
+            wall_s=float(tasks.wall_s.max()),
+            partial=root.get("partial") == "1" or bool(absent),
+            absent=absent,
+            **self.job,
+        )
+
+
+def _text(parts: dict[str, Element], tag: str) -> str:
+    return (parts[tag].text or "").strip() if tag in parts else ""
+
+
+def _job_facts(task: Element, parts: dict[str, Element]) -> dict[str, Any]:
+    variables = (element.text or "" for element in task.iterchildren("env"))
+    return {
+        "ipm_version": task.get("ipm_version", "unknown"),
+        "cookie": task.get("cookie", "nocookie"),
+        "job_id": _text(parts, "job") or "unknown",
+        "username": task.get("username", "unknown"),
+        "allocation": task.get("allocationname", task.get("groupname", "unknown")),
+        "program": parts.get("cmdline", _NOTHING).get("realpath", ""),
+        "command": _text(parts, "cmdline"),
+        "machine": parts.get("host", _NOTHING).get("mach_info", "unknown"),
+        "mpi_library": _text(parts, "mpi_library"),
+        "settings": tuple(variable for variable in variables if variable.startswith("IPM_")),
+        "ranks": int(task.get("mpi_size", 0)),
+    }
+
+
+def _binary(element: Element) -> Binary:
+    get = element.get
+    return Binary(
+        get("path", ""), get("kind") == "program", get("build_id", ""), int(get("size", 0)), int(get("mtime_ns", 0))
+    )
+
+
+def _frame(word: str, binaries: dict[str, Binary]) -> Frame:
+    binary, _, offset = word.partition("+")
+    if binary not in binaries:
+        raise ValueError(f"the frame {word[:40]!r} names no <binary>")
+    return Frame(binaries[binary], int(offset, 16))
+
+
+def _timeline(element: Element) -> Timeline:
+    lists = [(element.findtext(part) or "").split() for part in ("mpi", "io", "lbst")]
+    length = max(map(len, lists))
+    return Timeline(
+        float(element.get("step_s", 0)), *np.array([bins + ["0"] * (length - len(bins)) for bins in lists], np.int64)
+    )
+
+
+def _calling(ids: TaskIds, element: Element) -> Calling:
+    return Calling(
+        rank=ids.rank,
+        call=element.get("call", ""),
+        peer=int(element.get("orank", NONE)),
+        region=ids.regions.get(element.get("region", ""), NO_REGION),
+        site=ids.sites.get(element.get("callsite", ""), NONE),
+        thread=int(element.get("tid", 0)),
+        seconds=float(element.get("seconds", 0)),
+        comm_size=int(element.get("comm_size", 0)),
+        members=_runs(element.get("members", "")),
+    )
+
+
+def _runs(text: str) -> tuple[range, ...]:
+    """Ranks written as `0-6:2,9`."""
+    runs = []
+    for run in text.replace(",", " ").split():
+        span, _, step = run.partition(":")
+        first, _, last = span.partition("-")
+        low, high = sorted((int(first), int(last or first)))
+        runs.append(range(low, high + 1, abs(int(step or 1))))
+    return tuple(runs)

@@ -1,0 +1,115 @@
+"""Reads each rank's region tree, with its times and counters, and matches regions across ranks by their labels."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ipm.model import MAIN, NO_REGION, NONE, Counters, Region, Times
+from ipm.readers.gathering import Columns
+from ipm.readers.stream import Element
+
+FLOP_COUNTERS = ("flops", "PAPI_DP_OPS", "PAPI_FP_OPS")
+PARTS = ("calc_s", "mpi_s", "io_s", "lbst_s")
+MOST_DEPTH = 200
+
+
+class RegionElement(NamedTuple):
+    region: int
+    parent: int
+    element: Element
+
+
+class TaskRegions(NamedTuple):
+    ids: dict[str, int]  # the profile's region for each id that this rank uses
+    elements: list[RegionElement]  # parents first
+    wall_s: float
+    has_parts: bool  # whether the profile states CALC, MPI, IO and LBST, which IPM 2 does not
+
+
+class RegionReader:
+    def __init__(self) -> None:
+        self.regions = [Region("ipm_main", NONE, ("ipm_main",)), Region("ipm_noregion", MAIN, ("ipm_noregion",))]
+        self.numbers = {(MAIN, "ipm_noregion"): NO_REGION}
+        self.times = Columns(
+            rank=np.int32,
+            region=np.int32,
+            entries=np.int64,
+            open=np.bool_,
+            **dict.fromkeys(("wall_s", *PARTS, "cpu_s", "flops"), np.float64),
+        )
+        self.counters = Columns(rank=np.int32, region=np.int32, name=object, value=np.float64)
+
+    def read(self, rank: int, task: Element, parts: dict[str, Element]) -> TaskRegions:
+        elements = self._walk(parts["regions"], MAIN) if "regions" in parts else []
+        outer_s = 0.0
+        whole_run: dict[str, float] = {}
+        for region, parent, element in elements:
+            counters = _counters(element)
+            wall_s = self._add(rank, region, dict(element.items()), counters)
+            if parent == MAIN:
+                outer_s += wall_s
+                whole_run.update({name: whole_run.get(name, 0) + value for name, value in counters.items()})
+        perf = {"wtime": str(outer_s)} | dict(parts["perf"].items() if "perf" in parts else ())
+        whole_run = whole_run or _counters(task)
+        wall_s = self._add(rank, MAIN, perf, whole_run)
+        if all(found.region != NO_REGION for found in elements):
+            self._add(rank, NO_REGION, {"wtime": str(max(wall_s - outer_s, 0))}, {})
+        # IPM 0.98 gives no ids: its rows name a region by its position.
+        ids = {found.element.get("id", str(position)): found.region for position, found in enumerate(elements)}
+        return TaskRegions(ids, elements, wall_s, "calc_s" in perf)
+
+    def _walk(self, regions: Element, parent: int) -> list[RegionElement]:
+        found = []
+        for element in regions.iterchildren("region"):
+            region = self._number(parent, element.get("label", ""))
+            found.append(RegionElement(region, parent, element))
+            for nested in element.iterchildren("regions"):
+                found += self._walk(nested, region)
+        return found
+
+    def _number(self, parent: int, label: str) -> int:
+        if (parent, label) not in self.numbers:
+            self.numbers[parent, label] = len(self.regions)
+            above = () if parent == MAIN else self.regions[parent].path
+            self.regions.append(Region(label, parent, (*above, label)))
+        return self.numbers[parent, label]
+
+    def _add(self, rank: int, region: int, facts: dict[str, str], counters: dict[str, float]) -> float:
+        """Returns the wall time. Where the parts are not stated, `mpi_s` holds IPM 2's `mtime` for now."""
+        wall_s = float(facts.get("wtime", "nan"))
+        if not 0 <= wall_s < math.inf:
+            raise ValueError(f"region {self.regions[region].label!r} of rank {rank} has no valid wtime")
+        flops = next((counters[name] for name in FLOP_COUNTERS if name in counters), math.nan)
+        if math.isnan(flops) and float(facts.get("gflop", 0)) > 0:
+            flops = float(facts["gflop"]) * 1e9 * wall_s
+        self.times.append(
+            rank,
+            region,
+            facts.get("nexits", 1),
+            facts.get("open") == "1",
+            wall_s,
+            facts.get("calc_s", math.nan),
+            facts.get("mpi_s", facts.get("mtime", 0)),
+            facts.get("io_s", 0),
+            facts.get("lbst_s", 0),
+            float(facts.get("utime", "nan")) + float(facts.get("stime", "nan")),
+            flops,
+        )
+        for name, value in counters.items():
+            self.counters.append(rank, region, name, value)
+        return wall_s
+
+    def finish(self) -> tuple[Times, Counters]:
+        times = Times(**self.times.finish())
+        return times.where(np.lexsort((times.region, times.rank))), Counters(**self.counters.finish())
+
+
+def _counters(element: Element) -> dict[str, float]:
+    """IPM 2 puts <hpm> inside its PAPI <module>, and IPM 0.98 names an unused counter NULL."""
+    values = {}
+    for holder in element.iterchildren("hpm", "modules"):
+        for counter in holder.iter("counter"):
+            if (name := counter.get("name", "NULL")) not in ("NULL", "(null)"):
+                values[name] = float(counter.text or 0)
+    return values

@@ -1,0 +1,150 @@
+"""Reads rows and traffic, which are nearly all of a large profile."""
+
+from itertools import repeat
+from typing import Any, NamedTuple
+
+import numpy as np
+from lxml import etree
+from numpy.typing import NDArray
+
+from ipm.columns import Groups
+from ipm.model import MAIN, NO_REGION, NONE, SUMMED, Job, Rows, Traffic
+from ipm.readers.gathering import Attributes, Columns, Numbering, number
+from ipm.readers.ipm2 import mend_rows
+from ipm.readers.regions import RegionElement
+from ipm.readers.stream import Element
+
+_HENT = Attributes(
+    "hent",
+    call=None,
+    count=None,
+    bytes="0",
+    total_bytes="-1",
+    orank="-1",
+    region="0",
+    callsite="0",
+    file="",
+    tid="0",
+    comm_size="0",
+    folded="0",
+    pending="0",
+)
+_TEXTS = etree.XPath("hent/text()", smart_strings=False, regexp=False)
+_TRAFFIC = [Attributes(tag, region="0", orank=None, count=None, total_bytes="0") for tag in ("sent", "received")]
+
+
+class TaskIds(NamedTuple):
+    """The profile's number for each id that one rank gave out."""
+
+    rank: int
+    regions: dict[str, int]
+    sites: dict[str, int]
+    files: dict[str, int]
+
+
+class RowReader:
+    def __init__(self) -> None:
+        self.calls = Numbering()
+        self.rows = Columns(
+            **dict.fromkeys(("rank", "region", "call", "peer", "site", "file", "thread", "comm_size"), np.int32),
+            **dict.fromkeys(("folded", "pending"), np.int8),
+            **dict.fromkeys(("size", "count", "bytes"), np.int64),
+            **dict.fromkeys(("seconds", "least_s", "greatest_s"), np.float64),
+        )
+        self.totals = Columns(
+            rank=np.int32, region=np.int32, call=np.int32, count=np.int64, bytes=np.int64, seconds=np.float64
+        )
+        self.traffic = [
+            Columns(region=np.int32, rank=np.int32, orank=np.int32, count=np.int64, total_bytes=np.int64)
+            for _ in _TRAFFIC
+        ]
+
+    def read(self, ids: TaskIds, table: Element | None, traffic: Element | None) -> None:
+        if table is not None:
+            self._read_rows(ids, table)
+        if traffic is not None and len(traffic):
+            for attributes, columns in zip(_TRAFFIC, self.traffic, strict=True):
+                found = attributes.read(traffic)
+                found["rank"] = [ids.rank] * len(found["count"])
+                found["region"] = _looked_up(found["region"], ids.regions, NO_REGION)
+                columns.extend(found)
+
+    def _read_rows(self, ids: TaskIds, table: Element) -> None:
+        found = _HENT.read(table)
+        length = len(found["call"])
+        times = " ".join(_TEXTS(table)).split()
+        if len(times) != 3 * length:
+            raise ValueError(f"a <hent> of rank {ids.rank} does not hold three times: total, least and greatest")
+        found.update(
+            rank=[ids.rank] * length,
+            region=_looked_up(found["region"], ids.regions, NO_REGION),
+            call=list(map(self.calls.__getitem__, found["call"])),
+            peer=found["orank"],
+            site=_looked_up(found["callsite"], ids.sites, NONE),
+            file=_looked_up(found["file"], ids.files, NONE),
+            thread=found["tid"],
+            size=found["bytes"],
+            bytes=found["total_bytes"],
+            seconds=times[0::3],
+            least_s=times[1::3],
+            greatest_s=times[2::3],
+        )
+        self.rows.extend(found)
+
+    def read_totals(self, rank: int, regions: list[RegionElement]) -> None:
+        """A <func> includes the regions nested in its own, so it is also booked, negated, to the parent."""
+        for region, parent, element in regions:
+            for func in element.iterchildren("func"):
+                call = self.calls[func.get("name", "")]
+                count, moved = (_whole(name, func.get(name, "0")) for name in ("count", "bytes"))
+                seconds = number("the time of a <func>", func.text or 0, float)
+                self.totals.append(rank, region, call, count, moved, seconds)
+                if parent != MAIN:
+                    self.totals.append(rank, parent, call, -count, -moved, -seconds)
+
+    def finish(self, job: Job) -> tuple[Rows, Traffic, Traffic]:
+        columns = self.rows.finish()
+        columns["pending"] = columns["pending"] != 0
+        columns["bytes"] = np.where(columns["bytes"] < 0, columns["count"] * columns["size"], columns["bytes"])
+        rows = Rows(**_with_summed_rows(columns, self.totals.finish()))
+        if not (np.isfinite(rows.seconds).all() and (rows.count >= 0).all()):
+            raise ValueError("a row has a negative count, or a time that is no number")
+        if job.format == 0:
+            mend_rows(rows, list(self.calls), job.ranks)
+        sent, received = (columns.finish() for columns in self.traffic)
+        return rows, _traffic(sent, "rank", "orank", job), _traffic(received, "orank", "rank", job)
+
+
+def _whole(name: str, text: str) -> int:
+    return int(text if text.isdecimal() else number(name, text, int))
+
+
+def _looked_up(local_ids: list[str], numbers: dict[str, int], default: int) -> list[int]:
+    return list(map(numbers.get, local_ids, repeat(default))) if numbers else [default] * len(local_ids)
+
+
+def _traffic(columns: dict[str, NDArray[Any]], source: str, dest: str, job: Job) -> Traffic:
+    if (columns["orank"] >= job.ranks).any():
+        raise ValueError(f"its traffic names rank {columns['orank'].max()} in a job of {job.ranks}")
+    return Traffic(columns["region"], columns[source], columns[dest], columns["count"], columns["total_bytes"])
+
+
+def _with_summed_rows(rows: dict[str, NDArray[Any]], totals: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+    """Adds a row for the calls that a <func> counts and no <hent> does: in a terse profile, all of them."""
+    if not len(totals["rank"]):
+        return rows
+    keys = {name: np.concatenate((totals[name], rows[name])) for name in ("rank", "region", "call")}
+    groups = Groups(*keys.values())
+    count = groups.sum(np.concatenate((totals["count"], -rows["count"])))
+    unlisted = count > 0
+    if not unlisted.any():
+        return rows
+    summed = {name: key[groups.member][unlisted] for name, key in keys.items()}
+    summed["count"] = count[unlisted]
+    for name in ("bytes", "seconds"):
+        summed[name] = groups.sum(np.concatenate((totals[name], -rows[name])))[unlisted].clip(0)
+    summed["size"] = summed["bytes"] // summed["count"]
+    summed["least_s"] = summed["greatest_s"] = summed["seconds"] / summed["count"]
+    fixed = {"peer": NONE, "site": NONE, "file": NONE, "thread": 0, "comm_size": 0, "folded": SUMMED, "pending": 0}
+    summed |= {name: np.full(unlisted.sum(), value, rows[name].dtype) for name, value in fixed.items()}
+    return {name: np.concatenate((column, summed[name])) for name, column in rows.items()}

@@ -1,0 +1,131 @@
+"""A file's <task> elements, one at a time, or the reason why it is no profile."""
+
+import gzip
+import os
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from io import BufferedReader
+from pathlib import Path
+
+from lxml import etree
+
+from ipm.errors import InputError
+from ipm.readers.unescaped import escape_user_text
+
+Element = etree._Element
+
+ROOT = "ipm_job_profile"
+NEWEST_FORMAT = 1
+MOST_BYTES = 16 << 30
+MOST_TASK_BYTES = 256 << 20
+CHUNK_BYTES = 32 << 10  # small enough that the parsed elements are still in the CPU's cache when they are read
+HEAD_BYTES = 1 << 20
+CUT_OFF = f"the file is cut off: it ends before </{ROOT}>"
+
+
+class UnescapedLog(Exception):
+    """A log of IPM 2 or earlier that is not well-formed as it stands."""
+
+
+def read_tasks(
+    path: Path, on_task: Callable[[Element], None], on_progress: Callable[[int, int], None] | None, escape: bool
+) -> Element:
+    """Returns the root element, which by then has lost its tasks."""
+    try:
+        with path.open("rb") as file:
+            chunks = _chunks(file, on_progress)
+            return _parse(escape_user_text(chunks) if escape else chunks, on_task, retry=not escape and file.seekable())
+    except EOFError:
+        raise InputError(CUT_OFF) from None
+    except (gzip.BadGzipFile, zlib.error) as error:
+        raise InputError(f"the gzip file is damaged: {error}") from None
+    except IsADirectoryError:
+        raise InputError("this is a folder; name the profile in it (*.ipm.xml)") from None
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}") from None
+
+
+def _chunks(file: BufferedReader, on_progress: Callable[[int, int], None] | None) -> Iterator[bytes]:
+    size = os.fstat(file.fileno()).st_size
+    source = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+    done = 0
+    for chunk in iter(partial(source.read, CHUNK_BYTES), b""):
+        done += len(chunk)
+        if max(size, done) > MOST_BYTES:
+            raise InputError(f"the file is too large: the limit is {MOST_BYTES >> 30} GiB of XML")
+        yield chunk
+        if done == CHUNK_BYTES and source is file and size and _lacks_its_end(file, size):
+            raise InputError(CUT_OFF)
+        if on_progress and size:
+            on_progress(file.tell(), size)
+
+
+def _lacks_its_end(file: BufferedReader, size: int) -> bool:
+    """Spares the user reading a large file to its end only to be told that it has none."""
+    tail = os.pread(file.fileno(), CHUNK_BYTES, max(size - CHUNK_BYTES, 0))
+    return b"</hent>" in tail and f"</{ROOT}".encode() not in tail
+
+
+def _parse(chunks: Iterable[bytes], on_task: Callable[[Element], None], retry: bool) -> Element:
+    parser = etree.XMLPullParser(
+        ("start", "end"), tag=(ROOT, "task"), resolve_entities=False, remove_comments=True, remove_pis=True
+    )
+    root = None
+    since_task = 0
+    blank = True
+    for chunk in chunks:
+        blank = blank and not chunk.strip(b" \t\r\n\xef\xbb\xbf")
+        since_task += len(chunk)
+        error = _feed(parser, chunk)
+        for event, element in parser.read_events():
+            if root is None:
+                root = _checked_root(element)
+            elif event == "end" and element.getparent() is root:
+                on_task(element)
+                element.clear()
+                root.remove(element)
+                since_task = 0
+        if root is None and (error or since_task > HEAD_BYTES):
+            break
+        if root is not None and error:
+            if retry and root.get("format") is None:
+                raise UnescapedLog
+            raise InputError(_syntax_message(error))
+        if since_task > MOST_TASK_BYTES:
+            raise InputError(f"one rank's part is too large: the limit is {MOST_TASK_BYTES >> 20} MiB")
+    if root is None:
+        raise InputError("the file is empty" if blank else f"this is not an IPM profile: it has no <{ROOT}>")
+    try:
+        parser.close()
+    except etree.XMLSyntaxError:
+        if retry and root.get("format") is None:
+            raise UnescapedLog from None
+        raise InputError(CUT_OFF) from None
+    return root
+
+
+def _feed(parser: etree.XMLPullParser, chunk: bytes) -> etree.XMLSyntaxError | None:
+    """Holds an error back, since what it means depends on the elements that came before it."""
+    try:
+        parser.feed(chunk)
+    except etree.XMLSyntaxError as error:
+        return error
+    return None
+
+
+def _syntax_message(error: etree.XMLSyntaxError) -> str:
+    if re.search("XML_PARSE_HUGE|too (long|big)", error.msg):
+        return f"line {error.lineno} is too large: one of its values, or its nesting, is beyond any real profile"
+    return f"the XML is damaged: {' '.join(error.msg.split())}"
+
+
+def _checked_root(element: Element) -> Element:
+    root = element.getroottree().getroot()
+    if root.tag != ROOT:
+        raise InputError(f"this is not an IPM profile: it starts with <{root.tag!s}>, not <{ROOT}>")
+    version = root.get("format", "0").strip()
+    if not version.isdecimal() or int(version) > NEWEST_FORMAT:
+        raise InputError(f"the profile has format {version}, and this ipm reads up to {NEWEST_FORMAT}; use a newer ipm")
+    return root

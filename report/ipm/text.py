@@ -1,0 +1,69 @@
+"""Numbers as people read them, and users' text made harmless for terminals and spreadsheets."""
+
+import math
+import re
+
+UNKNOWN = "-"
+# Control characters, line separators, marks that reorder text, and bytes that were no UTF-8.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Spells out what a terminal would obey. With rich, also wrap the result in `Text` or turn markup off."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def csv_text(text: str) -> str:
+    """Printable, and with an apostrophe before what a spreadsheet would take for a formula."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def format_number(value: float | None) -> str:
+    """Three significant digits, and every digit before the point: 0.0123, 1.23, 12,345."""
+    if value is None or not math.isfinite(value):
+        return UNKNOWN
+    if value == 0:
+        return "0"
+    decimals = 2 - math.floor(math.log10(abs(float(f"{value:.3g}"))))
+    return f"{value:,.{max(decimals, 0)}f}" if decimals < 9 else f"{value:.2e}"
+
+
+def format_seconds(seconds: float | None) -> str:
+    return _with_unit(seconds, (("s", 1), ("ms", 1e-3), ("us", 1e-6), ("ns", 1e-9)))
+
+
+def format_bytes(size: float | None) -> str:
+    """In powers of ten, like every MB in the reports."""
+    if size is not None and abs(size) < 999.5:
+        return f"{size:.0f} B"
+    return _with_unit(size, (("PB", 1e15), ("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 1e3)))
+
+
+def format_percent(fraction: float | None) -> str:
+    """0.123 is 12.3%."""
+    return UNKNOWN if fraction is None or not math.isfinite(fraction) else f"{100 * fraction:.1f}%"
+
+
+def counted(count: int, noun: str) -> str:
+    """1 rank, 4,096 ranks."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def format_ranks(ranks: list[int], most_runs: int = 8) -> str:
+    """Sorted ranks as runs: 0-3, 7."""
+    runs: list[list[int]] = []
+    for rank in ranks:
+        if runs and runs[-1][1] == rank - 1:
+            runs[-1][1] = rank
+        else:
+            runs.append([rank, rank])
+    words = [str(first) if first == last else f"{first}-{last}" for first, last in runs[:most_runs]]
+    return ", ".join(words + ["..."] * (len(runs) > most_runs))
+
+
+def _with_unit(value: float | None, units: tuple[tuple[str, float], ...]) -> str:
+    if value is None or not math.isfinite(value):
+        return UNKNOWN
+    unit, scale = next((pair for pair in units if abs(value) >= 0.9995 * pair[1] or value == 0), units[-1])
+    return f"{format_number(value / scale)} {unit}"
