@@ -3,11 +3,12 @@
 #include <limits.h>
 
 #include "../example.h"
+#include "sky.h"
 
 static const char USAGE[] = "madbench [--remap pdgemr2d|custom] NPIX NBIN NGANG [BSIZE RMOD WMOD]";
 static const char *const REMAPS[] = {[REMAP_PDGEMR2D] = "pdgemr2d", [REMAP_CUSTOM] = "custom", NULL};
 
-enum { MOST_PIXELS = 1000000, MOST_BINS = 256, DEFAULT_BSIZE = 64 };
+enum { MOST_PIXELS = 1000000, DEFAULT_BSIZE = 64 };
 
 /* Takes --remap out of the arguments, wherever it stands. */
 static enum remap_method take_remap(struct arguments *arguments) {

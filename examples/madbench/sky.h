@@ -3,6 +3,8 @@
 #ifndef SKY_H
 #define SKY_H
 
+enum { MOST_BINS = 256 };
+
 struct sky {
   int npix, nbin;
   int bin_width;     /* multipoles a bin */

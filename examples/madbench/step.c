@@ -93,7 +93,7 @@ double *finish_step(struct step *step) {
 
   const int one = 1;
   int info = 0;
-  int pivots[nbin];
+  int pivots[MOST_BINS];
   dgesv_(&nbin, &one, hessian, &nbin, pivots, change, &nbin, &info);
   if (info != 0) fail("cannot take the step", "H is singular");
   free(hessian);

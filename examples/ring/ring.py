@@ -1,9 +1,8 @@
 """Passes every rank's number round a ring and adds them up: ipm run -- mpiexec -n 2 python ring.py"""
 
+import ipm
 import numpy as np
 from mpi4py import MPI
-
-import ipm
 
 world = MPI.COMM_WORLD
 token = np.array([world.rank + 1.0])

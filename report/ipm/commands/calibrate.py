@@ -1,0 +1,54 @@
+"""`ipm calibrate`."""
+
+from pathlib import Path
+
+import click
+
+from ipm.calibration import calibrate, compiler_for, default_launcher
+from ipm.errors import InputError
+from ipm.machine import Machine
+from ipm.output import write_file
+from ipm.text import format_number, format_seconds, printable
+
+
+@click.command(context_settings={"allow_interspersed_args": False})
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    default="machine.json",
+    metavar="FILE",
+    help="Where to write the results.  [default: machine.json]",
+)
+@click.option("--mpicc", metavar="COMPILER", help="The MPI's C compiler.  [default: the one beside the launcher]")
+@click.argument("launcher", nargs=-1, type=click.UNPROCESSED, metavar="[-- LAUNCHER...]")
+def command(output: Path, mpicc: str | None, launcher: tuple[str, ...]) -> None:
+    """Measure what this machine can do, for --machine.
+
+    Measures latency, bandwidth, the STREAM triad and the DGEMM rate, in a few seconds. The default launcher starts
+    two ranks here. On a cluster, fill two nodes as a job would, and write to a folder that both can read:
+
+    \b
+        ipm calibrate -o machine.json -- srun -N 2 --ntasks-per-node 64
+    """
+    if output.is_dir():
+        raise InputError(f"cannot write {output}: it is a folder")
+    words = list(launcher) or default_launcher()
+    folder = output.parent if output.parent.is_dir() else Path()
+    machine = calibrate(words, mpicc or compiler_for(words[0]), folder)
+    click.echo(_summary(machine))
+    write_file(output, machine.to_json())
+    click.echo(f"Wrote {printable(str(output))}; give it to `ipm report` or `ipm compare` with --machine.")
+
+
+def _summary(machine: Machine) -> str:
+    lines = {
+        "Latency within a node": format_seconds(machine.latency_s),
+        "Bandwidth within a node": f"{format_number(machine.bandwidth_mb_per_s)} MB/s",
+    }
+    if machine.off_node_latency_s is not None:
+        lines["Latency between nodes"] = format_seconds(machine.off_node_latency_s)
+        lines["Bandwidth between nodes"] = f"{format_number(machine.off_node_bandwidth_mb_per_s)} MB/s"
+    lines["STREAM triad a rank"] = f"{format_number(machine.triad_mb_per_s)} MB/s"
+    lines["DGEMM a rank"] = f"{format_number(machine.dgemm_gflops)} Gflop/s"
+    return "\n".join(f"{name:<25}{value}" for name, value in lines.items())
