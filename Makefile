@@ -1,6 +1,7 @@
 # make            builds into build/, for each MPI that is installed
 # make demo       profiles an example
 # make test       runs the tests; PYTEST_FLAGS='-k ring' picks some
+# make test-slow  runs the tests that download packages or take long: other MPIs, installing, HPC Challenge
 # make lint       runs the formatters, linters and type checker
 # make bench      runs the benchmarks; PEER=/path/to/profiler.so measures that tool too
 # make install    installs under PREFIX; LOGDIR=/path makes its module file collect every job's profile there
@@ -27,7 +28,7 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 
 .DELETE_ON_ERROR:
-.PHONY: all library examples native commands demo test lint bench install install-module clean
+.PHONY: all library examples native commands demo test test-slow lint bench install install-module clean
 .PHONY: run-demo run-test run-lint run-bench tidy-library
 
 all: native commands examples
@@ -68,6 +69,9 @@ run-demo: all
 
 run-test: all $(TOOLS_READY)
 	IPM_BUILD=$(abspath $(BUILD)) MAKEFLAGS= $(PYTHON) -m pytest $(PYTEST_FLAGS)
+
+test-slow:
+	@$(MAKE) test PYTEST_FLAGS="-m slow $(PYTEST_FLAGS)"
 
 C_FILES = $(shell find libipm examples bench tests -name '*.[ch]' -o -name '*.cpp')
 
