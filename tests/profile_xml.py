@@ -168,7 +168,7 @@ def traffic(task, ids):
     sums = defaultdict(lambda: [0, 0])
     tags = {Kind.SEND: "sent", Kind.SENDRECV: "sent", Kind.PUT: "sent", Kind.RECEIVE: "received", Kind.POST: "received"}
     for row in task.rows:
-        if kind_of(row.call) in tags and row.peer >= 0:
+        if kind_of(row.call) in tags and row.peer >= 0 and "pending" not in row.extra:
             total = sums[tags[kind_of(row.call)], ids[path_of(row.region)], row.peer]
             total[0] += row.count
             total[1] += row.count * row.size
