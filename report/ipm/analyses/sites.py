@@ -1,9 +1,17 @@
 """Call sites as places in the source."""
 
+import re
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from ipm.model import Profile, once_a_profile
+from ipm.analyses.binaries import Code, look_up
+from ipm.model import Binary, Profile, Site, once_a_profile
+
+_SYSTEM_LIBRARY = re.compile(
+    r"^(/usr(/local)?)?/lib(64)?/|/lib(scalapack|blacs|mkl_|sci_|petsc|hdf5|p?netcdf|fftw3|HYPRE|python)[^/]*$"
+)
+_SYSTEM_SOURCE = re.compile(r"^/usr(/local)?/(include|lib)/|/include/(c\+\+|bits|boost)/|/mpi/cxx/|/mpicxx\.h$")
 
 
 @dataclass(frozen=True)
@@ -22,7 +30,7 @@ class Place:
             where = f"{PurePosixPath(self.module).name}+{self.offset:#x}"
         else:
             where = f"{PurePosixPath(self.file).name}:{self.line}"
-        return f"{where} ({self.function})" if self.function else where
+        return f"{where} ({_without_parameters(self.function)})" if self.function else where
 
 
 @dataclass(frozen=True)
@@ -39,9 +47,42 @@ class Source:
 @once_a_profile
 def sources(profile: Profile) -> list[Source]:
     """One for each of `profile.sites`."""
-    found = []
+    offsets: dict[Binary, set[int]] = defaultdict(set)
     for site in profile.sites:
-        frames = tuple(Place(None, None, None, frame.binary.path, frame.offset) for frame in site)
-        caller = next((place for place, frame in zip(frames, site, strict=True) if frame.binary.is_program), None)
-        found.append(Source(caller or frames[-1], (), caller, frames))
-    return found
+        for frame in site:
+            offsets[frame.binary].add(frame.offset)
+    codes = {binary: look_up(binary, sorted(wanted)) for binary, wanted in offsets.items()}
+    return [_source(site, codes) for site in profile.sites]
+
+
+def bare_source(site: Site) -> Source:
+    """A site as modules and offsets, without opening any of them."""
+    return _source(site, defaultdict(dict))
+
+
+def _source(site: Site, codes: dict[Binary, dict[int, list[Code]]]) -> Source:
+    frames = [
+        (binary, Place(*code, binary.path, offset))
+        for binary, offset in site
+        for code in codes[binary].get(offset, [Code(None)])
+    ]
+    own = [at for at, (binary, place) in enumerate(frames) if _is_own(binary, place)]
+    with_line = [at for at in own if frames[at][1].file]
+    chosen = (with_line or own or [len(frames) - 1])[0]
+    inner = (place.function for binary, place in reversed(frames[:chosen]) if not binary.is_program)
+    return Source(
+        place=frames[chosen][1],
+        routines=tuple(dict.fromkeys(_without_parameters(name) for name in inner if name)),
+        caller=next((frames[at][1] for at in own if frames[at][0].is_program), None),
+        frames=tuple(place for _, place in frames),
+    )
+
+
+def _is_own(binary: Binary, place: Place) -> bool:
+    in_system_library = not binary.is_program and _SYSTEM_LIBRARY.search(binary.path)
+    return not in_system_library and not _SYSTEM_SOURCE.search(place.file or "")
+
+
+def _without_parameters(function: str) -> str:
+    """A C++ signature is too long for a sentence."""
+    return re.sub(r"(?<=[\w>])(?<!operator)\(.*", "", function)

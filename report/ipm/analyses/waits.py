@@ -1,19 +1,97 @@
-"""How much of each row's time was spent waiting for other ranks."""
+"""How much of each row's time was spent waiting for other ranks: its time, less what its calls cost when none waits."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
+from ipm.analyses.messages import PROC_NULL, carried, rows_named
 from ipm.calls import Kind
-from ipm.columns import Floats, Groups
+from ipm.columns import Floats, Groups, Ints, Mask, Table
 from ipm.model import Profile, once_a_profile
+
+SLOW = 10  # a call this many times slower than it can be is taken to wait
+# The quickest and the slowest that a transfer is believed to be: seconds, and bytes a second.
+BEST_LATENCY_S, BEST_BANDWIDTH = 1e-6, 20e9
+WORST_LATENCY_S, WORST_BANDWIDTH = 10e-6, 1e9
+_ALSO_SYNCHRONISING = r"MPI_(Win_(fence|create|allocate|free)|Comm_(dup|split|split_type|create)|Cart_(create|sub))"
+_UNEVEN = r"MPI_(Allgatherv|Alltoall[vw]|Reduce_scatter)"
+
+
+@dataclass(frozen=True, eq=False)
+class Waits(Table):
+    """One entry for each of `profile.rows`."""
+
+    seconds: Floats
+    meeting: Ints  # numbers the rows of a synchronising call at which the same ranks meet; -1 for other rows
+    moving: Mask  # every rank waits at this meeting, so they take turns at being last
+
+
+def row_waits(profile: Profile) -> Floats:
+    """Estimated seconds of waiting, for each of `profile.rows`. Barriers have theirs too, though it is LBST."""
+    return waits(profile).seconds
 
 
 @once_a_profile
-def row_waits(profile: Profile) -> Floats:
-    """Estimated seconds of waiting, for each of `profile.rows`. Barriers have theirs too, though it is LBST."""
+def waits(profile: Profile) -> Waits:
     rows = profile.rows
-    waits = np.zeros(len(rows))
-    chosen = np.flatnonzero(profile.rows_of_kind(Kind.BARRIER, Kind.ALL_TO_ALL) & (rows.count > 0))
-    some = rows.where(chosen)
-    same = Groups(some.region, some.call, some.size, some.site, some.comm_size)
-    waits[chosen] = (some.seconds - some.count * same.min(some.seconds / some.count)[same.index]).clip(0)
-    return waits
+    result = Waits(np.zeros(len(rows)), np.full(len(rows), -1, np.int32), np.zeros(len(rows), np.bool_))
+    if profile.job.ranks == 1:
+        return result
+    possible = (rows.count > 0) & (rows.comm_size != 1) & (rows.peer != PROC_NULL)
+    meets = profile.rows_of_kind(Kind.BARRIER, Kind.ALL_TO_ALL) | rows_named(profile, _ALSO_SYNCHRONISING)
+    if len(chosen := np.flatnonzero(possible & meets)):
+        result.seconds[chosen], result.meeting[chosen], result.moving[chosen] = _at_meetings(profile, chosen)
+    blocks = profile.rows_of_kind(Kind.RECEIVE, Kind.ROOTED, Kind.WAIT) | rows_named(
+        profile, r"MPI_(Send|Ssend|Sendrecv.*|Scan|Exscan|Neighbor_[a-z]+|Win_(wait|start|complete))"
+    )
+    if len(chosen := np.flatnonzero(possible & blocks)):
+        result.seconds[chosen] = _for_messages(profile, chosen)
+    return result
+
+
+def _at_meetings(profile: Profile, chosen: Ints) -> tuple[Floats, Ints, Mask]:
+    """The rank that comes last does not wait, so the smallest mean over the ranks is what the call costs."""
+    rows = profile.rows.where(chosen)
+    uneven = rows_named(profile, _UNEVEN)[chosen]
+    size = np.where(uneven, -1, rows.size)
+    site, region = rows.site, rows.region
+    # Ranks may come to one collective from different lines, or even regions.
+    site = np.where(_lacks_ranks(profile, chosen, Groups(region, rows.call, size, site, rows.comm_size)), -2, site)
+    region = np.where(_lacks_ranks(profile, chosen, Groups(region, rows.call, size, site, rows.comm_size)), -2, region)
+    meetings = Groups(region, rows.call, size, site, rows.comm_size)
+    visits = Groups(meetings.index, rows.rank)
+    mean_s = (visits.sum(rows.seconds) / visits.sum(rows.count))[visits.index]
+    smallest_s = meetings.min(mean_s)
+    least_s = np.where(uneven, WORST_LATENCY_S + rows.size / WORST_BANDWIDTH, np.maximum(rows.least_s, BEST_LATENCY_S))
+    least_s = np.where(uneven[meetings.member], meetings.max(least_s), meetings.min(least_s))
+    overall_s = meetings.sum(rows.seconds) / meetings.sum(rows.count)
+    moving = (smallest_s > SLOW * least_s) & (smallest_s > overall_s / 4)
+    cost_s = np.where(moving, least_s, smallest_s)[meetings.index]
+    share = np.divide(mean_s - cost_s, mean_s, out=np.zeros(len(rows)), where=mean_s > 0)
+    return rows.seconds * share, meetings.index, moving[meetings.index]
+
+
+def _lacks_ranks(profile: Profile, chosen: Ints, groups: Groups) -> Mask:
+    visits = Groups(groups.index, profile.rows.rank[chosen])
+    ranks = np.bincount(groups.index[visits.member])[groups.index]
+    return ranks < np.clip(profile.rows.comm_size[chosen] - len(profile.job.absent), 2, None)
+
+
+def _for_messages(profile: Profile, chosen: Ints) -> Floats:
+    """The cost is the least time seen for the call and size, kept within what any network takes.
+
+    Without the upper bound, a sender that is late every time would pass for a slow network.
+    """
+    rows = profile.rows
+    count, seconds, greatest_s = rows.count[chosen], rows.seconds[chosen], rows.greatest_s[chosen]
+    moved = carried(profile).call_bytes[chosen]
+    # The least time of a Wait, or of a collective's root, may hold no transfer at all.
+    exact = profile.rows_of_kind(Kind.RECEIVE, Kind.SEND, Kind.SENDRECV)[chosen]
+    alike = Groups(rows.call[chosen], np.where(exact, -1, rows.site[chosen]), np.frexp(moved)[1])
+    seen_s = alike.min(np.where(exact, rows.least_s[chosen], seconds / count))[alike.index]
+    steps = np.log2(np.maximum(rows.comm_size[chosen], 2))
+    moved *= np.where(rows_named(profile, "MPI_(Gather|Scatter)v?")[chosen], 2**steps, steps)
+    best_s, worst_s = steps * BEST_LATENCY_S + moved / BEST_BANDWIDTH, steps * WORST_LATENCY_S + moved / WORST_BANDWIDTH
+    cost_s = np.clip(seen_s, best_s, worst_s)
+    one_long_wait = np.where(exact & (greatest_s > SLOW * worst_s), np.minimum(greatest_s, seconds) - cost_s, 0)
+    return np.where(seconds > SLOW * count * cost_s, seconds - count * cost_s, one_long_wait.clip(0))

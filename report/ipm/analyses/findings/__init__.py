@@ -1,11 +1,35 @@
 """What is wrong with a job, where, and what to do about it."""
 
+from ipm.analyses.findings import files, imbalance, machine, messages
 from ipm.analyses.findings.finding import Finding
+from ipm.analyses.findings.ledger import Ledger
 from ipm.model import Profile
 
 __all__ = ["Finding", "findings"]
 
+# Each rule takes its seconds from those that the rules before it left, so causes come before their symptoms.
+_CAUSES = (files.serial_io, imbalance.late_rank)
+_COSTS = (
+    messages.tiny_messages,
+    messages.latency_bound_reductions,
+    imbalance.moving_imbalance,
+    imbalance.late_sender,
+    messages.bandwidth_bound,
+    files.small_io,
+    files.metadata,
+    messages.polling,
+    messages.setup_churn,
+)
+
 
 def findings(profile: Profile, source_lines: bool = True) -> list[Finding]:
     """Most seconds first; none for a healthy job. Without `source_lines`, no binary is opened."""
-    return []
+    ledger = Ledger(profile, source_lines)
+    scopes = ledger.scopes()
+    found = [machine.slow_host(ledger)]
+    found += [rule(scope) for rule in _CAUSES for scope in scopes]
+    found += [finding for scope in scopes if scope.could_matter for finding in imbalance.last_to_arrive(scope)]
+    found.append(machine.starved(ledger))
+    found += [rule(scope) for rule in _COSTS for scope in scopes if scope.could_matter]
+    found.append(machine.distorted(ledger))
+    return sorted(filter(None, found), key=lambda finding: -finding.seconds)

@@ -1,0 +1,69 @@
+"""Finds the time that other ranks spent waiting for one that had more to do."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ipm.analyses.findings.ledger import Claim, Ledger
+from ipm.analyses.waits import waits
+from ipm.calls import IO_KINDS, Kind
+from ipm.columns import Floats, Groups, Mask
+from ipm.model import NONE
+
+
+@dataclass
+class Delay:
+    claim: Claim
+    early_s: Floats  # the part that each rank spent in MPI_Finalize
+    seconds: float  # a mean over ranks
+
+    def settle(self, ledger: Ledger) -> None:
+        ledger.settle(self.claim)
+        ledger.early_s -= self.early_s
+
+
+def delay_by(ledger: Ledger, task: int, region: int, excess_s: float) -> Delay:
+    """Up to `excess_s` a rank of what the others spent in MPI and this rank did not.
+
+    They often wait outside the region that holds the work, so the search widens to those around it.
+    """
+    profile = ledger.profile
+    claim = ledger.claim()
+    wanted = excess_s * ledger.ranks
+    waited = _waited_longer(ledger, task)
+    while region != NONE:
+        offered = (waited - claim.waiting) * profile.inside(region)[profile.rows.region]
+        claim.waiting += (taken := _at_most(offered, wanted))
+        wanted -= taken.sum()
+        region = profile.regions[region].parent
+    early_s = _at_most(_beyond(ledger.early_s, np.arange(ledger.ranks) == task, ledger.ranks), wanted)
+    wanted -= early_s.sum()
+    # Waiting inside long transfers cannot be told from the rows, but the others' greater total shows it.
+    blocking = ~profile.rows_of_kind(*IO_KINDS, Kind.POLL, Kind.CREATE, Kind.OTHER)
+    claim.working += _at_most(_beyond(ledger.working * blocking, ledger.task == task, ledger.ranks), wanted)
+    return Delay(claim, early_s, ledger.mean(claim.seconds) + ledger.mean(early_s))
+
+
+def _waited_longer(ledger: Ledger, task: int) -> Floats:
+    """Judged site by site, since this rank may in turn wait for another elsewhere."""
+    rows = ledger.profile.rows
+    chosen = np.flatnonzero(ledger.waiting > 0)
+    meeting = waits(ledger.profile).meeting[chosen]
+    places = Groups(meeting, *(np.where(meeting < 0, key[chosen], -1) for key in (rows.region, rows.call, rows.site)))
+    own = ledger.task[chosen] == task
+    others_s, own_s = places.sum(ledger.waiting[chosen] * ~own), places.sum(ledger.waiting[chosen] * own)
+    share = (1 - own_s * (ledger.ranks - 1) / np.maximum(others_s, 1e-12)).clip(0)
+    longer = np.zeros(len(rows))
+    longer[chosen] = ledger.waiting[chosen] * ~own * share[places.index]
+    return longer
+
+
+def _beyond(seconds: Floats, own: Mask, ranks: int) -> Floats:
+    """The other ranks' seconds, scaled down to what they have more than this one."""
+    others = seconds * ~own
+    return _at_most(others, others.sum() - seconds[own].sum() * (ranks - 1))
+
+
+def _at_most(seconds: Floats, most: float) -> Floats:
+    total = float(seconds.sum())
+    return seconds * (min(max(most, 0) / total, 1) if total > 0 else 0)

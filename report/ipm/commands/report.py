@@ -1,0 +1,34 @@
+"""`ipm report`"""
+
+from pathlib import Path
+
+import click
+
+from ipm.machine import load_machine
+from ipm.peak import peak_of, peak_options
+from ipm.progress import read_with_progress
+from ipm.text import printable
+
+
+@click.command("report")
+@click.argument("path", metavar="PROFILE", type=click.Path(path_type=Path))
+@click.option("-o", "--output", metavar="PAGE.html", type=click.Path(path_type=Path), help="Write the HTML page.")
+@click.option("--full", is_flag=True, help="Print every finding, region, call, site and file.")
+@peak_options
+def command(path: Path, output: Path | None, full: bool, peak_gflops: float | None, machine_file: Path | None) -> None:
+    """Say where a job's time went and what to change, in the terminal or as a page.
+
+    PROFILE is an *.ipm.xml file, gzipped or not, from this profiler or from IPM 0.98 to 2.0.6.
+    """
+    machine = load_machine(machine_file) if machine_file else None
+    peak_gflops = peak_of(peak_gflops, machine)
+    profile = read_with_progress(path)
+    if output:
+        from ipm.views.html import write_page
+
+        write_page(profile, output, peak_gflops, machine)
+        click.echo(printable(f"Wrote {output}"), err=True)
+    else:
+        from ipm.views.terminal import summary
+
+        click.echo(summary(profile, peak_gflops, full))
