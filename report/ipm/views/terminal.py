@@ -27,7 +27,7 @@ def summary(profile: Profile, peak_gflops: float | None = None, full: bool = Fal
         _heading(profile),
         verdict(profile, full),
         _parts(profile, peak_gflops),
-        _regions(profile, None if full else MOST_REGIONS),
+        region_lines(profile, None if full else MOST_REGIONS),
         *(section(profile, None if full else MOST_LINES) for section in (_calls, _sites, _files)),
     )
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
@@ -37,7 +37,7 @@ def verdict(profile: Profile, full: bool = False) -> list[str]:
     """Why a job hung, if it did, and its findings."""
     found = findings(profile)
     shown = found if full else found[:MOST_FINDINGS]
-    lines = _hang(profile)
+    lines = hang_lines(profile)
     lines.append("Findings" if found else "No findings: no known problem costs 5% of the run.")
     for number, finding in enumerate(shown, 1):
         stake = f"{format_seconds(finding.seconds)} at stake, {format_percent(finding.share)} of the run"
@@ -46,7 +46,7 @@ def verdict(profile: Profile, full: bool = False) -> list[str]:
     return lines + _more(len(found) - len(shown), "finding")
 
 
-def _hang(profile: Profile) -> list[str]:
+def hang_lines(profile: Profile) -> list[str]:
     hang = explain_hang(profile)
     if not hang:
         return []
@@ -109,7 +109,7 @@ def _rates(profile: Profile, peak_gflops: float | None) -> list[str]:
     return [f"A rank: {', '.join(known)}"] if known else []
 
 
-def _regions(profile: Profile, most: int | None) -> list[str]:
+def region_lines(profile: Profile, most: int | None) -> list[str]:
     if len(profile.regions) == 2:
         return []
     means, balance = region_means(profile), efficiency(profile).load_balance
