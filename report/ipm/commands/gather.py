@@ -1,0 +1,22 @@
+"""`ipm gather`"""
+
+from pathlib import Path
+
+import click
+
+from ipm.launch import spool
+from ipm.text import printable
+
+
+@click.command("gather")
+@click.argument("folder", metavar="SPOOL", type=click.Path(path_type=Path))
+@click.argument("destination", metavar="DEST", type=click.Path(path_type=Path))
+@click.option("--job", "cookie", metavar="COOKIE", help="Move only this job's spools.")
+def command(folder: Path, destination: Path, cookie: str | None) -> None:
+    """Move this node's spools of dead jobs into the shared folder DEST.
+
+    Launch it once on each node of the job, then run `ipm recover DEST`. `ipm-recover --gather SPOOL DEST` does the
+    same without Python.
+    """
+    for note in spool.gather(folder, destination, cookie):
+        click.echo(f"ipm: {printable(note)}", err=True)

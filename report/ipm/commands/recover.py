@@ -1,0 +1,36 @@
+"""`ipm recover`"""
+
+from pathlib import Path
+
+import click
+
+from ipm.analyses.hang import explain_hang
+from ipm.errors import InputError
+from ipm.launch import recovery, spool
+from ipm.readers import read_profile
+from ipm.text import counted, printable
+
+
+@click.command("recover")
+@click.argument("folders", metavar="SPOOL...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("-o", "--output", metavar="PROFILE", type=click.Path(path_type=Path), help="The file to write.")
+@click.option("--job", "cookie", metavar="COOKIE", help="The job to recover, if not the newest.")
+def command(folders: tuple[Path, ...], output: Path | None, cookie: str | None) -> None:
+    """Make a profile from what a dead job left in its IPM_SPOOL folder.
+
+    Name several folders if the ranks' spools lie apart. The spools are left as they are.
+    """
+    if output and output.suffix == ".spool":
+        raise InputError(f"cannot write {output}: that is the name of a spool; choose another")
+    with recovery.draft() as path:
+        for note in spool.recover(list(folders), path, cookie):
+            click.echo(f"ipm: {printable(note)}", err=True)
+        profile = read_profile(path)
+        if output is None or output.is_dir():
+            output = (output or Path()) / recovery.default_name(profile)
+        recovery.keep(profile, output)
+    job, still = profile.job, ", which is still running," * recovery.is_running(profile)
+    found = f"{len(profile.tasks):,} of {counted(job.ranks, 'rank')}"
+    click.echo(printable(f"Recovered {found} of {job.name}{still} into {output}"), err=True)
+    if hang := explain_hang(profile):
+        click.echo(printable(hang.verdict), err=True)

@@ -1,0 +1,127 @@
+"""`ipm run`
+
+Whatever reads profiles is imported after the job has ended: numpy would take the job's memory, and its threads
+would take the job's signals.
+"""
+
+import contextlib
+import os
+import secrets
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from ipm.errors import InputError
+from ipm.launch import spool
+from ipm.launch.diagnosis import turned_off, why_no_profile
+from ipm.launch.installation import installed
+from ipm.launch.preload import assignments, preloaded
+from ipm.launch.process import callers_environment, end_on_signal, run_to_end
+from ipm.launch.results import Results
+from ipm.text import printable
+
+
+@click.command("run", context_settings={"allow_interspersed_args": False})
+@click.option("-o", "--output", metavar="DIR", type=click.Path(path_type=Path), help="Where the profile and page go.")
+@click.argument("words", metavar="-- COMMAND...", nargs=-1, type=click.UNPROCESSED)
+def command(output: Path | None, words: tuple[str, ...]) -> None:
+    """Run a job under the profiler, then write its page and print its findings.
+
+    \b
+        ipm run -- mpiexec -n 4 ./app
+
+    It exits as the job did. If the job crashes or is killed, the profile is recovered from its spools;
+    while it runs, `ipm top` shows it.
+    """
+    if not words:
+        raise InputError("name the job to run, as in: ipm run -- mpiexec -n 4 ./app")
+    library = installed("lib/libipm.so")
+    words_run, environment = preloaded(words, _with_settings(callers_environment(), output), library)
+    settings = {**environment, **assignments(words)}
+    results = Results(settings)
+
+    status = run_to_end(words_run, environment)
+    ended = time.time()
+    with _harmless("could not recover the job's spools"):
+        if results.new_cookies():
+            from ipm.launch.recovery import recover_run
+
+            recover_run(results, ended, _say)
+    end_on_signal(status)
+    with _harmless("could not look for the profile"):
+        profiles = results.profiles()
+        for profile in profiles:
+            with _harmless(f"could not read {profile}"):
+                _report(profile)
+        if not profiles:
+            _say(*f"no profile: {why_no_profile(words, settings, status)}".splitlines())
+    sys.exit(status)
+
+
+def _with_settings(environment: dict[str, str], output: Path | None) -> dict[str, str]:
+    """Names are read as the library reads them. Paths become absolute, since ranks may start in another folder."""
+    spellings = sorted((name for name in environment if name.upper().startswith("IPM_")), key=str.isupper)
+    settings = {name.upper(): environment[name].strip() for name in spellings}
+    others = {name: value for name, value in environment.items() if name not in spellings}
+    if output:
+        _make_folder(output)
+        settings["IPM_LOGDIR"] = str(output)
+        settings.pop("IPM_LOG_BY_DATE", None)
+        if settings.get("IPM_OUTFILE"):
+            settings["IPM_OUTFILE"] = str(output / Path(settings["IPM_OUTFILE"]).name)
+    settings["IPM_LOGDIR"] = settings.get("IPM_LOGDIR") or "."
+    if not turned_off(settings):
+        settings.setdefault("IPM_SPOOL", str(spool.default_folder()))
+    for name in ("IPM_LOGDIR", "IPM_OUTFILE", "IPM_SPOOL"):
+        if settings.get(name):
+            settings[name] = str(Path(settings[name]).absolute())
+    return {**others, **settings, "IPM_RUN_ID": secrets.token_hex(8)}
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise InputError(f"cannot write to {folder}: {cause}") from None
+    if not os.access(folder, os.W_OK | os.X_OK):
+        raise InputError(f"cannot write to {folder}: Permission denied")
+
+
+def _report(path: Path) -> None:
+    from ipm.progress import read_with_progress
+
+    profile = read_with_progress(path)
+    with _harmless("could not work out the findings"):
+        from ipm.views.terminal import verdict
+
+        _write("", *verdict(profile), "")
+    _say(f"profile: {path}")
+    with _harmless("could not write the page"):
+        from ipm.views.html import write_page
+
+        page = path.with_name(path.name.removesuffix(".xml") + ".html")
+        write_page(profile, page)
+        _say(f"page:    {page}")
+
+
+def _say(message: str, *details: str) -> None:
+    _write(f"ipm: {message}", *details)
+
+
+def _write(*lines: str) -> None:
+    """Standard output is the job's. The write is unbuffered, so a closed pipe cannot fail again at exit."""
+    with contextlib.suppress(OSError):
+        os.write(2, os.fsencode("".join(f"{printable(line)}\n" for line in lines)))
+
+
+@contextlib.contextmanager
+def _harmless(failure: str) -> Iterator[None]:
+    """Nothing that goes wrong after the job may change its exit status."""
+    try:
+        yield
+    except Exception as error:
+        _say(f"{failure}: {error or type(error).__name__}")

@@ -1,0 +1,55 @@
+"""`ipm top`"""
+
+import contextlib
+import time
+from pathlib import Path
+
+import click
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
+from ipm.errors import InputError
+from ipm.launch import recovery, spool
+from ipm.model import Profile
+from ipm.readers import read_profile
+from ipm.text import printable
+from ipm.views.top import top_view
+
+REFRESH_S = 1.0
+
+
+@click.command("top")
+@click.argument("folder", metavar="[SPOOL]", required=False, type=click.Path(path_type=Path))
+@click.option("--once", is_flag=True, help="Print one snapshot and stop, as it does without a terminal.")
+@click.option("--job", "cookie", metavar="COOKIE", help="The job to show, if not the newest.")
+def command(folder: Path | None, once: bool, cookie: str | None) -> None:
+    """Show a running job: its breakdown so far, what each rank is in, and who waits for whom.
+
+    SPOOL is the job's IPM_SPOOL folder; by default, the one that `ipm run` uses.
+    """
+    folder = folder or spool.chosen_folder()
+    console = Console()
+    profile, notes = _snapshot(folder, cookie)
+    for note in notes:
+        click.echo(f"ipm: {printable(note)}", err=True)
+    if once or not console.is_terminal:
+        click.echo(top_view(profile))
+        return
+    with Live(console=console, auto_refresh=False) as live, contextlib.suppress(KeyboardInterrupt):
+        while True:
+            live.update(Text(top_view(profile, console.height)), refresh=True)
+            if not recovery.is_running(profile):
+                break
+            time.sleep(REFRESH_S)
+            try:
+                profile, _ = _snapshot(folder, profile.job.cookie)
+            except InputError:
+                console.print("The job has ended, and its spools are gone.")
+                break
+
+
+def _snapshot(folder: Path, cookie: str | None) -> tuple[Profile, list[str]]:
+    with recovery.draft() as path:
+        notes = spool.recover([folder], path, cookie)
+        return read_profile(path), notes

@@ -1,0 +1,1 @@
+"""Running a job under the library, and collecting what it leaves."""

@@ -1,0 +1,67 @@
+"""Why a job left no profile."""
+
+import os
+import re
+import shutil
+import stat
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+LAUNCHERS = re.compile(r"(mpiexec|mpirun|orterun|prterun|srun|aprun|jsrun|env|timeout|nice|nohup|taskset|numactl)\b.*")
+MPI_INIT = re.compile(
+    r" ([A-Za-z]) P?(?:MPI_(?:Init|Init_thread|Session_init)|mpi_init(?:_thread)?(?:_f08)?_+)(?:@.*)?$", re.M
+)
+NOT_LOADED = "the library was not loaded: a script or `env -i` may have cleared LD_PRELOAD"
+
+
+def turned_off(settings: Mapping[str, str]) -> str | None:
+    if settings.get("IPM_DISABLE", "").strip().lower() in ("yes", "1", "on", "true"):
+        return "IPM_DISABLE is set"
+    if settings.get("IPM_LOG", "").strip().lower() == "none":
+        return "IPM_LOG is none"
+    return None
+
+
+def why_no_profile(words: Sequence[str], settings: Mapping[str, str], status: int) -> str:
+    if reason := turned_off(settings):
+        return reason
+    found = (
+        shutil.which(word) or shutil.which(f"./{word}") for word in words if not LAUNCHERS.fullmatch(Path(word).name)
+    )
+    programs = [Path(path) for path in found if path]
+    for program in programs:
+        if reason := _out_of_reach(program):
+            return f"{program.name} {reason}"
+    causes = ["the job ended before MPI was initialised"] if status else []
+    if not any(map(_links_mpi, programs)):
+        causes.append(
+            "the job never called MPI_Init" + (f" ({programs[0].name} is not linked to MPI)" if programs else "")
+        )
+    causes += [NOT_LOADED, "IPM has no backend for this MPI, and has then said so above"]
+    if status:
+        causes.append("all ranks died on other nodes, where `ipm gather` finds their spools")
+    return "one of these holds:" + "".join(f"\n  - {cause}" for cause in causes)
+
+
+def _output(*command: str | Path) -> str:
+    """Empty where the tool is missing or fails, as it does on scripts."""
+    if not shutil.which(command[0]):
+        return ""
+    environment = {**os.environ, "LC_ALL": "C"}
+    return subprocess.run(command, capture_output=True, text=True, errors="replace", env=environment).stdout
+
+
+def _out_of_reach(program: Path) -> str | None:
+    headers = _output("readelf", "--program-headers", program)
+    if "LOAD" in headers and "INTERP" not in headers:
+        return "is statically linked, so the library cannot be loaded into it; link it dynamically"
+    if set(MPI_INIT.findall(_output("nm", program))) & set("TtW"):
+        return "has its MPI linked in statically, so its calls cannot be intercepted; link it to the shared MPI library"
+    if program.stat().st_mode & (stat.S_ISUID | stat.S_ISGID):
+        return "is set-user-ID or set-group-ID, so the loader ignores LD_PRELOAD; link it with -lipm"
+    return None
+
+
+def _links_mpi(program: Path) -> bool:
+    return "libmpi" in _output("ldd", program)
