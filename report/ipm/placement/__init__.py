@@ -1,0 +1,1 @@
+"""Which ranks should share a node."""
