@@ -1,0 +1,74 @@
+"""`ipm diff`."""
+
+import json
+import math
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from ipm.analyses.changes import Changes, changes
+from ipm.errors import InputError
+from ipm.progress import read_with_progress
+from ipm.views.diff import Gate, as_markdown, as_text, name
+
+
+def amount(_context: click.Context, option: click.Parameter, text: str | None) -> float | None:
+    """Refuses NaN too, which would make a gate that cannot fail."""
+    if text is None:
+        return None
+    try:
+        value = float(text.strip().removesuffix("%" if option.metavar == "PERCENT" else "s"))
+    except ValueError:
+        value = math.nan
+    if not 0 <= value < math.inf:
+        raise InputError(f"{option.opts[0]} takes a number of 0 or more, such as 10 or 0.5, not {text!r}")
+    return value
+
+
+@click.command()
+@click.argument("old_path", metavar="OLD", type=click.Path(path_type=Path))
+@click.argument("new_path", metavar="NEW", type=click.Path(path_type=Path))
+@click.option("--fail-above", metavar="PERCENT", callback=amount, help="Exit 1 if a region's time grew by more.")
+@click.option(
+    "--min-seconds",
+    metavar="SECONDS",
+    default="0.1",
+    callback=amount,
+    help="A shorter region is too noisy to fail. Default: 0.1.",
+)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "markdown", "json"], case_sensitive=False),
+    default="text",
+    help="For a terminal (the default), a pull request or a script.",
+)
+def command(old_path: Path, new_path: Path, fail_above: float | None, min_seconds: float, form: str) -> None:
+    """Show what changed between two runs, and gate CI on it.
+
+    \b
+    ipm diff main.ipm.xml branch.ipm.xml --fail-above 10 --format markdown
+    """
+    old, new = read_with_progress(old_path), read_with_progress(new_path)
+    gate = None if fail_above is None else Gate(fail_above, min_seconds)
+    for profile in (old, new):
+        if gate and profile.job.partial:
+            raise InputError(f"{profile.path}: the profile is partial, and --fail-above needs two whole runs")
+    found = changes(old, new)
+    if form == "json":
+        click.echo(as_json(found, gate))
+    else:
+        click.echo((as_markdown if form == "markdown" else as_text)(old, new, found, gate))
+    if gate and gate.failures(found):
+        sys.exit(1)
+
+
+def as_json(found: Changes, gate: Gate | None) -> str:
+    lists = {
+        table: [asdict(change) | {"region": name(change.region)} for change in getattr(found, table)]
+        for table in ("regions", "calls", "sites", "counts")
+    }
+    failed = [name(failure.region) for failure in gate.failures(found)] if gate else []
+    return json.dumps(lists | {"failed": failed}, indent=1)
