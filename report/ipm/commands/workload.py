@@ -1,0 +1,86 @@
+"""`ipm workload`. Each subcommand imports its own libraries, which take longer to load than a small `add` to run."""
+
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from ipm.errors import InputError
+from ipm.output import write_file
+from ipm.text import counted, printable
+
+store_argument = click.argument("store", type=click.Path(path_type=Path))
+
+
+@click.group()
+def command() -> None:
+    """Collect all of a centre's jobs, and learn from them."""
+
+
+@command.command()
+@store_argument
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("-j", "--processes", type=click.IntRange(min=1), metavar="N", help="Readers. Default: one a core.")
+@click.option("--all-findings", is_flag=True, help="Find the top finding of every small job too. Slower.")
+def add(store: Path, paths: tuple[Path, ...], processes: int | None, all_findings: bool) -> None:
+    """Add profiles, or folders of them, to STORE.
+
+    STORE is a folder, made if it is missing. Jobs that are already in it are passed over, and a bad file is named and
+    skipped. It is safe to interrupt this command, and to run two at once.
+    """
+    from ipm.workload import ingest
+
+    def name_fault(fault: str) -> None:
+        click.echo(f"ipm: skipped {printable(fault)}", err=True)
+
+    tally = ingest.add(store, list(paths), processes or len(os.sched_getaffinity(0)), all_findings, name_fault)
+    click.echo(
+        f"Added {counted(tally.added, 'job')}; {tally.known:,} already in; {counted(tally.skipped, 'bad file')} "
+        f"skipped. The store holds {counted(tally.stored, 'job')}."
+    )
+    if tally.skipped and not tally.added + tally.known:
+        sys.exit(2)
+
+
+@command.command()
+@store_argument
+@click.option("-o", "--output", metavar="PAGE.html", required=True, type=click.Path(path_type=Path), help="The page.")
+def report(store: Path, output: Path) -> None:
+    """Write the page of STORE: who uses the machine, how, and what is wasted."""
+    from ipm.views.html.workload import workload_page
+    from ipm.workload.overview import overview
+    from ipm.workload.queries import connect
+
+    with connect(store) as database:
+        facts = overview(database)
+    write_file(output, workload_page(store.resolve().name, facts))
+    click.echo(f"Wrote {printable(str(output))}: {counted(facts.total.jobs, 'job')}.")
+
+
+@command.command()
+@store_argument
+@click.argument("query")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "csv", "json"], case_sensitive=False),
+    default="text",
+    help="An aligned table (the default), CSV, or a JSON list of objects.",
+)
+def sql(store: Path, query: str, form: str) -> None:
+    """Query the tables jobs, calls and sizes of STORE, in DuckDB's SQL.
+
+    \b
+    ipm workload sql STORE "DESCRIBE jobs"
+    ipm workload sql STORE "SELECT username, sum(core_hours) FROM jobs GROUP BY 1"
+    """
+    from ipm.views.query_result import write_csv, write_json, write_text
+    from ipm.workload.queries import connect, select
+
+    with connect(store) as database:
+        result = select(database, query)
+        names = [column[0] for column in result.description]
+        if form == "json" and len(set(names)) < len(names):
+            raise InputError("two columns have the same name, which JSON cannot hold; rename one with AS")
+        {"text": write_text, "csv": write_csv, "json": write_json}[form](names, iter(result.fetchone, None), sys.stdout)

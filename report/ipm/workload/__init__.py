@@ -1,0 +1,1 @@
+"""All of a centre's jobs, in a store of Parquet files."""

@@ -1,0 +1,48 @@
+"""The store as SQL tables."""
+
+import glob
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+
+from ipm.errors import InputError
+from ipm.workload.store import SCHEMA, Store
+
+VIEWS = """
+CREATE VIEW jobs AS
+    SELECT * EXCLUDE (calls, file_stamp), mpi_hours + io_hours + lbst_hours AS waste_hours FROM stored;
+CREATE VIEW sizes AS
+    SELECT job, entry.call, entry.size, entry.count, entry.bytes, entry.seconds,
+           entry.seconds * cores / ranks / 3600 AS core_hours
+    FROM (SELECT job, cores, ranks, unnest(calls) AS entry FROM stored);
+CREATE VIEW calls AS
+    SELECT job, call, sum(count) AS count, sum(bytes) AS bytes, sum(seconds) AS seconds, sum(core_hours) AS core_hours
+    FROM sizes GROUP BY job, call;
+"""
+
+
+@contextmanager
+def connect(folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    """Sees the jobs that were in the store at this moment. A failed query becomes an InputError."""
+    files = [glob.escape(str(file.resolve())) for file in Store(folder).files()]
+    try:
+        with duckdb.connect(config={"autoinstall_known_extensions": False}) as database:
+            database.execute("SET enable_progress_bar = false; SET python_enable_replacements = false")
+            if files:
+                database.read_parquet(files, hive_partitioning=False).create_view("stored")
+            else:
+                database.register("stored", SCHEMA.empty_table())
+            yield database.execute(VIEWS)
+    except duckdb.Error as error:
+        raise InputError(" ".join(str(error).partition("\n\nLINE ")[0].split())) from None
+
+
+def select(database: duckdb.DuckDBPyConnection, query: str) -> duckdb.DuckDBPyConnection:
+    """Runs one statement that only reads."""
+    statements = database.extract_statements(query)
+    reading = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+    if len(statements) != 1 or statements[0].type not in reading:
+        raise InputError("the query must be one SELECT (or DESCRIBE or SHOW) on the tables jobs, calls and sizes")
+    return database.execute(query)
