@@ -22,7 +22,7 @@ def command() -> None:
 @store_argument
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("-j", "--processes", type=click.IntRange(min=1), metavar="N", help="Readers. Default: one a core.")
-@click.option("--all-findings", is_flag=True, help="Find the top finding of every small job too. Slower.")
+@click.option("--all-findings", is_flag=True, help="Diagnose every job, not just the most wasteful. Slower.")
 def add(store: Path, paths: tuple[Path, ...], processes: int | None, all_findings: bool) -> None:
     """Add profiles, or folders of them, to STORE.
 

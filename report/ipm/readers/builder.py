@@ -69,7 +69,7 @@ class ProfileBuilder:
     def add_task(self, task: Element) -> None:
         rank = self._new_rank(task)
         parts = {str(child.tag): child for child in task}
-        self.job = self.job or _job_facts(task, parts)
+        self.job = self.job or job_facts(task, parts)
         regions = self.regions.read(rank, task, parts)
         ids = TaskIds(rank, regions.ids, self._read_sites(parts), self._read_files(rank, parts))
         self.rows.read(ids, parts.get("hash"), parts.get("traffic"))
@@ -184,7 +184,7 @@ def _text(parts: dict[str, Element], tag: str) -> str:
     return (parts[tag].text or "").strip() if tag in parts else ""
 
 
-def _job_facts(task: Element, parts: dict[str, Element]) -> dict[str, Any]:
+def job_facts(task: Element, parts: dict[str, Element]) -> dict[str, Any]:
     variables = (element.text or "" for element in task.iterchildren("env"))
     return {
         "ipm_version": task.get("ipm_version", "unknown"),

@@ -19,7 +19,7 @@ from ipm.workload.workers import Outcome, read_jobs, workers
 # A worker takes a chunk of files at a time; a batch of jobs becomes one Parquet file.
 CHUNK_FILES, CHUNK_BYTES, CHUNKS_A_WORKER = 50, 2 << 20, 4
 BATCH_JOBS, BATCH_CALLS, BATCH_SECONDS = 2500, 100_000, 60
-# Findings cost a small job more than all the rest, so of those only the ones that the page could show get them.
+# Findings cost several times all the rest, so only the jobs that the page could show get them unasked.
 DIAGNOSED_JOBS, DIAGNOSED_APPLICATIONS = 25, 50
 File = tuple[str, str]  # path and stamp
 

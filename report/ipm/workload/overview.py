@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from duckdb import DuckDBPyConnection
 
 from ipm.calls import Kind, kind_of
+from ipm.workload.store import HOURS
 
 GROUPS_SHOWN = 12
 MONTHS_SHOWN = 36
@@ -17,8 +18,7 @@ FAMILIES = {
     **dict.fromkeys((Kind.SEND, Kind.SENDRECV, Kind.PUT, Kind.GET), "Point-to-point and one-sided"),
     **dict.fromkeys((Kind.ALL_TO_ALL, Kind.ROOTED, Kind.COLLECTIVE), "Collectives"),
 }
-_HOURS = ("core_hours", "calc_hours", "mpi_hours", "io_hours", "lbst_hours")
-_SUMS = ", ".join(["count(*)", *(f"sum({column})" for column in _HOURS)])
+_SUMS = ", ".join(["count(*)", *(f"sum({column})" for column in HOURS)])
 
 
 class Usage(NamedTuple):
@@ -161,4 +161,4 @@ def _wasteful_jobs(database: DuckDBPyConnection) -> list[Waster]:
     jobs = _records(
         database, "SELECT * FROM jobs WHERE waste_hours > 0 ORDER BY waste_hours DESC, job LIMIT ?", JOBS_SHOWN
     )
-    return [Waster(Usage(job["application"], 1, *(job[column] for column in _HOURS)), job) for job in jobs]
+    return [Waster(Usage(job["application"], 1, *(job[column] for column in HOURS)), job) for job in jobs]

@@ -25,6 +25,7 @@ FORMAT = 1
 FORMAT_FILE = "_format.json"
 DRAFT = ".draft"
 Record = dict[str, Any]  # one job, by the names in SCHEMA
+HOURS = ("core_hours", "calc_hours", "mpi_hours", "io_hours", "lbst_hours")
 
 _CALL = pa.struct(
     {"call": pa.string(), "size": pa.int64(), "count": pa.int64(), "bytes": pa.int64(), "seconds": pa.float64()}
@@ -34,7 +35,7 @@ SCHEMA = pa.schema(
         **dict.fromkeys(("job", "job_id", "application", "username", "allocation", "month"), pa.string()),
         "start": pa.timestamp("ms"),
         **dict.fromkeys(("ranks", "hosts", "cores"), pa.int64()),
-        **dict.fromkeys(("wall_s", "core_hours", "calc_hours", "mpi_hours", "io_hours", "lbst_hours"), pa.float64()),
+        **dict.fromkeys(("wall_s", *HOURS), pa.float64()),
         **dict.fromkeys(("partial", "diagnosed"), pa.bool_()),
         **dict.fromkeys(("finding", "finding_text"), pa.string()),
         "finding_s": pa.float64(),

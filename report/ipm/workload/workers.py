@@ -13,12 +13,10 @@ from typing import NamedTuple
 
 from ipm.errors import InputError
 from ipm.readers import read_profile
+from ipm.readers.skim import skim
 from ipm.workload.sources import file_stamp, job_key
 from ipm.workload.store import Keys, Record
 from ipm.workload.summary import diagnosis, summary
-
-# From this size on, a job's findings cost little beside reading its profile.
-ALWAYS_DIAGNOSED_RANKS = 32
 
 _stored_jobs: Keys = Keys([])
 
@@ -70,11 +68,11 @@ def _read_job(path: str, stamp: str, diagnose: bool) -> Record | None:
     key = job_key(path)
     if key in _stored_jobs:
         return None
-    profile = read_profile(path)
+    skimmed = skim(path)
     if file_stamp(path, Path(path).stat()) != stamp:
         raise InputError(f"{path}: it changed while it was read")
-    if "running" in profile.tasks.state:
+    if skimmed.running:
         raise InputError(f"{path}: the job was still running, and would count twice once it ends")
     shown_path = os.fsencode(path).decode(errors="backslashreplace")
-    record = summary(profile) | {"job": key, "path": shown_path, "file_stamp": stamp}
-    return record | diagnosis(profile) if diagnose or profile.job.ranks >= ALWAYS_DIAGNOSED_RANKS else record
+    record = summary(skimmed) | {"job": key, "path": shown_path, "file_stamp": stamp}
+    return record | diagnosis(read_profile(path)) if diagnose else record
