@@ -22,7 +22,7 @@ from ipm.model import (
     Timeline,
 )
 from ipm.readers.gathering import Columns, Numbering
-from ipm.readers.ipm2 import derive_missing
+from ipm.readers.ipm2 import derive_missing, mend_rows
 from ipm.readers.regions import RegionReader
 from ipm.readers.rows import RowReader, TaskIds
 from ipm.readers.stream import Element
@@ -139,9 +139,14 @@ class ProfileBuilder:
             raise InputError("the profile holds no ranks")
         tasks = Tasks(**self.tasks.finish())
         tasks = tasks.where(tasks.rank.argsort())
-        job = self._finish_job(root, tasks)
         times, counters = self.regions.finish()
-        rows, sent, received = self.rows.finish(job)
+        rows, sent, received = self.rows.finish()
+        ranks = max(self.job.pop("ranks"), int(tasks.rank[-1]) + 1)
+        if int(root.get("format", 0)) == 0:
+            mend_rows(rows, list(self.rows.calls), ranks)
+        # A profile that does not state its size still names its ranks' peers.
+        ranks = max(ranks, *(int(peers.max(initial=0)) + 1 for peers in (rows.peer, sent.dest, received.source)))
+        job = self._finish_job(root, tasks, ranks)
         profile = Profile(
             path=self.path,
             job=job,
@@ -163,8 +168,9 @@ class ProfileBuilder:
         )
         return dataclasses.replace(profile, **derive_missing(profile, self.without_traffic))
 
-    def _finish_job(self, root: Element, tasks: Tasks) -> Job:
-        ranks = max(self.job.pop("ranks"), int(tasks.rank[-1]) + 1)
+    def _finish_job(self, root: Element, tasks: Tasks, ranks: int) -> Job:
+        if ranks > MOST_RANKS:
+            raise ValueError(f"it names a peer of rank {ranks - 1:,}")
         absent = {rank: "missing" for rank in range(ranks) if rank not in self.ranks}
         for element in root.iterchildren("absent"):
             named = (rank for run in _runs(element.get("ranks", "")) for rank in run[:ranks])

@@ -1,15 +1,17 @@
-"""Turns the attributes of many like elements into numpy columns, with no Python step for each element."""
+"""Turns the attributes of many like elements into numpy columns."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
-from lxml import etree
 from numpy.typing import NDArray
 
 from ipm.readers.stream import Element
 
-BATCH = 16384
+BATCH = 4096
+FEW = 64
 
 
 class Numbering(dict[Any, int]):
@@ -21,29 +23,30 @@ class Numbering(dict[Any, int]):
 
 
 class Attributes:
-    """Reads the attributes of the children of one element. A default of None makes an attribute required."""
+    """Reads the children of one element into columns. A default of None makes an attribute required."""
 
     def __init__(self, tag: str, **defaults: str | None) -> None:
         self.tag = tag
         self.defaults = defaults
-        self.count = etree.XPath(f"count({tag})", regexp=False)
-        self.paths = {name: etree.XPath(f"{tag}/@{name}", smart_strings=False, regexp=False) for name in defaults}
 
-    def read(self, parent: Element) -> dict[str, list[Any]]:
-        length = int(self.count(parent))
-        columns = {}
+    def read(self, parent: Element) -> dict[str, Sequence[Any]]:
+        """A column for each attribute, and `text`."""
+        picker, defaults = self._picker, list(self.defaults.values())
+        entries = [
+            picker(*child.keys())([*child.values(), *defaults, child.text or ""])
+            for child in parent.iterchildren(self.tag)
+        ]
+        names = (*self.defaults, "text")
+        return dict(zip(names, zip(*entries, strict=True), strict=True)) if entries else dict.fromkeys(names, ())
+
+    @lru_cache(maxsize=256)  # noqa: B019 (the few instances live as long as the program)
+    def _picker(self, *names: str) -> "itemgetter[Any]":
+        """Fetching an element's values all at once is several times quicker than asking for each by name."""
         for name, default in self.defaults.items():
-            values = self.paths[name](parent)
-            if len(values) < length:
-                if default is None:
-                    raise ValueError(f"a <{self.tag}> after line {parent.sourceline} has no {name}")
-                values = (
-                    [child.get(name, default) for child in parent.iterchildren(self.tag)]
-                    if values
-                    else [default] * length
-                )
-            columns[name] = values
-        return columns
+            if default is None and name not in names:
+                raise ValueError(f"a <{self.tag}> has no {name}")
+        layout = [*names, *self.defaults]
+        return itemgetter(*map(layout.index, self.defaults), -1)
 
 
 class Columns:
@@ -51,36 +54,44 @@ class Columns:
 
     def __init__(self, **types: type) -> None:
         self.types = types
-        self.loose: dict[str, list[Any]] = {name: [] for name in types}
-        self.packed: dict[str, list[NDArray[Any]]] = {name: [] for name in types}
-
-    def extend(self, columns: Mapping[str, list[Any]]) -> None:
-        for name, loose in self.loose.items():
-            loose += columns[name]
-        if len(loose) >= BATCH:
-            self._pack()
+        self.entries: list[tuple[Any, ...]] = []
+        self.loose: list[list[Any]] = [[] for _ in types]
+        self.batches: list[dict[str, NDArray[Any]]] = []
 
     def append(self, *values: Any) -> None:
         """One entry, in the order of the columns."""
-        for loose, value in zip(self.loose.values(), values, strict=True):
-            loose.append(value)
-        if len(loose) >= BATCH:
+        self.entries.append(values)
+        if len(self.entries) >= BATCH:
+            self._pack()
+
+    def extend(self, columns: Mapping[str, Iterable[Any]]) -> None:
+        for name, loose in zip(self.types, self.loose, strict=True):
+            loose += columns[name]
+        if len(self.loose[0]) >= BATCH:
             self._pack()
 
     def finish(self) -> dict[str, NDArray[Any]]:
         self._pack()
-        return {
-            name: parts[0] if len(parts := self.packed.pop(name)) == 1 else np.concatenate(parts) for name in self.types
-        }
+        if len(self.batches) == 1:
+            return self.batches[0]
+        return {name: np.concatenate([batch.pop(name) for batch in self.batches]) for name in self.types}
 
     def _pack(self) -> None:
-        for name, loose in self.loose.items():
-            self.packed[name].append(_array(name, loose, self.types[name]))
-            loose.clear()
+        for loose, appended in zip(self.loose, zip(*self.entries, strict=True), strict=False):
+            loose += appended
+        columns = zip(self.types.items(), self.loose, strict=True)
+        self.batches.append({name: _array(name, values, dtype) for (name, dtype), values in columns})
+        self.entries, self.loose = [], [[] for _ in self.types]
 
 
 def _array(name: str, values: list[Any], dtype: type) -> NDArray[Any]:
     try:
+        if len(values) > FEW and issubclass(dtype, np.integer):
+            # Sizes, peers and counts repeat, and looking one up is quicker than parsing it.
+            parsed = {value: int(value) for value in set(values)}
+            if len(parsed) == 1:
+                return np.array(list(parsed.values()), dtype).repeat(len(values))
+            return np.fromiter(map(parsed.__getitem__, values), dtype, len(values))
         return np.array(values, dtype)
     except (ValueError, OverflowError):
         return np.array([number(name, value, dtype) for value in values], dtype)

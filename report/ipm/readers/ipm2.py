@@ -60,7 +60,7 @@ def _with_send_rows(profile: Profile, ranks: list[int]) -> Traffic:
     rows = profile.rows
     lacking = np.zeros(profile.job.ranks, np.bool_)
     lacking[ranks] = True
-    sends = profile.rows_of_kind(*_SENDING) & lacking[rows.rank] & (rows.peer >= 0) & (rows.peer < len(lacking))
+    sends = profile.rows_of_kind(*_SENDING) & lacking[rows.rank] & (rows.peer >= 0)
     columns = (rows.region, rows.rank, rows.peer, rows.count, rows.bytes)
     stated = vars(profile.sent).values()
     return Traffic(*(np.concatenate((old, new[sends])) for old, new in zip(stated, columns, strict=True)))

@@ -11,7 +11,7 @@ from ipm.readers.stream import Element
 
 FLOP_COUNTERS = ("flops", "PAPI_DP_OPS", "PAPI_FP_OPS")
 PARTS = ("calc_s", "mpi_s", "io_s", "lbst_s")
-MOST_DEPTH = 200
+MOST_DEPTH = 512
 
 
 class RegionElement(NamedTuple):
@@ -72,6 +72,8 @@ class RegionReader:
         if (parent, label) not in self.numbers:
             self.numbers[parent, label] = len(self.regions)
             above = () if parent == MAIN else self.regions[parent].path
+            if len(above) >= MOST_DEPTH:
+                raise ValueError(f"its regions are nested more than {MOST_DEPTH} deep")
             self.regions.append(Region(label, parent, (*above, label)))
         return self.numbers[parent, label]
 
@@ -102,6 +104,9 @@ class RegionReader:
 
     def finish(self) -> tuple[Times, Counters]:
         times = Times(**self.times.finish())
+        parts = np.array((times.mpi_s, times.io_s, times.lbst_s))
+        if not np.isfinite(parts).all() or np.isinf((times.calc_s, times.cpu_s, times.flops)).any():
+            raise ValueError("a time or counter of a region is no number")
         return times.where(np.lexsort((times.region, times.rank))), Counters(**self.counters.finish())
 
 

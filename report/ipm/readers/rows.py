@@ -1,16 +1,15 @@
 """Reads rows and traffic, which are nearly all of a large profile."""
 
+from collections.abc import Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
-from lxml import etree
 from numpy.typing import NDArray
 
 from ipm.columns import Groups
-from ipm.model import MAIN, NO_REGION, NONE, SUMMED, Job, Rows, Traffic
+from ipm.model import MAIN, NO_REGION, NONE, SUMMED, Rows, Traffic
 from ipm.readers.gathering import Attributes, Columns, Numbering, number
-from ipm.readers.ipm2 import mend_rows
 from ipm.readers.regions import RegionElement
 from ipm.readers.stream import Element
 
@@ -29,7 +28,6 @@ _HENT = Attributes(
     folded="0",
     pending="0",
 )
-_TEXTS = etree.XPath("hent/text()", smart_strings=False, regexp=False)
 _TRAFFIC = [Attributes(tag, region="0", orank=None, count=None, total_bytes="0") for tag in ("sent", "received")]
 
 
@@ -72,7 +70,7 @@ class RowReader:
     def _read_rows(self, ids: TaskIds, table: Element) -> None:
         found = _HENT.read(table)
         length = len(found["call"])
-        times = " ".join(_TEXTS(table)).split()
+        times = " ".join(found["text"]).split()
         if len(times) != 3 * length:
             raise ValueError(f"a <hent> of rank {ids.rank} does not hold three times: total, least and greatest")
         found.update(
@@ -102,30 +100,26 @@ class RowReader:
                 if parent != MAIN:
                     self.totals.append(rank, parent, call, -count, -moved, -seconds)
 
-    def finish(self, job: Job) -> tuple[Rows, Traffic, Traffic]:
+    def finish(self) -> tuple[Rows, Traffic, Traffic]:
         columns = self.rows.finish()
         columns["pending"] = columns["pending"] != 0
         columns["bytes"] = np.where(columns["bytes"] < 0, columns["count"] * columns["size"], columns["bytes"])
         rows = Rows(**_with_summed_rows(columns, self.totals.finish()))
         if not (np.isfinite(rows.seconds).all() and (rows.count >= 0).all()):
             raise ValueError("a row has a negative count, or a time that is no number")
-        if job.format == 0:
-            mend_rows(rows, list(self.calls), job.ranks)
         sent, received = (columns.finish() for columns in self.traffic)
-        return rows, _traffic(sent, "rank", "orank", job), _traffic(received, "orank", "rank", job)
+        return rows, _traffic(sent, "rank", "orank"), _traffic(received, "orank", "rank")
 
 
 def _whole(name: str, text: str) -> int:
     return int(text if text.isdecimal() else number(name, text, int))
 
 
-def _looked_up(local_ids: list[str], numbers: dict[str, int], default: int) -> list[int]:
+def _looked_up(local_ids: Sequence[str], numbers: dict[str, int], default: int) -> list[int]:
     return list(map(numbers.get, local_ids, repeat(default))) if numbers else [default] * len(local_ids)
 
 
-def _traffic(columns: dict[str, NDArray[Any]], source: str, dest: str, job: Job) -> Traffic:
-    if (columns["orank"] >= job.ranks).any():
-        raise ValueError(f"its traffic names rank {columns['orank'].max()} in a job of {job.ranks}")
+def _traffic(columns: dict[str, NDArray[Any]], source: str, dest: str) -> Traffic:
     return Traffic(columns["region"], columns[source], columns[dest], columns["count"], columns["total_bytes"])
 
 

@@ -2,11 +2,11 @@
 
 import gzip
 import os
-import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from io import BufferedReader
+from itertools import chain
 from pathlib import Path
 
 from lxml import etree
@@ -55,7 +55,7 @@ def _chunks(file: BufferedReader, on_progress: Callable[[int, int], None] | None
         done += len(chunk)
         if max(size, done) > MOST_BYTES:
             raise InputError(f"the file is too large: the limit is {MOST_BYTES >> 30} GiB of XML")
-        yield chunk
+        yield chunk.lstrip() if done == len(chunk) else chunk
         if done == CHUNK_BYTES and source is file and size and _lacks_its_end(file, size):
             raise InputError(CUT_OFF)
         if on_progress and size:
@@ -69,16 +69,22 @@ def _lacks_its_end(file: BufferedReader, size: int) -> bool:
 
 
 def _parse(chunks: Iterable[bytes], on_task: Callable[[Element], None], retry: bool) -> Element:
+    # Without huge_tree, libxml2 refuses deeply nested regions. MOST_TASK_BYTES bounds memory in its place.
     parser = etree.XMLPullParser(
-        ("start", "end"), tag=(ROOT, "task"), resolve_entities=False, remove_comments=True, remove_pis=True
+        ("start", "end"),
+        tag=(ROOT, "task"),
+        resolve_entities=False,
+        huge_tree=True,
+        remove_blank_text=True,
+        remove_comments=True,
+        remove_pis=True,
     )
-    root = None
-    since_task = 0
-    blank = True
-    for chunk in chunks:
-        blank = blank and not chunk.strip(b" \t\r\n\xef\xbb\xbf")
-        since_task += len(chunk)
-        error = _feed(parser, chunk)
+    root, since_task, head = None, 0, b""
+    for chunk in chain(chunks, [None]):
+        fault = _feed(parser, chunk)
+        if chunk:
+            head = head or chunk.strip(b" \t\r\n\xef\xbb\xbf")
+            since_task += len(chunk)
         for event, element in parser.read_events():
             if root is None:
                 root = _checked_root(element)
@@ -87,38 +93,33 @@ def _parse(chunks: Iterable[bytes], on_task: Callable[[Element], None], retry: b
                 element.clear()
                 root.remove(element)
                 since_task = 0
-        if root is None and (error or since_task > HEAD_BYTES):
+        if fault or since_task > (HEAD_BYTES if root is None else MOST_TASK_BYTES):
             break
-        if root is not None and error:
-            if retry and root.get("format") is None:
-                raise UnescapedLog
-            raise InputError(_syntax_message(error))
-        if since_task > MOST_TASK_BYTES:
-            raise InputError(f"one rank's part is too large: the limit is {MOST_TASK_BYTES >> 20} MiB")
     if root is None:
-        raise InputError("the file is empty" if blank else f"this is not an IPM profile: it has no <{ROOT}>")
-    try:
-        parser.close()
-    except etree.XMLSyntaxError:
-        if retry and root.get("format") is None:
-            raise UnescapedLog from None
-        raise InputError(CUT_OFF) from None
+        raise InputError(_why_no_root(head, fault))
+    if fault and retry and root.get("format") is None:
+        raise UnescapedLog
+    if fault or since_task > MOST_TASK_BYTES:
+        raise InputError(fault or f"one rank's part is too large: the limit is {MOST_TASK_BYTES >> 20} MiB")
     return root
 
 
-def _feed(parser: etree.XMLPullParser, chunk: bytes) -> etree.XMLSyntaxError | None:
-    """Holds an error back, since what it means depends on the elements that came before it."""
+def _feed(parser: etree.XMLPullParser, chunk: bytes | None) -> str | None:
+    """None ends the file. A fault is returned, since what it means depends on the elements that came before it."""
     try:
-        parser.feed(chunk)
+        if chunk is None:
+            parser.close()
+        else:
+            parser.feed(chunk)
     except etree.XMLSyntaxError as error:
-        return error
+        return CUT_OFF if chunk is None else f"the XML is damaged: {' '.join(error.msg.split())}"
     return None
 
 
-def _syntax_message(error: etree.XMLSyntaxError) -> str:
-    if re.search("XML_PARSE_HUGE|too (long|big)", error.msg):
-        return f"line {error.lineno} is too large: one of its values, or its nesting, is beyond any real profile"
-    return f"the XML is damaged: {' '.join(error.msg.split())}"
+def _why_no_root(head: bytes, fault: str | None) -> str:
+    if not head:
+        return "the file is empty"
+    return fault if fault and b"<ipm_job" in head[:200] else f"this is not an IPM profile: it has no <{ROOT}>"
 
 
 def _checked_root(element: Element) -> Element:

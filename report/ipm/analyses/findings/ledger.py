@@ -121,7 +121,7 @@ class Scope:
 
     @cached_property
     def rows(self) -> Mask:
-        return np.logical_and(self.regions[self.profile.rows.region], self.profile.rows.thread == 0)
+        return np.where(self.profile.rows.thread == 0, self.regions[self.profile.rows.region], False)
 
     @cached_property
     def times(self) -> Mask:
@@ -154,7 +154,7 @@ class Scope:
 def _finished_early(profile: Profile) -> Floats:
     """How long each rank waits in MPI_Finalize, which is in no row. Both its wall time and its clock must say so."""
     tasks = profile.tasks
-    if profile.job.partial:
+    if profile.job.partial or np.isinf(tasks.start).any():
         return np.zeros(len(tasks))
     end = tasks.start + tasks.wall_s
     return np.fmin(profile.job.wall_s - tasks.wall_s, float(end.max()) - end)

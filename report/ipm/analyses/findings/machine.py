@@ -99,4 +99,4 @@ def _advice_on_lost(ledger: Ledger) -> str:
         return "Distrust the detail named."
     calls = Groups(rows.call[folded])
     call = ledger.profile.calls[rows.call[folded][calls.member[calls.sum(rows.count[folded]).argmax()]]]
-    return f"Totals are exact, but distrust the sites and sizes of {call} above all, or raise IPM_TABLE_SIZE."
+    return f"Totals are exact, but distrust the sites and sizes of {call} above all, or raise IPM_TABLE_ROWS."

@@ -1,0 +1,180 @@
+"""Waits and findings on profiles whose right answers follow from how they were built. Every job lasts 100 s."""
+
+import pytest
+from profile_xml import Row, Task
+
+MB = 2**20
+
+
+def job(*ranks_rows, **task):
+    return [Task({"work": 100}, [in_work(row) for row in rows], **task) for rows in ranks_rows]
+
+
+def in_work(row):
+    row.region = row.region or "work"
+    return row
+
+
+def both(*rows):
+    return job(rows, rows)
+
+
+def reduce(seconds, count=100, size=8, **row):
+    return Row("MPI_Allreduce", seconds, count, size, **{"least": min(seconds / count, 1e-5), **row})
+
+
+def exchange(seconds, count, size):
+    """Both ranks post, send and wait."""
+    return job(
+        *(
+            [
+                Row("MPI_Irecv", 0, count, size, peer),
+                Row("MPI_Isend", 0, count, size, peer),
+                Row("MPI_Waitall", seconds, count),
+            ]
+            for peer in (1, 0)
+        )
+    )
+
+
+def write(seconds, count=10, size=100 * MB):
+    return Row("write", seconds, count, size, file="/out")
+
+
+def hosts(slow_wait_s):
+    return job(*[[reduce(20.001)]] * 4) + job(*[[reduce(slow_wait_s + 0.001)]] * 2, host="node01")
+
+
+# For each kind: the job that has it, the rank and seconds to blame, and a healthy twin.
+CASES = {
+    "late_rank": (job([reduce(40.001)], [reduce(0.001)]), 1, 20, job([reduce(8.001)], [reduce(0.001)])),
+    "serial_io": (job([write(30)], [reduce(30)], [reduce(30)]), 0, 20, both(write(30))),
+    "moving_imbalance": (job([reduce(30)], [reduce(29)]), 1, 29.5, both(reduce(3))),
+    "tiny_messages": (exchange(20, 2 * 10**6, 64), 0, 20, exchange(4, 2 * 10**6, 64)),
+    "latency_bound_reductions": (both(reduce(20, 10**6)), 0, 20, both(reduce(20, 10**6, 4096))),
+    "late_sender": (
+        job([Row("MPI_Recv", 31, 100, 8, 1), Row("MPI_Send", 0, 100, 8, 1)], [Row("MPI_Recv", 29, 100, 8, 0)]),
+        1,
+        30,
+        both(Row("MPI_Recv", 30, 10**6, 32768, 0)),
+    ),
+    "bandwidth_bound": (exchange(20, 10**4, 8 * MB), 0, 20, exchange(2, 10**3, 8 * MB)),
+    "small_io": (both(write(20, 10**6, 100)), 0, 20, both(write(20, 10**6, 8192))),
+    "metadata": (both(write(10), Row("fsync", 20, 50, file="/out")), 0, 20, both(write(40), Row("fsync", 10, 50))),
+    "polling": (
+        both(Row("MPI_Irecv", 0, 10, 8, 0), Row("MPI_Test", 20, 10**7)),
+        0,
+        20,
+        both(Row("MPI_Irecv", 0, 10**6, 8192, 0), Row("MPI_Test", 20, 10**7)),
+    ),
+    "setup_churn": (both(Row("MPI_Type_vector", 20, 10**6)), 0, 20, both(Row("MPI_Type_vector", 20, 10))),
+    "starved": (job([]) + job([], cpu_share=0.5), 1, 25, job([], [], cpu_share=0.85)),
+    "slow_host": (hosts(0), 4, 20 * 4 / 6, hosts(15)),
+    "distorted": (both(Row("MPI_Comm_rank", 1, 2 * 10**8)), 0, 4, both(Row("MPI_Comm_rank", 1, 5 * 10**7))),
+}
+
+
+@pytest.mark.parametrize("kind", CASES)
+def test_a_problem_gets_its_one_finding(tables_of, kind):
+    tasks, rank, seconds, _ = CASES[kind]
+    (finding,) = tables_of(tasks).findings
+    assert (finding["kind"], finding["rank"]) == (kind, rank)
+    assert finding["seconds"] == pytest.approx(seconds, rel=1e-3)
+    assert finding["region"] == ("ipm_main" if kind in ("starved", "slow_host", "distorted") else "work")
+    assert f"rank {rank}" in finding["text"].lower()
+
+
+@pytest.mark.parametrize("kind", CASES)
+def test_its_twin_does_not(tables_of, kind):
+    others = ["moving_imbalance"] if kind == "slow_host" else []
+    assert [finding["kind"] for finding in tables_of(CASES[kind][3]).findings] == others
+
+
+def blamed(tables):
+    return [(row["kind"], row["region"], row["rank"], round(row["seconds"], 1)) for row in tables.findings]
+
+
+def waits(tables):
+    return [round(row["wait_s"], 1) for row in tables.breakdown if row["region"] == "ipm_main"]
+
+
+@pytest.mark.parametrize(
+    ("waiter", "other", "expected"),
+    [
+        ([reduce(21, size=MB)], [reduce(1, size=MB)], 20),
+        ([reduce(20, site="0+1")], [reduce(0.001, site="0+2")], 20),
+        ([Row("MPI_Alltoallv", 21, 100, MB)], [Row("MPI_Alltoallv", 1, 100, 2 * MB)], 20),
+        ([Row("MPI_Recv", 20, 100, 8, 1)], [Row("MPI_Send", 0, 100, 8, 0)], 20),
+        ([Row("MPI_Recv", 5, 10**6, 8, 1, least=1e-7, greatest=4)], [], 4),
+        ([Row("MPI_Irecv", 0, 100, 8, 1), Row("MPI_Wait", 20, 100)], [Row("MPI_Send", 0, 100, 8, 0)], 20),
+        ([Row("MPI_Bcast", 20, 100, 8, 1)], [Row("MPI_Bcast", 0, 100, 8, 1)], 20),
+        ([Row("MPI_Ssend", 20, 100, 8, 1)], [Row("MPI_Recv", 0, 100, 8, 0)], 20),
+        ([Row("MPI_Recv", 20, 100, 500 * MB, 1)], [Row("MPI_Send", 20, 100, 500 * MB, 0)], 0),
+        ([Row("MPI_Barrier", 20, 100)], [Row("MPI_Barrier", 0, 100)], 0),
+    ],
+)
+def test_waiting_is_told_from_transfer(tables_of, waiter, other, expected):
+    assert waits(tables_of(job(waiter, other))) == [expected, 0]
+
+
+@pytest.mark.parametrize("regions", [("physics", "output"), ("", "")])
+def test_serial_io_does_not_hide_a_late_rank(tables_of, regions):
+    physics, output = regions
+    walls = {physics: 60, output: 40} if physics else {}
+    rows = (
+        [reduce(30, region=physics, site="0+1"), Row("write", 30, region=output), Row("MPI_Barrier", region=output)],
+        [reduce(0, region=physics, site="0+1"), Row("MPI_Barrier", 30, region=output)],
+    )
+    tables = tables_of([Task(walls, own, wall=100) for own in rows])
+    assert tables.efficiency[0]["load_balance"] == 1
+    assert sorted(blamed(tables)) == [
+        ("late_rank", physics or "ipm_noregion", 1, 15),
+        ("serial_io", output or "ipm_noregion", 0, 15),
+    ]
+
+
+def test_two_ranks_late_at_two_sites(tables_of):
+    tasks = job([reduce(40, site="0+a"), reduce(0, site="0+b")], [reduce(0, site="0+a"), reduce(38, site="0+b")])
+    tables = tables_of(tasks)
+    assert blamed(tables) == [("late_rank", "work", 1, 20), ("late_rank", "work", 0, 19)]
+    assert [row["site"] for row in tables.findings] == ["solver+0xa", "solver+0xb"]
+
+
+def test_the_region_with_the_work_is_named_not_the_one_with_the_wait(tables_of):
+    tasks = [
+        Task({"work": 50, "sync": 50}, [Row("MPI_Barrier", 40, region="sync")]),
+        Task({"work": 90, "sync": 10}, [Row("MPI_Barrier", 0, region="sync")]),
+    ]
+    assert blamed(tables_of(tasks)) == [("late_rank", "work", 1, 20)]
+
+
+def test_small_imbalances_add_up_in_the_region_around_them(tables_of):
+    parts = [f"step/{number}" for number in range(10)]
+    walls = {"step": 100, **dict.fromkeys(parts, 10)}
+    tasks = [Task(walls, [Row("MPI_Barrier", wait, region=part) for part in parts]) for wait in (0, 4)]
+    assert blamed(tables_of(tasks)) == [("late_rank", "step", 0, 20)]
+
+
+def test_ranks_that_never_meet_wait_in_finalize(tables_of):
+    (finding,) = tables_of([Task(wall=60), Task(wall=100)]).findings
+    assert (finding["rank"], finding["seconds"], "MPI_Finalize" in finding["text"]) == (1, 20, True)
+
+
+def test_different_work_that_holds_nobody_up_is_healthy(tables_of):
+    assert tables_of([Task({"ocean": 80, "ice": 20}), Task({"ocean": 20, "ice": 80})]).findings == []
+
+
+def test_a_rank_that_is_late_by_sleeping_is_blamed_once(tables_of):
+    assert blamed(tables_of(job([reduce(60)]) + job([reduce(0)], cpu_share=0.4))) == [("late_rank", "work", 1, 30)]
+
+
+def test_noise_in_a_very_short_job_is_no_finding(tables_of):
+    tasks = [Task(rows=[Row("MPI_Barrier", wait)], wall=0.01, cpu_share=0.3) for wait in (0.009, 0)]
+    assert tables_of(tasks).findings == []
+
+
+def test_lost_ranks_and_detail_always_show(tables_of):
+    task = Task(rows=[Row("MPI_Send", 0, 5, extra={"folded": 2})], wall=100, extra='<lost what="size" count="5"/>')
+    (finding,) = tables_of([task], ranks=4, partial=True).findings
+    assert finding["kind"] == "distorted"
+    assert all(words in finding["text"] for words in ("Ranks 1-3 of 4: missing", "5 calls lost", "MPI_Send"))
