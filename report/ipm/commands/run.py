@@ -20,7 +20,7 @@ from ipm.launch.diagnosis import turned_off, why_no_profile
 from ipm.launch.installation import installed
 from ipm.launch.preload import assignments, preloaded
 from ipm.launch.process import callers_environment, end_on_signal, run_to_end
-from ipm.launch.results import Results
+from ipm.launch.results import Results, names_folder
 from ipm.text import printable
 
 
@@ -66,6 +66,8 @@ def _with_settings(environment: dict[str, str], output: Path | None) -> dict[str
     spellings = sorted((name for name in environment if name.upper().startswith("IPM_")), key=str.isupper)
     settings = {name.upper(): environment[name].strip() for name in spellings}
     others = {name: value for name, value in environment.items() if name not in spellings}
+    if names_folder(settings.get("IPM_OUTFILE", "")):
+        settings["IPM_LOGDIR"] = settings.pop("IPM_OUTFILE")
     if output:
         _make_folder(output)
         settings["IPM_LOGDIR"] = str(output)

@@ -3,18 +3,26 @@
 import contextlib
 import datetime
 import mmap
+import os
+import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ipm.launch import spool
 
 
+def names_folder(outfile: str) -> bool:
+    """The library takes such an IPM_OUTFILE for the profile's folder."""
+    return outfile.endswith("/") or os.path.isdir(outfile)  # noqa: PTH112 (Path's raises where it may not look)
+
+
 class Results:
     """Made before the job starts. A new file is the job's if it holds the job's IPM_RUN_ID."""
 
     def __init__(self, settings: Mapping[str, str]) -> None:
-        self.outfile = Path(settings["IPM_OUTFILE"]).absolute() if settings.get("IPM_OUTFILE") else None
-        self.folder = self.outfile.parent if self.outfile else Path(settings.get("IPM_LOGDIR", "")).absolute()
+        outfile = settings.get("IPM_OUTFILE", "")
+        self.outfile = Path(outfile).absolute() if outfile and not names_folder(outfile) else None
+        self.folder = self.outfile.parent if self.outfile else Path(outfile or settings["IPM_LOGDIR"]).absolute()
         self.spool = Path(settings["IPM_SPOOL"]) if settings.get("IPM_SPOOL") else None
         self._tag = f"IPM_RUN_ID={settings['IPM_RUN_ID']}".encode()
         self._first_day = datetime.date.today()
@@ -39,11 +47,16 @@ class Results:
             return False
 
     def _candidates(self) -> Iterator[Path]:
-        """IPM_LOG_BY_DATE adds a folder a day, and the library falls back on the folder that the job started in."""
+        """IPM_LOG_BY_DATE adds a folder a day, and the library falls back on the current and temporary ones."""
         days = (
             self._first_day + datetime.timedelta(n) for n in range((datetime.date.today() - self._first_day).days + 1)
         )
-        for folder in {self.folder, Path.cwd(), *(self.folder / f"{day:%Y/%m/%d}" for day in days)}:
+        for folder in {
+            self.folder,
+            Path.cwd(),
+            Path(tempfile.gettempdir()),
+            *(self.folder / f"{day:%Y/%m/%d}" for day in days),
+        }:
             with contextlib.suppress(OSError):
                 for path in folder.iterdir():
                     if path.name.endswith(".ipm.xml") or (self.outfile and path.name.startswith(self.outfile.stem)):
