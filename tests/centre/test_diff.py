@@ -69,6 +69,11 @@ def test_a_renamed_region_passes_but_an_added_one_counts_in_the_whole(diff):
     assert (result.exit_code, json.loads(result.stdout)["failed"]) == (1, ["ipm_main"])
 
 
+def test_a_renamed_region_is_not_blamed(diff):
+    result = diff([Task({"a": 50.0, "io": 1.0})], [Task({"b": 50.0, "io": 3.0})])
+    assert "Most of the change is in region io" in result.stdout
+
+
 def test_a_run_that_died_early_cannot_pass(diff):
     result = diff(solver(), solver(physics=1.0), "--fail-above", "10", partial=True)
     assert result.exit_code == 2

@@ -86,6 +86,8 @@ class Changes:
         """The innermost region with over half of the whole change; of several, the one that works and not waits."""
         total = self.whole.change_s
         large = [found for found in self.regions if found is not self.whole and found.change_s * total > total**2 / 2]
+        # A region that was renamed comes and goes with its whole time, which explains nothing.
+        large = [found for found in large if found.percent is not None or abs(found.change_s) < 2 * abs(total)]
         parents = {found.region[:-1] for found in large}
         innermost = [found for found in large if found.region not in parents]
         return max(innermost, key=lambda found: (found.parts["calc_s"] + found.parts["io_s"]) * total, default=None)

@@ -28,7 +28,7 @@ def write_text(names: list[str], rows: Iterable[Row], out: TextIO) -> None:
 
 def _cell(value: Any) -> str:
     if isinstance(value, float):
-        return f"{value:.2f}" if abs(value) >= 10_000 else f"{value:.6g}"
+        return f"{value:.10g}"
     return "NULL" if value is None else str(value)
 
 
