@@ -16,7 +16,7 @@ def asset(name: str) -> Markup:
     return Markup((FOLDER / name).read_text(encoding="utf-8"))
 
 
-def render(template: str, filters: dict[str, Callable[..., str]] | None = None, **context: object) -> str:
+def render(template: str, filters: dict[str, Callable[..., object]] | None = None, **context: object) -> str:
     """Fills a file of templates/, which extends base.html.j2. Everything in `context` is escaped."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(FOLDER / "templates"),

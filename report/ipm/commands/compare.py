@@ -1,0 +1,96 @@
+"""`ipm compare`."""
+
+import io
+from itertools import cycle
+from pathlib import Path
+
+import click
+
+from ipm.comparison.runs import summarise
+from ipm.comparison.scaling import Comparison, compare
+from ipm.comparison.table import comparison_table
+from ipm.errors import InputError
+from ipm.machine import load_machine
+from ipm.output import write_file
+from ipm.peak import peak_of
+from ipm.progress import read_with_progress
+from ipm.tables import records
+from ipm.text import counted, printable
+from ipm.views.compare_text import regions_text, summary_text
+from ipm.views.export import write_csv, write_json
+from ipm.views.html.compare import compare_page
+
+FILE = click.Path(path_type=Path)
+PAPERS_REGION = "remap"
+
+
+@click.command()
+@click.argument("paths", metavar="PROFILE...", nargs=-1, required=True, type=FILE)
+@click.option("-o", "--output", type=FILE, metavar="PAGE.html", help="Write the page (or .json or .csv) to this file.")
+@click.option("--weak", is_flag=True, help="The problem grows with the ranks. Default: it is fixed.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "csv"], case_sensitive=False),
+    default="text",
+    help="What to print: tables (the default), or a row for each region of each run.",
+)
+@click.option("--machine", "machines", type=FILE, multiple=True, metavar="FILE", help="A file from `ipm calibrate`.")
+@click.option(
+    "--peak-gflops", "peaks", type=float, multiple=True, metavar="X", help="A rank's peak. Default: its DGEMM rate."
+)
+@click.option("--leave-out", metavar="REGION", help="The region that percent of peak first leaves out. Default: remap.")
+def command(
+    paths: tuple[Path, ...],
+    output: Path | None,
+    weak: bool,
+    form: str,
+    machines: tuple[Path, ...],
+    peaks: tuple[float, ...],
+    leave_out: str | None,
+) -> None:
+    """Compare runs across rank counts, machines or versions.
+
+    Efficiency is against the run with the fewest ranks, or the first of those. Give --machine or --peak-gflops once
+    for all profiles, or once for each in their order.
+
+    \b
+    ipm compare runs/*/*.ipm.xml --machine machine.json -o scaling.html
+    """
+    # In `-o *.ipm.xml`, with the page's name forgotten, the first profile would be lost.
+    if output and output.name.lower().endswith((".xml", ".xml.gz")):
+        raise InputError(f"-o {output} looks like a profile; give the page a name that ends in .html")
+    each_peak = _peaks(len(paths), machines, peaks)
+    runs = [summarise(read_with_progress(path), peak) for path, peak in zip(paths, each_peak, strict=True)]
+    if leave_out is not None and not any(key.path[-1] == leave_out for run in runs for key in run.regions):
+        raise InputError(f"--leave-out: no profile has a region {leave_out!r}")
+    comparison = compare(runs, weak, PAPERS_REGION if leave_out is None else leave_out)
+    if output:
+        kind = output.suffix.lower().removeprefix(".")
+        text = _rows(comparison, kind) if kind in ("json", "csv") else compare_page(comparison)
+        write_file(output, text, inputs=[*paths, *machines])
+    if form != "text":
+        click.echo(_rows(comparison, form), nl=False)
+    elif output:
+        click.echo(f"{summary_text(comparison)}\n\nWrote {printable(str(output))}")
+    else:
+        click.echo(f"{summary_text(comparison)}\n\n{regions_text(comparison)}")
+
+
+def _peaks(profiles: int, machines: tuple[Path, ...], peaks: tuple[float, ...]) -> list[float | None]:
+    for option, times in (("--machine", len(machines)), ("--peak-gflops", len(peaks))):
+        if times not in (0, 1, profiles):
+            raise InputError(
+                f"{option} is given {times} times for {counted(profiles, 'profile')}; give it once, or once for each"
+            )
+    each_peak, each_machine = cycle(peaks), cycle(map(load_machine, machines))
+    return [peak_of(next(each_peak, None), next(each_machine, None)) for _ in range(profiles)]
+
+
+def _rows(comparison: Comparison, form: str) -> str:
+    columns, out = comparison_table(comparison), io.StringIO()
+    if form == "json":
+        write_json(records(columns), out)
+    else:
+        write_csv(columns, records(columns), out)
+    return out.getvalue()

@@ -1,0 +1,1 @@
+"""Several runs side by side: `runs` keeps what is needed of each profile, and `scaling` compares them."""

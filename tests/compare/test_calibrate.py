@@ -1,0 +1,74 @@
+"""`ipm calibrate`, and the file that it writes."""
+
+from pathlib import Path
+
+import pytest
+from ipm.errors import InputError
+from ipm.machine import Machine, load_machine
+from mpi_jobs import IPM, launcher, run
+from two_hosts import two_host_launcher
+
+SAMPLE = (Path(__file__).parent / "machine-1.json").read_text()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_format_1_is_read_however_an_editor_saved_it(tmp_path, encoding):
+    (tmp_path / "m.json").write_text(SAMPLE, encoding=encoding, newline="\r\n")
+    assert load_machine(tmp_path / "m.json") == Machine("node00", 4e-7, 9000, 5000, 40, 1.5e-6, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "not JSON"),
+        ("[1]", "has no ipm_machine_format"),
+        (" " * 100_000, "larger than"),
+        (SAMPLE.replace(": 1,", ": 2,"), "machine format 2"),
+        (SAMPLE.replace("dgemm_gflops", "other"), "dgemm_gflops must be a positive number"),
+        *((SAMPLE.replace("40.0", bad), "dgemm_gflops must be") for bad in ("0", "NaN", '"40"', "true", "9" * 400)),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_file_is_refused_with_its_cause(tmp_path, text, cause):
+    (tmp_path / "m.json").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        load_machine(tmp_path / "m.json")
+
+
+def test_one_node_is_measured_in_the_right_units(tmp_path):
+    job = run([IPM, "calibrate"], tmp_path)
+    assert job.returncode == 0, job.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["machine.json"]
+    machine = load_machine(tmp_path / "machine.json")
+    # Wide enough for any machine under any load, but not for a slip of a million.
+    assert 1e-8 < machine.latency_s < 0.1
+    assert 10 < machine.bandwidth_mb_per_s < 1e6
+    assert 10 < machine.triad_mb_per_s < 1e6
+    assert 0.01 < machine.dgemm_gflops < 1e3
+    assert machine.off_node_latency_s is None
+
+
+def test_two_nodes_add_the_network(tmp_path):
+    job = run([IPM, "calibrate", "--", *two_host_launcher(tmp_path, "openmpi", {"node-a": 2, "node-b": 1})], tmp_path)
+    assert job.returncode == 0, job.stderr
+    machine = load_machine(tmp_path / "machine.json")
+    assert machine.host == "node-a"
+    assert machine.off_node_latency_s > 0
+    assert "Bandwidth between nodes" in job.stdout
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--", *launcher(1)], "at least two ranks"),
+        (["--mpicc", "mpicc.openmpi"], "belong to different MPIs"),
+        (["--mpicc", "no-such-compiler"], "cannot find no-such-compiler"),
+        (["--", *launcher(2), "true"], "did not run the probe"),
+    ],
+)
+def test_a_launch_that_cannot_measure_says_why_and_keeps_the_old_file(tmp_path, words, cause):
+    (tmp_path / "machine.json").write_text(SAMPLE)
+    job = run([IPM, "calibrate", *words], tmp_path)
+    assert job.returncode == 2
+    assert cause in job.stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == [SAMPLE]
