@@ -1,12 +1,10 @@
-"""What every HTML page shares: templates, inlined styles and scripts, and writing the file."""
+"""What every HTML page shares: templates, and inlined styles and scripts."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 import jinja2
 from markupsafe import Markup
-
-from ipm.errors import InputError
 
 FOLDER = Path(__file__).parent
 
@@ -29,10 +27,3 @@ def render(template: str, filters: dict[str, Callable[..., object]] | None = Non
     environment.filters.update(filters or {})
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     return environment.get_template(template).render(context)
-
-
-def save(page: str, path: Path | str) -> None:
-    try:
-        Path(path).write_text(page, encoding="utf-8", errors="backslashreplace")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error

@@ -1,0 +1,112 @@
+"""Calls by message size, and the latency and bandwidth that their least times imply."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ipm.analyses.totals import totals
+from ipm.analyses.traffic import host_of_rank
+from ipm.calls import Kind
+from ipm.columns import Floats, Groups, Ints, Mask, Table
+from ipm.model import MAIN, NONE, Profile, once_a_profile
+
+_SENDS = (Kind.SEND, Kind.SENDRECV)
+_WITH_DATA = (*_SENDS, Kind.RECEIVE, Kind.POST, Kind.ALL_TO_ALL, Kind.ROOTED, Kind.COLLECTIVE, Kind.PUT, Kind.GET)
+_SIZE_ROUNDED, _SIZE_LOST = 2, 3  # values of Rows.folded
+# The time of a message this small is latency on any network.
+SMALL_BYTES = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class SizeDistribution(Table):
+    """One entry for each call and class of sizes, summed over ranks."""
+
+    call: Ints
+    size: Ints  # the class runs from this power of two up to the next; 0 is a class of its own
+    count: Ints
+    bytes: Ints
+    seconds: Floats
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Time = latency + size / bandwidth. A term that the sizes do not show is None."""
+
+    latency_s: float | None
+    bandwidth_mb_per_s: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class TransferTimes(Table):
+    """One entry for each class of sizes, smallest first."""
+
+    size: Floats
+    least_s: Floats
+    mean_s: Floats
+
+    @property
+    def fit(self) -> Fit:
+        return fit_transfers(self.size, self.least_s)
+
+
+@once_a_profile
+def _size_classes(profile: Profile) -> Ints:
+    """For each row, 0 for no bytes, else 1 + the whole part of its size's binary logarithm."""
+    exponents: Ints = np.frexp(profile.rows.size)[1]
+    return exponents
+
+
+@once_a_profile
+def _messages(profile: Profile) -> Mask:
+    rows = profile.rows
+    empty_sends = profile.rows_of_kind(*_SENDS) & (rows.peer >= 0)
+    has_size = (rows.size > 0) | empty_sends
+    return profile.rows_of_kind(*_WITH_DATA) & has_size & (rows.folded < _SIZE_LOST) & (rows.count > 0)
+
+
+def size_distribution(profile: Profile, region: int = MAIN) -> SizeDistribution:
+    rows, classes = profile.rows, _size_classes(profile)
+    sums = totals(profile, rows.call, classes, chosen=_messages(profile) & profile.inside(region)[rows.region])
+    sizes = np.int64(2) ** classes[sums.row] // 2
+    return SizeDistribution(rows.call[sums.row], sizes, sums.count, sums.bytes, sums.seconds)
+
+
+@once_a_profile
+def _transfers(profile: Profile) -> tuple[Mask, Mask]:
+    """The rows of blocking transfers within nodes and between them. A nonblocking call's time is not its transfer's."""
+    rows, hosts = profile.rows, host_of_rank(profile)
+    blocks = np.array([not call.lower().startswith("mpi_i") for call in profile.calls], np.bool_)
+    timed = _messages(profile) & profile.rows_of_kind(*_SENDS, Kind.RECEIVE) & blocks[rows.call]
+    timed &= (rows.folded < _SIZE_ROUNDED) & (rows.least_s > 0) & (rows.size > 0)
+    timed &= (rows.peer >= 0) & (rows.peer < len(hosts)) & (rows.peer != rows.rank)
+    there = hosts[np.where(timed, rows.peer, rows.rank)]
+    within = there == hosts[rows.rank]
+    return timed & within, timed & ~within & (there != NONE)
+
+
+def transfer_times(profile: Profile, region: int = MAIN, between_nodes: bool = False) -> TransferTimes:
+    """The least time of each call, averaged over the calls: in a ping-pong, that is the one-way time."""
+    rows = profile.rows
+    chosen = np.flatnonzero(_transfers(profile)[between_nodes] & profile.inside(region)[rows.region])
+    classes = _size_classes(profile)[chosen]
+    calls = Groups(classes, rows.call[chosen])
+    quickest = calls.argmax(-rows.least_s[chosen])
+    sizes = Groups(classes[quickest])
+    return TransferTimes(
+        size=sizes.sum(rows.size[chosen[quickest]]) / sizes.size(),
+        least_s=sizes.sum(rows.least_s[chosen[quickest]]) / sizes.size(),
+        mean_s=sizes.sum(calls.sum(rows.seconds[chosen])) / sizes.sum(calls.sum(rows.count[chosen])),
+    )
+
+
+def fit_transfers(size: Floats, seconds: Floats) -> Fit:
+    """Least squares on relative errors, so that small and large messages count alike. Sizes ascend."""
+    if len(size) >= 2 and size[-1] >= 4 * size[0]:
+        per_byte_s, latency_s = map(float, np.polyfit(size, seconds, 1, w=1 / seconds))
+        if per_byte_s * size[-1] >= abs(latency_s):
+            if latency_s < 0:
+                per_byte_s = float(np.median(seconds / size))
+            shows_latency = latency_s >= per_byte_s * size[0]
+            return Fit(latency_s if shows_latency else None, 1e-6 / per_byte_s)
+    small = seconds[size <= SMALL_BYTES]
+    return Fit(float(np.median(small)) if len(small) else None, None)

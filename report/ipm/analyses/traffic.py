@@ -1,0 +1,80 @@
+"""Who sends to whom: links between ranks and between nodes, their pattern, and what leaves the node."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ipm.analyses.pattern import Pattern, name_pattern
+from ipm.columns import Groups, Ints, Table
+from ipm.model import MAIN, NONE, Profile
+
+
+@dataclass(frozen=True, eq=False)
+class Links(Table):
+    """One entry for each source and destination, in that order."""
+
+    source: Ints
+    dest: Ints
+    count: Ints
+    bytes: Ints
+
+    def between(self, source: Ints, dest: Ints) -> "Links":
+        """Adds up the links under new names for their two ends."""
+        groups = Groups(source, dest)
+        return Links(source[groups.member], dest[groups.member], groups.sum(self.count), groups.sum(self.bytes))
+
+
+@dataclass(frozen=True)
+class NodeSplit:
+    within_bytes: int
+    between_bytes: int
+    unknown_bytes: int  # to ranks that are absent from the profile
+
+
+def rank_links(profile: Profile, region: int = MAIN) -> Links:
+    """The traffic of a region and those nested in it, without that to other worlds."""
+    sent = profile.sent
+    sent = sent.where(profile.inside(region)[sent.region] & (sent.dest >= 0) & (sent.count > 0))
+    return Links(sent.source, sent.dest, sent.count, sent.bytes).between(sent.source, sent.dest)
+
+
+def host_of_rank(profile: Profile) -> Ints:
+    """Positions in `profile.hosts`; NONE for an absent rank."""
+    hosts = np.full(profile.job.ranks, NONE)
+    hosts[profile.tasks.rank] = profile.tasks.host
+    return hosts
+
+
+def node_links(profile: Profile, links: Links) -> Links:
+    """The same traffic between positions in `profile.hosts`."""
+    hosts = host_of_rank(profile)
+    known = links.where((hosts[links.source] != NONE) & (hosts[links.dest] != NONE))
+    return known.between(hosts[known.source], hosts[known.dest])
+
+
+def node_split(profile: Profile, region: int = MAIN) -> NodeSplit:
+    links = rank_links(profile, region)
+    nodes = node_links(profile, links)
+    within, known = int(nodes.bytes[nodes.source == nodes.dest].sum()), int(nodes.bytes.sum())
+    return NodeSplit(within, known - within, int(links.bytes.sum()) - known)
+
+
+def alltoall_bytes(profile: Profile, region: int = MAIN) -> int:
+    """What the Alltoall family sent, which is no part of the traffic."""
+    rows = profile.rows
+    names = [call.lower().replace("mpi_i", "mpi_") for call in profile.calls]
+    is_alltoall = np.array([name.startswith("mpi_alltoall") for name in names], np.bool_)
+    chosen = np.flatnonzero(is_alltoall[rows.call] & profile.inside(region)[rows.region] & (rows.comm_size != 1))
+    # The size of the regular form is one rank's block; that of the v and w forms is all that is sent.
+    regular = np.array([name == "mpi_alltoall" for name in names], np.bool_)[rows.call[chosen]]
+    blocks = np.where(rows.comm_size[chosen] > 0, rows.comm_size[chosen], profile.job.ranks)
+    return int((rows.bytes[chosen] * np.where(regular, blocks, 1)).sum())
+
+
+def traffic_pattern(profile: Profile, region: int = MAIN) -> Pattern:
+    """The shape of a region's traffic, or all-to-all where such collectives move more than the traffic does."""
+    links = rank_links(profile, region)
+    if alltoall_bytes(profile, region) > links.bytes.sum():
+        return Pattern("all-to-all")
+    weight = links.bytes if links.bytes.any() else links.count
+    return name_pattern(links.source, links.dest, weight.astype(np.float64))

@@ -1,0 +1,104 @@
+"""All the data of one page, cut down until it fits."""
+
+from dataclasses import asdict
+
+import numpy as np
+
+from ipm.analyses.breakdown import region_means, tree_order
+from ipm.analyses.efficiency import efficiency
+from ipm.analyses.trust import is_terse
+from ipm.columns import Groups
+from ipm.machine import Machine
+from ipm.model import MAIN, NO_REGION, Profile
+from ipm.views.html.data import calls, messages, ranks
+from ipm.views.html.data.encoding import Json, Limits, column, largest, number, packed, table
+
+MOST_BYTES = 2_500_000
+MOST_HOST_NAMES = 4096
+
+
+def page_data(profile: Profile, peak_gflops: float | None, machine: Machine | None, wanted: set[int]) -> Json | str:
+    """The `wanted` regions come before longer ones, because the findings link to them."""
+    limits = Limits()
+    while True:
+        data = packed(_collect(profile, peak_gflops, machine, wanted, limits))
+        if not isinstance(data, str) or len(data) <= MOST_BYTES or limits == limits.halved():
+            return data
+        limits = limits.halved()
+
+
+def _collect(profile: Profile, peak: float | None, machine: Machine | None, wanted: set[int], limits: Limits) -> Json:
+    ranked = _by_importance(profile, wanted)
+    detailed = ranked[1 : limits.detailed_regions]
+    shared = limits.shared_by(len(detailed))
+    return {
+        "ranks": profile.job.ranks,
+        "hostNames": column(profile.hosts[:MOST_HOST_NAMES]),
+        "isTerse": is_terse(profile),
+        "isIpm2": profile.job.format == 0,
+        "hasThreads": bool(profile.rows.thread.any()),
+        "peak": number(peak),
+        "machine": machine and asdict(machine),
+        "regions": _tree(profile, ranked, peak, limits),
+        "details": {
+            MAIN: _detail(profile, MAIN, limits),
+            **{region: _detail(profile, region, shared) for region in detailed},
+        },
+        "memory": ranks.memory(profile, limits),
+        "timeline": ranks.timeline(profile),
+    }
+
+
+def _by_importance(profile: Profile, wanted: set[int]) -> list[int]:
+    """The whole run first, and no region before its parent."""
+    if len(profile.regions) == NO_REGION + 1:
+        return [MAIN]
+    means = region_means(profile)
+    ranked = {MAIN: None}
+    for region in [*sorted(wanted), *largest(means.wall_s * means.ranks, len(means)).tolist()]:
+        lineage = []
+        while region not in ranked:
+            lineage.append(region)
+            region = profile.regions[region].parent
+        ranked.update(dict.fromkeys(reversed(lineage)))
+    return list(ranked)
+
+
+def _tree(profile: Profile, ranked: list[int], peak_gflops: float | None, limits: Limits) -> Json:
+    listed = set(ranked[: limits.regions])
+    order = np.array([region for region in tree_order(profile) if region in listed])
+    means, pop, times = region_means(profile).where(order), efficiency(profile).where(order), profile.times
+    regions = Groups(times.region)
+    return table(
+        len(ranked),
+        id=order,
+        label=[profile.regions[region].label for region in order],
+        parent=np.array([profile.regions[region].parent for region in order]),
+        ranks=means.ranks,
+        entries=regions.max(times.entries)[order],
+        open=regions.sum(times.open)[order] > 0,
+        cpu=regions.sum(times.cpu_s)[order] / means.ranks,
+        balance=pop.load_balance,
+        communication=pop.communication,
+        parallel=pop.parallel,
+        ioBytes=means.io_bytes,
+        ioRate=means.io_mb_per_s,
+        flops=means.flops,
+        gflops=means.gflops,
+        **means.percents_of_peak(peak_gflops),
+        **ranks.part_columns(means),
+    )
+
+
+def _detail(profile: Profile, region: int, limits: Limits) -> Json:
+    return {
+        "balance": ranks.balance(profile, region, limits),
+        "counters": ranks.counters(profile, region),
+        "calls": calls.calls(profile, region, limits),
+        "sites": calls.sites(profile, region, limits),
+        "files": calls.files(profile, region, limits),
+        "sizes": messages.sizes(profile, region),
+        "within": messages.transfers(profile, region, between_nodes=False),
+        "between": messages.transfers(profile, region, between_nodes=True),
+        "traffic": messages.traffic(profile, region, limits),
+    }

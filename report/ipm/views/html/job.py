@@ -1,0 +1,109 @@
+"""The page of one job. The first screen and the facts of the run are HTML; scripts draw the other views."""
+
+import math
+from datetime import datetime, timezone
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from ipm import text
+from ipm.analyses.breakdown import region_means
+from ipm.analyses.efficiency import efficiency
+from ipm.analyses.findings import findings
+from ipm.analyses.hang import explain_hang
+from ipm.analyses.sites import sources
+from ipm.analyses.trust import is_terse, losses, profiler_cost_s
+from ipm.machine import Machine
+from ipm.model import MAIN, NO_REGION, NONE, Profile
+from ipm.output import write_file
+from ipm.views.html.data.calls import calls
+from ipm.views.html.data.encoding import Limits, largest, short
+from ipm.views.html.data.page import page_data
+from ipm.views.html.data.ranks import part_columns
+from ipm.views.html.shell import render
+
+MOST_FINDINGS, MOST_WAITS, MOST_STOPPED, MOST_IN_SUMMARY = 30, 10, 64, 5
+
+# The view that holds the evidence for each kind of finding, where it is not the ranks'.
+EVIDENCE = {
+    **dict.fromkeys(("serial_io", "small_io", "metadata"), "files"),
+    **dict.fromkeys(("tiny_messages", "bandwidth_bound"), "messages"),
+    **dict.fromkeys(("latency_bound_reductions", "late_sender", "polling", "setup_churn"), "calls"),
+    "distorted": "run",
+}
+
+
+def write_page(
+    profile: Profile, path: str | PathLike[str], peak_gflops: float | None = None, machine: Machine | None = None
+) -> None:
+    """`peak_gflops` is one rank's. Message times are drawn against those of `machine`."""
+    found = findings(profile)
+    page = render(
+        "job.html.j2",
+        filters={
+            "seconds": lambda seconds: text.format_seconds(seconds).replace("us", "µs"),
+            "percent": text.format_percent,
+            "counted": text.counted,
+            "printable": text.printable,
+            "short": short,
+        },
+        profile=profile,
+        job=profile.job,
+        started=_date(profile.job.start),
+        findings=found[:MOST_FINDINGS],
+        finding_count=len(found),
+        evidence=EVIDENCE,
+        data=page_data(profile, peak_gflops, machine, {finding.region for finding in found[:MOST_FINDINGS]}),
+        **_summary(profile),
+        **_trust(profile),
+        **_ending(profile),
+    )
+    write_file(Path(path), page, inputs=[profile.path])
+
+
+def _date(stamp: float) -> str | None:
+    if not 0 < stamp < 2**35:
+        return None
+    return f"{datetime.fromtimestamp(stamp, timezone.utc):%Y-%m-%d %H:%M} UTC"
+
+
+def _summary(profile: Profile) -> dict[str, object]:
+    means, pop = region_means(profile), efficiency(profile)
+
+    def parts(region: int) -> dict[str, float | None]:
+        seconds = {name: float(values[region]) for name, values in part_columns(means).items()}
+        return {name: None if math.isnan(value) else value for name, value in seconds.items()}
+
+    outermost = np.flatnonzero([region.parent == MAIN for region in profile.regions])
+    longest = outermost[largest(means.wall_s[outermost], MOST_IN_SUMMARY)].tolist()
+    return {
+        "whole": parts(MAIN),
+        "pop": {name: float(values[MAIN]) for name, values in vars(pop).items()},
+        "longest_regions": {region: parts(region) for region in longest if len(profile.regions) > NO_REGION + 1},
+        "longest_calls": calls(profile, MAIN, Limits(rows=MOST_IN_SUMMARY))["columns"],
+    }
+
+
+def _trust(profile: Profile) -> dict[str, object]:
+    return {
+        "losses": losses(profile),
+        "is_terse": is_terse(profile),
+        "cost_s": profiler_cost_s(profile),
+        "init_s": float(np.fmax.reduce(profile.tasks.init_s)),
+        "paused_s": float(np.fmax.reduce(profile.tasks.paused_s)),
+    }
+
+
+def _ending(profile: Profile) -> dict[str, object]:
+    """Where the ranks of a partial profile were, those that hold up the rest first."""
+    hang, tasks = explain_hang(profile), profile.tasks
+    first = np.isin(tasks.rank, hang.culprits if hang else ())
+    stopped = largest(2 * first + (tasks.state != "finished"), MOST_STOPPED if profile.job.partial else 0)
+    return {
+        "hang": hang,
+        "waits": hang.waits[:MOST_WAITS] if hang else (),
+        "stopped": stopped.tolist(),
+        "calling": {call.rank: call for call in sorted(profile.calling, key=lambda call: -call.thread)},
+        "place_of": lambda site: "" if site == NONE else str(sources(profile)[site]),
+    }
