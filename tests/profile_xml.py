@@ -156,10 +156,10 @@ def hent(row, key, ids, sites, files, ranks):
         orank=row.peer,
         region=ids[path_of(row.region)],
         callsite=sites.get(row.site, 0),
-        count=row.count,
-        tid=row.thread,
         comm_size=row.comm_size or (ranks if collective else None),
         file=files.get(row.file),
+        count=row.count,
+        tid=row.thread,
         **row.extra,
     )
 

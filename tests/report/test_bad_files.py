@@ -39,6 +39,7 @@ BAD = {
     "no time": (GOOD.replace(b"1 0.1 0.1", b"nan 0.1 0.1"), "no number"),
     "no wall time": (GOOD.replace(b'wtime="2"', b""), "wtime"),
     "unknown binary": (GOOD.replace(b'"0+10"', b'"7+10"'), "names no <binary>"),
+    "markup in a row": (GOOD.replace(b"</hent>", b"</hen>", 1), "line"),
     "markup": (GOOD.replace(b"<traffic>", b"<traffic><"), "line"),
 }
 

@@ -80,6 +80,9 @@ def test_rows_and_totals_stand_in_for_each_other(tables_of, left_out):
         lambda xml: b"\n \n" + xml + b"\n\n",
         lambda xml: xml.decode().replace("UTF-8", "UTF-16").encode("utf-16"),
         lambda xml: gzip.compress(b"\xef\xbb\xbf" + xml.replace(b"\n", b"\r\n")),
+        lambda xml: xml.replace(b'"', b"'"),
+        lambda xml: xml.replace(b' call="MPI_Send" bytes="800"', b' bytes = "800" op="0" call="MPI&#95;Send"'),
+        lambda xml: xml.replace(b"</hent>", b"</hent><!-- </hash> ]]> -->"),
         lambda xml: xml.replace(b"<hent ", b"<!-- a note --><hent ").replace(b"<site ", b"<future/><site "),
     ],
 )

@@ -1,6 +1,6 @@
 """Profiles from files: format 1, and the logs of IPM 0.98 to 2.0.6."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Protocol, TypeVar
@@ -8,7 +8,10 @@ from typing import Protocol, TypeVar
 from ipm.errors import InputError
 from ipm.model import Profile
 from ipm.readers.builder import ProfileBuilder
-from ipm.readers.stream import Element, UnescapedLog, read_tasks
+from ipm.readers.hents import Hents
+from ipm.readers.stream import Element, Rewrite, UnescapedLog, read_tasks
+from ipm.readers.unescaped import escape_user_text
+from ipm.text import printable
 
 __all__ = ["read_into", "read_profile"]
 
@@ -23,25 +26,27 @@ class Builder(Protocol[Built]):
 
 def read_profile(path: str | PathLike[str], on_progress: Callable[[int, int], None] | None = None) -> Profile:
     """Raises InputError for a bad file. `on_progress` gets the bytes read so far and the file's size."""
-    return read_into(ProfileBuilder, path, on_progress)
+    hents = Hents()
+    return read_into(lambda file: ProfileBuilder(file, hents), path, on_progress, [hents.lift])
 
 
 def read_into(
     new_builder: Callable[[Path], Builder[Built]],
     path: str | PathLike[str],
     on_progress: Callable[[int, int], None] | None = None,
+    rewrites: Sequence[Rewrite] = (),
 ) -> Built:
-    def read(escape: bool) -> Built:
+    def read(*first: Rewrite) -> Built:
         builder = new_builder(file)
-        return builder.finish(read_tasks(file, builder.add_task, on_progress, escape))
+        return builder.finish(read_tasks(file, builder.add_task, on_progress, [*first, *rewrites]))
 
     file = Path(path)
     try:
         try:
-            return read(escape=False)
+            return read()
         except UnescapedLog:
-            return read(escape=True)
+            return read(escape_user_text)
     except (ValueError, OverflowError) as error:
-        raise InputError(f"{path}: the profile is damaged: {error}") from None
+        raise InputError(printable(f"{path}: the profile is damaged: {error}")) from None
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(printable(f"{path}: {error}")) from None

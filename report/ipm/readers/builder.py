@@ -22,6 +22,7 @@ from ipm.model import (
     Timeline,
 )
 from ipm.readers.gathering import Columns, Numbering
+from ipm.readers.hents import Hents
 from ipm.readers.ipm2 import derive_missing, mend_rows
 from ipm.readers.regions import RegionReader
 from ipm.readers.rows import RowReader, TaskIds
@@ -35,13 +36,13 @@ _NOTHING: Any = {}
 
 
 class ProfileBuilder:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, hents: Hents) -> None:
         self.path = path
         self.job: dict[str, Any] = {}
         self.hosts, self.sites, self.paths = Numbering(), Numbering(), Numbering()
         self.known_sites: dict[tuple[Any, ...], dict[str, int]] = {}
         self.regions = RegionReader()
-        self.rows = RowReader()
+        self.rows = RowReader(hents)
         self.tasks = Columns(
             rank=np.int32,
             host=np.int32,

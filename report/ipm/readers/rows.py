@@ -10,24 +10,10 @@ from numpy.typing import NDArray
 from ipm.columns import Groups
 from ipm.model import MAIN, NO_REGION, NONE, SUMMED, Rows, Traffic
 from ipm.readers.gathering import Attributes, Columns, Numbering, number
+from ipm.readers.hents import Hents
 from ipm.readers.regions import RegionElement
 from ipm.readers.stream import Element
 
-_HENT = Attributes(
-    "hent",
-    call=None,
-    count=None,
-    bytes="0",
-    total_bytes="-1",
-    orank="-1",
-    region="0",
-    callsite="0",
-    file="",
-    tid="0",
-    comm_size="0",
-    folded="0",
-    pending="0",
-)
 _TRAFFIC = [Attributes(tag, region="0", orank=None, count=None, total_bytes="0") for tag in ("sent", "received")]
 
 
@@ -41,7 +27,8 @@ class TaskIds(NamedTuple):
 
 
 class RowReader:
-    def __init__(self) -> None:
+    def __init__(self, hents: Hents) -> None:
+        self.hents = hents
         self.calls = Numbering()
         self.rows = Columns(
             **dict.fromkeys(("rank", "region", "call", "peer", "site", "file", "thread", "comm_size"), np.int32),
@@ -68,11 +55,8 @@ class RowReader:
                 columns.extend(found)
 
     def _read_rows(self, ids: TaskIds, table: Element) -> None:
-        found = _HENT.read(table)
+        found = self.hents.read(table)
         length = len(found["call"])
-        times = " ".join(found["text"]).split()
-        if len(times) != 3 * length:
-            raise ValueError(f"a <hent> of rank {ids.rank} does not hold three times: total, least and greatest")
         found.update(
             rank=[ids.rank] * length,
             region=_looked_up(found["region"], ids.regions, NO_REGION),
@@ -83,9 +67,9 @@ class RowReader:
             thread=found["tid"],
             size=found["bytes"],
             bytes=found["total_bytes"],
-            seconds=times[0::3],
-            least_s=times[1::3],
-            greatest_s=times[2::3],
+            seconds=found["total"],
+            least_s=found["least"],
+            greatest_s=found["greatest"],
         )
         self.rows.extend(found)
 

@@ -15,12 +15,14 @@ from ipm.errors import InputError
 from ipm.readers.unescaped import escape_user_text
 
 Element = etree._Element
+Rewrite = Callable[[bytes], bytes]
 
 ROOT = "ipm_job_profile"
 NEWEST_FORMAT = 1
 MOST_BYTES = 16 << 30
 MOST_TASK_BYTES = 256 << 20
-CHUNK_BYTES = 32 << 10  # small enough that the parsed elements are still in the CPU's cache when they are read
+CHUNK_BYTES = 64 << 10
+HELD_BYTES = 16 << 20
 HEAD_BYTES = 1 << 20
 CUT_OFF = f"the file is cut off: it ends before </{ROOT}>"
 
@@ -30,13 +32,20 @@ class UnescapedLog(Exception):
 
 
 def read_tasks(
-    path: Path, on_task: Callable[[Element], None], on_progress: Callable[[int, int], None] | None, escape: bool
+    path: Path,
+    on_task: Callable[[Element], None],
+    on_progress: Callable[[int, int], None] | None,
+    rewrites: list[Rewrite],
 ) -> Element:
-    """Returns the root element, which by then has lost its tasks."""
+    """Returns the root element, which by then has lost its tasks. `rewrites` change the XML before it is parsed."""
     try:
         with path.open("rb") as file:
             chunks = _chunks(file, on_progress)
-            return _parse(escape_user_text(chunks) if escape else chunks, on_task, retry=not escape and file.seekable())
+            if rewrites:
+                chunks = _whole_tasks(chunks)
+            for rewrite in rewrites:
+                chunks = map(rewrite, chunks)
+            return _parse(chunks, on_task, retry=escape_user_text not in rewrites and file.seekable())
     except EOFError:
         raise InputError(CUT_OFF) from None
     except (gzip.BadGzipFile, zlib.error) as error:
@@ -60,6 +69,19 @@ def _chunks(file: BufferedReader, on_progress: Callable[[int, int], None] | None
             raise InputError(CUT_OFF)
         if on_progress and size:
             on_progress(file.tell(), size)
+
+
+def _whole_tasks(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Pieces that end with a task, unless one is too long to hold."""
+    held = bytearray()
+    for chunk in chunks:
+        held += chunk
+        end = held.rfind(b"</task>", max(len(held) - len(chunk) - len("</task>"), 0))
+        if end > 0 or len(held) > HELD_BYTES:
+            end = end + len("</task>") if end > 0 else len(held)
+            yield bytes(held[:end])
+            del held[:end]
+    yield bytes(held)
 
 
 def _lacks_its_end(file: BufferedReader, size: int) -> bool:

@@ -1,9 +1,7 @@
 """IPM 2 and earlier write arguments, paths, labels and the environment into XML without escaping them."""
 
 import re
-from collections.abc import Iterable, Iterator
 
-_MOST_HELD_BYTES = 4 << 20
 _USER_TEXT = re.compile(
     rb'(<cmdline realpath=")(.*?)("(?: md5sum="\w*")? ?>)((?s:.*?))(</cmdline>)'
     rb'|(<region (?:id="\d+" )?label=")((?s:.{0,4096}?))(" (?:nexits|wtime|id)=")'
@@ -13,16 +11,8 @@ _USER_TEXT = re.compile(
 _SPECIAL = re.compile(rb'[&<>"\x00-\x08\x0b\x0c\x0e-\x1f]')
 
 
-def escape_user_text(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Works on whole tasks, so that no text is split between two pieces."""
-    held = b""
-    for chunk in chunks:
-        held += chunk
-        whole, end, rest = held.rpartition(b"</task>" if len(held) < _MOST_HELD_BYTES else b">")
-        if end or len(held) >= _MOST_HELD_BYTES:
-            piece, held = (whole + end, rest) if end else (rest, b"")
-            yield _USER_TEXT.sub(_escape_match, piece.removeprefix(b"\xef\xbb\xbf"))
-    yield _USER_TEXT.sub(_escape_match, held)
+def escape_user_text(xml: bytes) -> bytes:
+    return _USER_TEXT.sub(_escape_match, xml.removeprefix(b"\xef\xbb\xbf"))
 
 
 def _escape_match(match: re.Match[bytes]) -> bytes:

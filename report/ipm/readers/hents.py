@@ -1,0 +1,88 @@
+"""The <hent> elements of a <hash>, as columns of text.
+
+They are nearly all of a large profile, and matching a row's text is far quicker than building its element. So a
+<hash> whose rows are all exactly as the profilers write them is lifted out before the XML parser sees it.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+from ipm.readers.gathering import Attributes
+from ipm.readers.stream import Element
+
+# In the order in which they are written. None marks those that are required.
+_DEFAULTS = {
+    "call": None,
+    "bytes": "0",
+    "total_bytes": "-1",
+    "orank": "-1",
+    "region": "0",
+    "callsite": "0",
+    "comm_size": "0",
+    "file": "",
+    "count": None,
+    "tid": "0",
+    "folded": "0",
+    "pending": "0",
+}
+TIMES = ("total", "least", "greatest")
+_ANY_ROW = Attributes("hent", **_DEFAULTS)
+_ALWAYS = ("call", "bytes", "orank", "region", "count")
+_USUAL_ROW = re.compile(
+    r'<hent key="[^"]*"'
+    + "".join(f' {name}="([^"]+)"' if name in _ALWAYS else f'(?: {name}="([^"]+)"|)' for name in _DEFAULTS)
+    + r" ?>([^ ]+) ([^ ]+) ([^<]+)</hent>\s*"
+)
+_OPENING = re.compile(rb'<hash(?: \w+="\d+")* ?>\s*')
+RowTexts = dict[str, Sequence[Any]]
+
+
+class Hents:
+    def __init__(self) -> None:
+        self.lifted: dict[str, RowTexts] = {}
+        self.numbers = count()
+
+    def lift(self, xml: bytes) -> bytes:
+        """Leaves the rows' line ends in their place, so that messages name the right line."""
+        if not xml.endswith(b"</task>"):
+            return xml  # part of a very long task, whose size the parser must see
+        pieces, done = [], 0
+        while (opening := _OPENING.search(xml, done)) and (end := xml.find(b"</hash>", opening.end())) >= 0:
+            rows = xml[opening.end() : end]
+            if columns := _usual_rows(rows):
+                self.lifted[number := str(next(self.numbers))] = columns
+                line_ends = "\n" * xml.count(b"\n", opening.start(), end)
+                pieces += [xml[done : opening.start()], f'<hash lifted="{number}">{line_ends}'.encode()]
+            else:
+                pieces.append(xml[done:end])
+            done = end
+        return b"".join([*pieces, xml[done:]])
+
+    def read(self, table: Element) -> RowTexts:
+        """A column for each attribute, and for each of TIMES."""
+        return self.lifted.pop(table.get("lifted", ""), None) or _any_rows(table)
+
+
+def _usual_rows(rows: bytes) -> RowTexts | None:
+    if not rows.isascii() or b"&" in rows:
+        return None
+    fields, step = _USUAL_ROW.split(rows.decode()), _USUAL_ROW.groups + 1
+    if any(fields[::step]) or rows.count(b"<") != 2 * (len(fields) // step):
+        return None
+    columns: RowTexts = {name: fields[at::step] for at, name in enumerate((*_DEFAULTS, *TIMES), 1)}
+    for name, default in _DEFAULTS.items():
+        if not any(columns[name]):
+            columns[name] = [default] * len(columns[name])
+        elif not all(columns[name]):
+            columns[name] = [value or default for value in columns[name]]
+    return columns
+
+
+def _any_rows(table: Element) -> RowTexts:
+    columns = _ANY_ROW.read(table)
+    times = [text.split() for text in columns.pop("text")]
+    if any(len(three) != len(TIMES) for three in times):
+        raise ValueError("a <hent> does not hold three times: total, least and greatest")
+    return columns | {name: [three[at] for three in times] for at, name in enumerate(TIMES)}
