@@ -40,3 +40,15 @@ $(BUILD)/bin/ring-cpp: examples/ring/ring.cpp | library
 $(BUILD)/bin/ring-fortran: examples/ring/ring.f90 | library
 	@mkdir -p $(@D)
 	$(EXAMPLE_FC) -O2 -g -Wall -I$(BUILD)/include $< -o $@ $(RELINK)
+
+# make study RANKS='16 64' NPIX=10000 NBIN=16 MPIEXEC=srun runs it at another size.
+.PHONY: study run-study
+study:
+	@scripts/install-packages $@
+	@$(MAKE) run-$@
+
+run-study: all
+	$(if $(HAVE_SCALAPACK),,$(error The study needs MADbench, which needs ScaLAPACK and OpenBLAS; set SCALAPACK_LIBS))
+	rm -rf $(BUILD)/study
+	OMPI_MCA_rmaps_base_oversubscribe=1 MPIEXEC='$(or $(MPIEXEC),mpiexec$(EXAMPLE_MPI))' \
+	  examples/study.sh $(BUILD)/bin $(BUILD)/study
