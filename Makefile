@@ -76,6 +76,7 @@ test-slow:
 C_FILES = $(shell find libipm examples bench tests -name '*.[ch]' -o -name '*.cpp')
 
 run-lint: $(TOOLS_READY) tidy-library tidy-programs
+	@$(MAKE) --silent library BUILD=$(BUILD)/lint WERROR=-Werror > /dev/null
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m ruff format --check
 	$(PYTHON) -m mypy
