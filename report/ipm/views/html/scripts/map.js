@@ -1,7 +1,7 @@
 // The map of who sends to whom, on a canvas, with zoom.
 
 const MAP_SHADES = [[190, 214, 234], [84, 145, 196], [29, 84, 140], [12, 30, 62]];
-const MAP = { left: 58, top: 42, side: 490, width: 560, height: 540, sharpness: 2, mostSpots: 245 };
+const MAP = { left: 58, top: 42, side: 512, width: 584, height: 562, sharpness: 2, mostSpots: 256 };
 
 function readCells({ size, block, gap, bytes, count }) {
   const side = Math.ceil(size / block);

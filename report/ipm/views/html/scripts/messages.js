@@ -75,7 +75,7 @@ function transferCard(title, transfers, latency, bandwidth) {
     transferChart(points, models),
     note("● least time   ○ mean time", transfers.bandwidth && "   — fit to the least times", bandwidth && "   - - the machine"),
     note("From blocking sends and receives. A mean far above the least time is waiting. Buffering can make a call ",
-      "quicker than its message.", !(transfers.latency && transfers.bandwidth) && " These sizes are too alike to fit both terms."));
+      "quicker than its message.", !(transfers.latency && transfers.bandwidth) && " These times do not show both terms."));
 }
 
 function messagesView(data, region) {

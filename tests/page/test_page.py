@@ -1,0 +1,205 @@
+"""The job page, in a real browser."""
+
+import dataclasses
+import re
+
+import numpy as np
+import pytest
+from ipm.errors import InputError
+from ipm.machine import Machine
+from ipm.model import NO_REGION, Traffic
+from ipm.readers import read_profile
+from ipm.views.html import write_page
+from ipm.views.html.data import page as page_data
+from mpi_jobs import ROOT
+from page_samples import crowded_job, deadlock, halo_job
+from playwright.sync_api import expect
+from profile_xml import Row, Task
+
+VIEWS = ["Overview", "Regions", "Ranks", "Calls", "Messages", "Traffic", "Files", "Flops", "Memory", "Timeline", "Run"]
+IPM2_LOGS = sorted((ROOT.parent / "shared" / "ipm2-logs").glob("*.ipm.xml"))
+MOST_BYTES = 3_000_000
+
+
+@pytest.fixture
+def page_of(open_page, tmp_path):
+    def show(profile, **options):
+        write_page(profile, tmp_path / "job.html", **options)
+        assert (tmp_path / "job.html").stat().st_size < MOST_BYTES
+        page = open_page(tmp_path / "job.html")
+        page.wait_for_selector("nav [aria-current]")
+        return page
+
+    return show
+
+
+def visit(page, name):
+    page.click(f"nav a[data-view={name.lower()}]")
+    return page.wait_for_selector(f"#view-{name.lower()}.current") and page.locator(".view.current")
+
+
+def printed(page):
+    """The text of every view."""
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    page.emulate_media(media="print")
+    text = page.inner_text("main")
+    page.emulate_media(media="screen")
+    assert not re.search(r"\b(NaN|nan|undefined|null|None|Infinity|false)\b(?!:)|\[object|∞", text)
+    assert not re.search(r"NaN|Infinity", page.inner_html("main"))
+    return text
+
+
+def cells(view, row_text):
+    return [cell.strip() for cell in view.locator("tr", has_text=row_text).first.locator("td").all_inner_texts()]
+
+
+def tile(view, name):
+    return view.locator(f".tiles div:has(dt:text-is('{name}')) dd")
+
+
+def test_the_first_screen_gives_the_verdict(page_of, profile_of):
+    page = page_of(profile_of(halo_job()))
+    expect(page.locator("#verdict")).to_contain_text(re.compile(r"rank 7.*2\.\d\d s"))
+    expect(page.locator(".trust")).to_contain_text("Complete profile · all 36 ranks")
+    for part in (".bar.large", ".efficiency", ".finding"):
+        expect(page.locator(part).first).to_be_in_viewport(ratio=1)
+    page.click("text=See the evidence")
+    expect(page.locator("#view-ranks")).to_be_visible()
+    expect(page.locator("#region option:checked")).to_have_text("step")
+
+
+def test_every_view_shows_the_known_numbers(page_of, profile_of):
+    page = page_of(profile_of(halo_job()), peak_gflops=4, machine=Machine("node00", 3e-7, 9000, 1, 4))
+    assert cells(visit(page, "Regions"), "output")[:4] == ["output", "36", "1", "500 ms"]
+    assert cells(visit(page, "Ranks"), "LBST1.00 ms")[1] == "1.00 ms rank 7"
+    assert cells(visit(page, "Calls"), "MPI_Sendrecv")[1:3] == ["129,600", "10.1 GB"]
+    messages = visit(page, "Messages")
+    expect(tile(messages, "Fitted latency")).to_have_text(["1.00 µs", "5.00 µs"])
+    expect(tile(messages, "Fitted bandwidth")).to_have_text(["8.00 GB/s", "1.00 GB/s"])
+    expect(messages).to_contain_text("9.00 GB/s")
+    expect(visit(page, "Traffic")).to_contain_text(re.compile(r"2-D grid, 6 . 6.*Between: 2\.52 GB \(25\.0%\)"))
+    assert cells(visit(page, "Files"), "out.dat")[3::5] == ["50.0 MB", "200"]
+    assert cells(visit(page, "Flops"), "step")[3:5] == ["1.00", "25.0%"]
+    expect(tile(visit(page, "Memory"), "Most (rank 3)")).to_have_text("2.15 GB")
+    expect(visit(page, "Timeline").locator("svg")).to_have_count(2)
+    expect(visit(page, "Run")).to_contain_text("/apps/solver")
+
+
+def test_every_control_of_every_view_works(page_of, profile_of):
+    page = page_of(profile_of(halo_job()))
+    assert page.locator("nav a").all_inner_texts() == VIEWS
+    for name in VIEWS:
+        view = visit(page, name)
+        view.locator("button").evaluate_all("buttons => buttons.forEach((button) => button.click())")
+        for choice in view.locator("select").all():
+            choice.select_option(index=1)
+        expect(view.locator(".card").first).to_be_visible()
+    assert all(f"\n{name}\n" in printed(page) for name in VIEWS[1:-1])
+
+
+def test_the_region_filters_the_views_and_stays_in_the_address(page_of, profile_of):
+    page = page_of(profile_of(halo_job()))
+    calls = visit(page, "Calls")
+    page.select_option("#region", label="output")
+    expect(calls.locator(".card").first.locator("td.name")).to_have_text(["write"])
+    expect(visit(page, "Traffic")).to_contain_text("No rank sent")
+    expect(visit(page, "Files")).to_contain_text("/scratch/out.dat")
+    page.select_option("#region", label="step/halo")
+    page.reload()
+    expect(page.locator(".view.current")).to_contain_text("No file I/O")
+
+
+def test_tables_sort_by_keyboard(page_of, profile_of):
+    page = page_of(profile_of(halo_job()))
+    page.locator("nav a", has_text="Calls").press("Enter")
+    calls = page.locator("#view-calls .card").first
+    for expected in (["MPI_Sendrecv", "MPI_Barrier", "write"], ["write", "MPI_Barrier", "MPI_Sendrecv"]):
+        calls.get_by_role("button", name="Count").press("Enter")
+        expect(calls.locator("td.name")).to_have_text(expected)
+
+
+def test_the_map_zooms_and_reads_out(page_of, profile_of):
+    view = visit(page_of(profile_of(halo_job())), "Traffic")
+    canvas, readout = view.locator("canvas"), view.locator(".readout")
+    canvas.hover(position={"x": 58 + 1.5 * 512 / 36, "y": 42 + 0.5 * 512 / 36})
+    expect(readout).to_have_text("From rank 0 to rank 1: 69.9 MB in 900 messages")
+    canvas.press("+")
+    expect(readout).to_contain_text(re.compile("From ranks 9.26 to ranks 9.26"))
+    canvas.press("ArrowRight")
+    expect(readout).to_contain_text(re.compile("From ranks 9.26 to ranks 14.31"))
+    view.get_by_role("button", name="By node").click()
+    canvas.hover(position={"x": 300, "y": 60})
+    expect(readout).to_contain_text("From node00 to node01: 419 MB")
+
+
+def test_a_partial_profile_says_who_waits_for_whom(page_of, profile_of):
+    page = page_of(profile_of(deadlock(), ranks=3, partial=True))
+    expect(page.locator("#verdict")).to_contain_text("Deadlock: rank 0 waits in MPI_Recv for rank 1")
+    expect(page.locator(".trust")).to_contain_text("Partial profile · 2 of 3 ranks")
+    assert cells(page.locator("#ending"), "MPI_Recv")[:6] == ["0", "node00", "dead", "MPI_Recv", "1", "12.5 s"]
+    assert "Rank 2 of 3: missing" in printed(page)
+
+
+@pytest.mark.parametrize(
+    ("tasks", "job", "expected"),
+    [
+        ([Task(wall=2.0)], {}, "No known problem"),
+        ([Task(wall=0.0)], {}, "No MPI or I/O call"),
+        (halo_job(side=2), {"terse": True}, "A terse profile has no message sizes"),
+        ([Task(wall=2.0, extra='<lost what="site" count="12"/>')], {}, "12 calls lost the call site"),
+    ],
+    ids=["one rank", "no time", "terse", "lost detail"],
+)
+def test_sparse_profiles_explain_themselves(page_of, profile_of, tasks, job, expected):
+    assert expected in printed(page_of(profile_of(tasks, **job)))
+
+
+@pytest.mark.parametrize("log", IPM2_LOGS, ids=lambda log: log.name)
+def test_logs_of_ipm_2_open(page_of, log):
+    assert "Logs of IPM 2 and earlier have no timeline" in printed(page_of(read_profile(log)))
+
+
+def test_labels_and_paths_stay_text(page_of, profile_of):
+    label = "</script><!--<img src=x onerror=alert(1)>\"'&amp; {{ 7*7 }} é"
+    rows = [Row("write", 5.0, 10, 8, region=(label,), file=label), Row("MPI_Barrier", 0.001, region=(label,))]
+    idle = Task({(label,): 6.0}, [Row("MPI_Barrier", 5.0, region=(label,))], host="__proto__")
+    tasks = [Task({(label,): 6.0}, rows, host=label, flops={(label,): 5}), idle]
+    page = page_of(profile_of(tasks, arguments=label, user=label, job_id=label))
+    printed(page)
+    for name in ("Overview", "Regions", "Ranks", "Files", "Flops", "Memory", "Run"):
+        expect(page.locator(f"#view-{name.lower()}")).to_contain_text(label)
+    assert page.locator("img").count() == 0
+
+
+def test_a_crowded_page_says_what_it_left_out(page_of, profile_of):
+    page = page_of(profile_of(crowded_job(regions=1000, sites=1500, files=1200, ranks=1)))
+    text = printed(page)
+    for expected in ("40 of 1,002 regions", "250 longest regions", "500 of 1,500 sites", "500 of 1,200 files"):
+        assert expected in text
+    visit(page, "Regions").get_by_role("button", name="Show all").click()
+    expect(page.locator("#view-regions tbody tr")).to_have_count(1002)
+
+
+def test_a_page_that_is_too_large_is_cut_down(page_of, profile_of, monkeypatch):
+    monkeypatch.setattr(page_data, "MOST_BYTES", 20_000)
+    text = printed(page_of(profile_of(crowded_job(regions=100, sites=1, files=600, ranks=1))))
+    assert int(re.search(r"top (\d+) of 600 files", text)[1]) < 500
+
+
+def test_many_ranks_keep_their_map_and_their_outlier(page_of, profile_of):
+    ranks = 1100
+    profile = profile_of(
+        [Task(rows=[Row("MPI_Barrier", 0.0 if rank == 7 else 5.0)], wall=9.0) for rank in range(ranks)]
+    )
+    source, dest = np.divmod(np.arange(ranks * ranks), ranks)
+    count, size = np.random.default_rng(1).integers(1, 10**6, (2, len(source)))
+    dense = Traffic(np.full(len(source), NO_REGION), source, dest, count, 10**6 + size)
+    page = page_of(dataclasses.replace(profile, sent=dense))
+    expect(visit(page, "Traffic")).to_contain_text(re.compile("joins 4 ranks a side.*all-to-all"))
+    expect(visit(page, "Ranks").locator("svg title", has_text="Rank 7 on")).to_contain_text("CALC 9.00 s")
+
+
+def test_the_profile_is_never_overwritten(profile_of):
+    profile = profile_of([Task(wall=1.0)])
+    with pytest.raises(InputError, match="it is the input"):
+        write_page(profile, profile.path)
