@@ -1,0 +1,114 @@
+/* Each MPI_ and PMPI_ name is a jump through its own slot of ipm_slots. A jump, unlike a C wrapper, needs no
+ * signature, so it serves any MPI's ABI, and it keeps the caller's return address. An empty slot goes to
+ * ipm_resolve first. Only registers that calls through a PLT may clobber are used. */
+
+#if defined(__x86_64__)
+
+.macro jump_through slot, by_mpi_name
+  movq ipm_came_by_mpi_name@gottpoff(%rip), %r11
+  movb $\by_mpi_name, %fs:(%r11)
+  movq ipm_slots + 8 * \slot(%rip), %r11
+  testq %r11, %r11
+  jz 1f
+  jmp *%r11
+1:
+  movl $\slot, %r11d
+  jmp resolve_and_jump
+.endm
+
+/* No MPI function takes a floating-point argument that it reads. */
+.macro resolver
+  .irp register, rax, rdi, rsi, rdx, rcx, r8, r9
+    pushq %\register
+    .cfi_adjust_cfa_offset 8
+  .endr
+  movl %r11d, %edi
+  call ipm_resolve
+  movq %rax, %r11
+  .irp register, r9, r8, rcx, rdx, rsi, rdi, rax
+    popq %\register
+    .cfi_adjust_cfa_offset -8
+  .endr
+  jmp *%r11
+.endm
+
+#elif defined(__aarch64__)
+
+.macro jump_through slot, by_mpi_name
+  adrp x16, :gottprel:ipm_came_by_mpi_name
+  ldr x16, [x16, :gottprel_lo12:ipm_came_by_mpi_name]
+  mrs x17, tpidr_el0
+  mov w15, \by_mpi_name
+  strb w15, [x17, x16]
+  adrp x16, ipm_slots + 8 * \slot
+  add x16, x16, :lo12:ipm_slots + 8 * \slot
+  ldar x16, [x16]
+  cbz x16, 1f
+  br x16
+1:
+  mov w17, \slot
+  b resolve_and_jump
+.endm
+
+.macro resolver
+  stp x29, x30, [sp, -80]!
+  .cfi_adjust_cfa_offset 80
+  .cfi_offset x29, -80
+  .cfi_offset x30, -72
+  stp x0, x1, [sp, 16]
+  stp x2, x3, [sp, 32]
+  stp x4, x5, [sp, 48]
+  stp x6, x7, [sp, 64]
+  mov w0, w17
+  bl ipm_resolve
+  mov x16, x0
+  ldp x0, x1, [sp, 16]
+  ldp x2, x3, [sp, 32]
+  ldp x4, x5, [sp, 48]
+  ldp x6, x7, [sp, 64]
+  ldp x29, x30, [sp], 80
+  .cfi_adjust_cfa_offset -80
+  .cfi_restore x29
+  .cfi_restore x30
+  br x16
+.endm
+
+#else
+#error "IPM has trampolines for x86-64 and AArch64 only"
+#endif
+
+/* Only MPI_Init and MPI_Init_thread are visible: enough for the linker to keep -lipm under --as-needed, and
+ * too few for it to drop the MPI library. */
+.macro visible_trampoline name, slot, by_mpi_name
+  .globl \name
+  .type \name, %function
+  .p2align 4
+\name:
+  jump_through \slot, \by_mpi_name
+  .size \name, . - \name
+.endm
+
+/* glibc binds ordinary references to a hidden version in a library's first version node, while dlsym and the
+ * linker pass it over. So mpi4py, which finds its MPI by dlsym, does not take this library for one. */
+.macro hidden_trampoline name, slot, by_mpi_name
+  .symver ipm_trampoline_\name, \name@IPM
+  visible_trampoline ipm_trampoline_\name, \slot, \by_mpi_name
+.endm
+
+.macro end_of_trampolines
+ipm_trampolines_end:
+  .cfi_endproc
+  .section .note.GNU-stack, "", %progbits /* or every process would get an executable stack */
+.endm
+
+  .text
+  .type resolve_and_jump, %function
+resolve_and_jump:
+  .cfi_startproc
+  resolver
+  .cfi_endproc
+
+  .globl ipm_trampolines_start, ipm_trampolines_end
+  .hidden ipm_trampolines_start, ipm_trampolines_end
+ipm_trampolines_start:
+  .cfi_startproc

@@ -1,0 +1,105 @@
+# The front library, a backend for each MPI, and the spool reader. Included by the top Makefile.
+
+CFLAGS ?= -O2 -g
+# A newer compiler's new warnings must not stop a user's build; `make lint` sets this.
+WERROR ?=
+LIB_OBJ = $(BUILD)/obj/libipm
+GENERATED = $(BUILD)/generated
+LIB_LANGUAGE = -std=gnu11 -D_GNU_SOURCE -DIPM_VERSION='"$(VERSION)"' -Ilibipm -I$(GENERATED) -Wall -Wextra
+# Fortification would rename the very functions that are being defined.
+LIB_CFLAGS = $(LIB_LANGUAGE) $(WERROR) $(CFLAGS) -U_FORTIFY_SOURCE -fPIC -fvisibility=hidden -fno-plt -MMD -MP
+LIB_LDFLAGS = $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,now,-z,relro,-z,nodelete,-Bsymbolic-functions -pthread
+
+GENERATE = PYTHONPATH=wrappers-gen $(PYTHON) -m wrappers_gen
+GENERATOR := $(wildcard wrappers-gen/wrappers_gen/*.* wrappers-gen/wrappers_gen/templates/*)
+
+objects_of = $(patsubst libipm/%.c,$(LIB_OBJ)/%.o,$(wildcard $(1:%=libipm/%/*.c)))
+CORE_OBJECTS := $(call objects_of,core profile)
+FRONT_OBJECTS := $(CORE_OBJECTS) $(call objects_of,bind io) $(LIB_OBJ)/trampolines.o
+BACKEND_SOURCES := $(wildcard libipm/mpi/*.c)
+
+# Every MPI on PATH, or the one named by MPICC. A backend's name is its ABI and the version of its mpi.h.
+MPICCS := $(if $(MPICC),$(MPICC),$(foreach name,mpicc.mpich mpicc.openmpi mpicc mpicc_abi,$(shell command -v $(name))))
+BACKEND_PAIRS := $(foreach mpicc,$(MPICCS),$(shell libipm/backend-name '$(mpicc)')=$(mpicc))
+BACKENDS := $(sort $(foreach pair,$(filter-out =%,$(BACKEND_PAIRS)),$(firstword $(subst =, ,$(pair)))))
+mpicc_of = $(patsubst $(1)=%,%,$(firstword $(filter $(1)=%,$(BACKEND_PAIRS))))
+
+.PHONY: library backend front tidy-library
+front: $(BUILD)/lib/libipm.so $(BUILD)/bin/ipm-recover $(BUILD)/include/ipm.h $(BUILD)/include/ipm.f90
+library: front $(BACKENDS:%=$(BUILD)/lib/libipm-%.so) $(if $(shell command -v gfortran),$(BUILD)/include/ipm.mod)
+	$(if $(BACKENDS),,@echo 'No MPI was found, so nothing can be profiled yet: `make backend MPICC=/path/to/mpicc` adds one.')
+
+backend: library
+	$(if $(BACKENDS),,$(error MPICC must name the mpicc of an MPI that is compatible with MPICH, Open MPI or the standard ABI))
+
+$(GENERATED)/call_list.h $(GENERATED)/trampolines.S: $(GENERATED)/%: $(GENERATOR) | $(VENV_READY)
+	@mkdir -p $(@D)
+	$(GENERATE) $* > $@
+
+$(LIB_OBJ)/%.o: libipm/%.c $(GENERATED)/call_list.h
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(CC) $(LIB_CFLAGS) -c $< -o $@
+
+$(LIB_OBJ)/trampolines.o: $(GENERATED)/trampolines.S libipm/bind/trampoline.inc
+	@mkdir -p $(@D)
+	$(CC) -Ilibipm -c $< -o $@
+
+$(BUILD)/lib/libipm.so: $(FRONT_OBJECTS) libipm/bind/exports.map
+	@mkdir -p $(@D)
+	@echo "LINK $@"
+	@$(CC) $(LIB_LDFLAGS) -Wl,-soname,libipm.so,--version-script=libipm/bind/exports.map $(FRONT_OBJECTS) -ldl -o $@
+
+# The core needs no MPI, so tests and benchmarks link to it alone.
+$(LIB_OBJ)/libcore.a: $(CORE_OBJECTS)
+	@$(RM) $@ && $(AR) rcs $@ $^
+
+$(BUILD)/bin/ipm-recover: $(call objects_of,recover) $(LIB_OBJ)/libcore.a
+	@mkdir -p $(@D)
+	@echo "LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -o $@
+
+$(BUILD)/include/ipm.h $(BUILD)/include/ipm.f90: $(BUILD)/include/%: libipm/include/%
+	install -D -m 644 $< $@
+
+$(BUILD)/include/ipm.mod: $(BUILD)/include/ipm.f90
+	gfortran -fsyntax-only -J$(@D) $< && touch $@
+
+# $(1) is a backend's name. Its mpicc only finds the header: the backend links to no MPI.
+define BACKEND_RULES
+$(GENERATED)/$(1)/wrappers.c: $(GENERATOR) | $(VENV_READY)
+	@mkdir -p $$(@D)
+	echo '#include <mpi.h>' > $$(@D)/header.c && $(call mpicc_of,$(1)) -E $$(@D)/header.c > $$(@D)/header.i
+	$(GENERATE) wrappers.c $$(@D)/header.i > $$@
+
+$(1)_INCLUDE = $$$$(sed -n 's|^. [0-9]* "\(.*\)/mpi\(_abi\)\?\.h".*|-isystem \1|p' $(GENERATED)/$(1)/header.i | sort -u) \
+  $(if $(filter abi-%,$(1)),-DMPI_ABI)
+$(1)_OBJECTS = $(BACKEND_SOURCES:libipm/mpi/%.c=$(LIB_OBJ)/$(1)/%.o) $(LIB_OBJ)/$(1)/wrappers.o
+
+$(LIB_OBJ)/$(1)/%.o: libipm/mpi/%.c $(GENERATED)/call_list.h | $(GENERATED)/$(1)/wrappers.c
+	@mkdir -p $$(@D)
+	@echo "CC $$< for $(1)"
+	@$(CC) $(LIB_CFLAGS) -fexceptions $$($(1)_INCLUDE) -c $$< -o $$@
+
+$(LIB_OBJ)/$(1)/wrappers.o: $(GENERATED)/$(1)/wrappers.c $(GENERATED)/call_list.h
+	@mkdir -p $$(@D)
+	@echo "CC $$<"
+	@$(CC) $(LIB_CFLAGS) -fexceptions -fno-var-tracking $$($(1)_INCLUDE) -c $$< -o $$@
+
+$(BUILD)/lib/libipm-$(1).so: $$($(1)_OBJECTS) $(BUILD)/lib/libipm.so
+	@echo "LINK $$@"
+	@$(CC) $(LIB_LDFLAGS) -Wl,-z,defs $$^ -o $$@
+
+.PHONY: $(BACKEND_SOURCES:%=tidy-$(1)/%)
+$(BACKEND_SOURCES:%=tidy-$(1)/%): tidy-$(1)/%: $(GENERATED)/call_list.h $(GENERATED)/$(1)/wrappers.c
+	@clang-tidy --quiet $$* -- $(LIB_LANGUAGE) -fno-caret-diagnostics $$($(1)_INCLUDE)
+endef
+$(foreach backend,$(BACKENDS),$(eval $(call BACKEND_RULES,$(backend))))
+
+TIDY_FRONT := $(addprefix tidy-front/,$(filter-out $(BACKEND_SOURCES),$(wildcard libipm/*/*.c)))
+.PHONY: $(TIDY_FRONT)
+$(TIDY_FRONT): tidy-front/%: $(GENERATED)/call_list.h
+	@clang-tidy --quiet $* -- $(LIB_LANGUAGE) -fno-caret-diagnostics
+tidy-library: $(TIDY_FRONT) $(foreach backend,$(firstword $(BACKENDS)),$(BACKEND_SOURCES:%=tidy-$(backend)/%))
+
+-include $(wildcard $(LIB_OBJ)/*/*.d)

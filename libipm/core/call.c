@@ -1,0 +1,115 @@
+/* The uncommon ways into and out of a wrapper; above all, telling the program's calls from MPI's own. */
+#include "core/call.h"
+
+#include "core/timeline.h"
+
+IPM_THREAD_LOCAL bool ipm_came_by_mpi_name;
+
+enum verdict { NOT_THE_PROGRAMS, THE_PROGRAMS, THE_BINDINGS };
+
+static bool is_mpi_call(enum ipm_call_id id) { return id < IPM_MPI_CALL_COUNT; }
+
+/* A callback that ends in `return MPI_x(...)` jumps there, so its call returns into libmpi. Only the name gives
+ * it away: MPI calls itself by PMPI_ names, except where it works on files. */
+static bool is_tail_call_of_callback(const struct ipm_thread *thread, bool by_mpi_name) {
+  const struct ipm_call_info *outer = &ipm_call_table[ipm_call_in(ipm_get(&thread->now.what))];
+  return by_mpi_name && !ipm_is_io(outer->kind) && !(outer->traits & IPM_COMPLETES);
+}
+
+static enum verdict judge(enum ipm_call_id id, const struct ipm_caller *caller, const struct ipm_origin *origin,
+                          const struct ipm_thread *inside, bool by_mpi_name) {
+  /* The libraries that MPI's own I/O may come from are too many to list. */
+  if (inside && !is_mpi_call(id)) return origin->reaches_program ? THE_PROGRAMS : NOT_THE_PROGRAMS;
+  switch (origin->owner) {
+    case IPM_OWNER_LIBMPI:
+      return inside && is_tail_call_of_callback(inside, by_mpi_name) ? THE_PROGRAMS : NOT_THE_PROGRAMS;
+    case IPM_OWNER_MPI_PART:
+      return NOT_THE_PROGRAMS;
+    case IPM_OWNER_FORTRAN_BINDING:
+      return (ipm_call_table[id].traits & IPM_BINDING_HELPER) &&
+                     !ipm_address_is_in_binding_of(caller->address, ipm_call_table[id].name)
+                 ? THE_BINDINGS
+                 : THE_PROGRAMS;
+    default:
+      return THE_PROGRAMS;
+  }
+}
+
+static unsigned mode_in(enum ipm_phase phase) {
+  /* Open MPI's C++ library asks MPI_Initialized as it is loaded. */
+  if (phase == IPM_BEFORE_INIT) return ipm_program_has_started() ? IPM_UNTIMED : IPM_MUTED;
+  return phase == IPM_PAUSED ? IPM_MUTED : 0;
+}
+
+static void interrupt_outer(struct ipm_call *call, struct ipm_activity *now) {
+  call->outer.where = ipm_get(&now->where);
+  call->outer.what = ipm_get(&now->what);
+  call->outer.since = ipm_get(&now->since);
+  call->outer.members = ipm_get(&now->members);
+  call->outer.interrupted = ipm_ticks();
+}
+
+/* The outer call goes on as if it had begun later, so that no time counts twice. */
+static void resume_outer(const struct ipm_call *call, struct ipm_activity *now) {
+  uint64_t away = call->mode & IPM_MUTED ? 0 : ipm_ticks_between(call->outer.interrupted, ipm_ticks());
+  ipm_set(&now->where, call->outer.where);
+  ipm_set(&now->what, call->outer.what);
+  ipm_set(&now->members, call->outer.members);
+  ipm_set(&now->since, call->outer.since ? call->outer.since + away : 0);
+}
+
+bool ipm_call_enter_slowly(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack,
+                           uintptr_t frame) {
+  const struct ipm_caller caller = {address, stack, frame};
+  bool by_mpi_name = ipm_came_by_mpi_name;
+  enum ipm_phase phase = ipm_phase();
+  if (IPM_UNLIKELY(phase == IPM_UNUSED)) phase = ipm_phase_prepare();
+  if (phase >= IPM_FINISHED) return false;
+
+  struct ipm_thread *thread = ipm_this_thread;
+  enum ipm_doing doing = thread ? ipm_thread_doing(thread) : IPM_RUNNING_PROGRAM;
+  if (doing == IPM_BOOKING && !ipm_address_is_in_program(address)) return false;
+  struct ipm_origin origin = ipm_trace_origin(&caller);
+  enum verdict verdict = judge(id, &caller, &origin, doing == IPM_IN_CALL ? thread : NULL, by_mpi_name);
+  if (verdict == NOT_THE_PROGRAMS) return false;
+
+  if (IPM_UNLIKELY(!thread || doing == IPM_BOOKING)) {
+    thread = thread ? ipm_thread_borrow() : ipm_thread_self();
+    if (!thread) return ipm_note_loss(IPM_LOST_CALLS), false;
+  }
+  ipm_thread_does(thread, IPM_BOOKING);
+  call->mode = mode_in(phase) | (verdict == THE_BINDINGS ? IPM_MUTED : 0) | (doing == IPM_IN_CALL ? IPM_NESTED : 0) |
+               (doing == IPM_BOOKING ? IPM_BORROWED : 0);
+  if (call->mode & IPM_NESTED) interrupt_outer(call, &thread->now);
+  ipm_call_begin(call, thread, id, origin.site);
+  return true;
+}
+
+void ipm_call_leave_slowly(struct ipm_call *call) {
+  struct ipm_thread *thread = call->thread;
+  if (call->mode & (IPM_MUTED | IPM_UNTIMED))
+    call->ticks = 0;
+  else
+    ipm_call_add_to_timeline(call, ipm_call_table[ipm_call_in(call->what)].kind);
+  if (!(call->mode & (IPM_MUTED | IPM_POSTED)))
+    ipm_table_add(&thread->table, call->where, call->what, call->bytes, call->ticks);
+  if (call->mode & IPM_NESTED) resume_outer(call, &thread->now);
+  ipm_thread_does(thread, call->mode & IPM_NESTED ? IPM_IN_CALL : IPM_RUNNING_PROGRAM);
+  if (call->mode & IPM_BORROWED) ipm_thread_give_back(thread);
+}
+
+void ipm_call_unwind(struct ipm_call *call) {
+  ipm_call_stop(call);
+  if (ipm_call_table[ipm_call_in(call->what)].traits & IPM_COMPLETES) ipm_call_set_peer(call, IPM_NO_PEER);
+  ipm_call_leave_slowly(call);
+}
+
+void ipm_call_open_time_bin(struct ipm_thread *thread, enum ipm_part part, uint64_t ticks) {
+  struct ipm_rank *rank = ipm_this_rank;
+  uint64_t to = ipm_ticks_between(rank->began, ipm_get(&thread->now.ended)), width = rank->timeline.bin_ticks;
+  size_t bin = ipm_timeline_add(&rank->timeline, part, ipm_ticks_between(ticks, to), to);
+  thread->bin = rank->timeline.ticks[bin];
+  thread->bin_ends = rank->began + (bin + 1) * rank->timeline.bin_ticks;
+  /* A spool's times are only as good as the last rate that it was given. */
+  if (rank->timeline.bin_ticks != width) rank->ns_per_tick = ipm_clock_ns_per_tick();
+}

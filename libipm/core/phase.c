@@ -1,0 +1,68 @@
+#include "core/phase.h"
+
+#include <pthread.h>
+
+#include "core/calls.h"
+#include "core/clock.h"
+#include "core/regions.h"
+#include "core/settings.h"
+#include "core/sites.h"
+#include "core/thread.h"
+
+struct ipm_gate ipm_recording_gate;
+static bool program_started;
+
+__attribute__((constructor)) static void note_program_start(void) { program_started = true; }
+
+bool ipm_program_has_started(void) { return program_started; }
+
+void ipm_phase_set(enum ipm_phase phase) {
+  ipm_set(&ipm_recording_gate.direct_bytes, phase == IPM_RECORDING ? ipm_sites_direct_bytes() : 0);
+  atomic_store_explicit(&ipm_recording_gate.phase, phase, memory_order_release);
+}
+
+static void in_forked_child(void) {
+  IPM_KEEP_ERRNO();
+  ipm_store_reset_lock();
+  if (ipm_phase() <= IPM_BEFORE_INIT) return; /* the child may yet become the rank */
+  ipm_phase_set(IPM_OFF);
+  ipm_store_abandon();
+}
+
+static bool fill_store(void) {
+  IPM_LOCKED();
+  return ipm_calls_describe() && ipm_regions_start();
+}
+
+static void prepare(void) {
+  IPM_KEEP_ERRNO();
+  const struct ipm_settings *settings = ipm_settings_refresh();
+  ipm_clock_start();
+  ipm_table_set_budget(settings->table_rows);
+  bool ready = !settings->disabled && ipm_store_open(settings->table_rows) && fill_store() && ipm_threads_start() &&
+               ipm_sites_start(&ipm_recording_gate.program_base) && pthread_atfork(NULL, NULL, in_forked_child) == 0;
+  ipm_phase_set(ready ? IPM_BEFORE_INIT : IPM_OFF);
+}
+
+enum ipm_phase ipm_phase_prepare(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (IPM_UNLIKELY(ipm_phase() == IPM_UNUSED)) pthread_once(&once, prepare);
+  return ipm_phase();
+}
+
+void ipm_recording_pause(void) {
+  IPM_LOCKED();
+  if (ipm_phase() != IPM_RECORDING) return;
+  ipm_set(&ipm_this_rank->paused_since, ipm_ticks());
+  ipm_phase_set(IPM_PAUSED);
+}
+
+bool ipm_recording_resume(void) {
+  if (ipm_phase() != IPM_PAUSED) return false;
+  IPM_LOCKED();
+  if (ipm_phase() != IPM_PAUSED) return false;
+  ipm_add(&ipm_this_rank->paused_ticks, ipm_ticks_between(ipm_get(&ipm_this_rank->paused_since), ipm_ticks()));
+  ipm_set(&ipm_this_rank->paused_since, 0);
+  ipm_phase_set(IPM_RECORDING);
+  return true;
+}

@@ -1,0 +1,29 @@
+/* The IPM_* variables. Letter case and surrounding white space make no difference, and a bad value gives the default.
+ */
+#pragma once
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+enum ipm_detail { IPM_NONE, IPM_TERSE, IPM_FULL };
+
+struct ipm_settings {
+  enum ipm_detail log, report;
+  bool disabled, log_by_date;
+  size_t table_rows;
+  int stack_depth;
+  char logdir[PATH_MAX], outfile[PATH_MAX], spool[PATH_MAX]; /* absolute, or empty */
+  char hpm[512];
+  char complaints[2048]; /* a line for each bad value */
+};
+
+void ipm_settings_parse(char *const *environment, struct ipm_settings *settings);
+
+/* Reads the process's environment again, which the program may set until it initialises MPI. */
+const struct ipm_settings *ipm_settings_refresh(void);
+
+const struct ipm_settings *ipm_settings(void);
+
+/* Whether NAME=VALUE is one of IPM's. */
+bool ipm_is_setting(const char *variable);

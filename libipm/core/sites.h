@@ -1,0 +1,39 @@
+/* Where a call came from. A call from the program itself needs only its return address; from a library, the
+ * stack is walked up to the program. */
+#pragma once
+
+#include "core/binaries.h"
+
+/* The registers of the function that made the call. */
+struct ipm_caller {
+  uintptr_t address, stack, frame;
+};
+
+/* Valid only in the function that was called, which it gives a frame pointer. */
+#define IPM_CALLER                                                                               \
+  ((struct ipm_caller){(uintptr_t)__builtin_return_address(0), (uintptr_t)__builtin_dwarf_cfa(), \
+                       *(const uintptr_t *)__builtin_frame_address(0)})
+
+struct ipm_origin {
+  uint32_t site;
+  uint8_t owner;        /* of the return address */
+  bool reaches_program; /* with no frame of MPI between */
+};
+
+bool ipm_sites_start(uintptr_t *program_base);
+
+/* Makes every site at least that many frames deep. */
+void ipm_sites_set_depth(int frames);
+
+/* Offsets in the program below this are whole sites. */
+uintptr_t ipm_sites_direct_bytes(void);
+
+struct ipm_origin ipm_trace_origin(const struct ipm_caller *caller);
+
+bool ipm_address_is_in_program(uintptr_t address);
+
+/* Whether the function that holds the address is named after that call, as mpi_comm_size_f08_ is. */
+bool ipm_address_is_in_binding_of(uintptr_t address, const char *call_name);
+
+/* Another library may come to lie where an unloaded one did. */
+void ipm_sites_forget_addresses(void);

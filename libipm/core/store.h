@@ -1,0 +1,53 @@
+/* The rank's store: one mapping that holds all records and never moves. A signal handler may add to it. */
+#pragma once
+
+#include <signal.h>
+
+#include "core/base.h"
+#include "core/records.h"
+
+extern IPM_SHARED struct ipm_rank *ipm_this_rank;
+
+/* The one lock, for cold paths. Signals wait while it is held, so that a handler can neither find it taken by
+ * its own thread nor jump away with it. Its holder calls neither malloc, the loader, nor a wrapped function. */
+struct ipm_lock {
+  sigset_t mask;
+  int saved_errno;
+};
+struct ipm_lock ipm_lock(void);
+void ipm_unlock(const struct ipm_lock *lock);
+
+/* Holds the lock, and keeps errno, to the end of the block. */
+#define IPM_LOCKED() __attribute__((cleanup(ipm_unlock), unused)) const struct ipm_lock held_lock = ipm_lock()
+
+/* Zeroed pages that cost memory only once touched, or NULL. */
+void *ipm_pages(size_t bytes);
+
+bool ipm_store_open(size_t table_rows);
+size_t ipm_store_capacity(void);
+
+/* A zeroed record that readers skip until it is published, or NULL. Needs the lock. */
+void *ipm_store_append(size_t bytes, uint32_t id);
+
+static inline void ipm_store_publish(struct ipm_head *head, enum ipm_record_type type) {
+  atomic_store_explicit(&head->type, type, memory_order_release);
+}
+
+/* Appends and publishes a struct ipm_text. Needs the lock. */
+bool ipm_store_text(enum ipm_record_type type, uint32_t id, const char *text);
+
+/* A forked child must not write to its parent's spool, nor keep it looking alive. */
+void ipm_store_abandon(void);
+
+/* A forked child has only the thread that forked, which never holds the lock. */
+void ipm_store_reset_lock(void);
+
+IPM_INLINE void *ipm_record_at(uint32_t cell) { return (char *)ipm_this_rank + (size_t)cell * IPM_CELL_BYTES; }
+
+static inline uint32_t ipm_cell_of(const void *record) {
+  return ((const char *)record - (const char *)ipm_this_rank) / IPM_CELL_BYTES;
+}
+
+static inline void ipm_note_loss(enum ipm_loss loss) {
+  atomic_fetch_add_explicit(&ipm_this_rank->lost[loss], 1, memory_order_relaxed);
+}

@@ -1,0 +1,126 @@
+#include "core/table.h"
+
+#include <sys/mman.h>
+
+#include "core/calls.h"
+
+enum { FIRST_INDEX_BITS = 10, SLOTS_A_ROW = 4 };
+
+struct key {
+  uint64_t where, what, bytes; /* `bytes` is 0 where the row sums them */
+};
+
+/* A key may get a row at a given fold while fewer rows than this are in use. The last fold is never refused. */
+static size_t room_at_fold[IPM_WITHOUT_PEER];
+static ipm_number budgeted_rows;
+
+void ipm_table_set_budget(size_t rows) {
+  room_at_fold[IPM_EXACT] = rows / 4 * 3;
+  room_at_fold[IPM_WITHOUT_SITE] = rows / 16 * 13;
+  room_at_fold[IPM_WITHOUT_SIZE] = rows / 16 * 15; /* leaves the last fold room in the index */
+}
+
+static bool give_index(struct ipm_table *table, int bits) {
+  uint32_t *cells = ipm_pages(sizeof *cells << bits);
+  if (!cells) return false;
+  table->cells = cells;
+  table->mask = (1U << bits) - 1;
+  table->shift = 64 - bits;
+  return true;
+}
+
+bool ipm_table_open(struct ipm_table *table, uint32_t thread) {
+  table->thread = thread;
+  return give_index(table, FIRST_INDEX_BITS);
+}
+
+static struct key key_of(const struct ipm_row *row) {
+  return (struct key){row->where, row->what, ipm_sums_bytes(row->what) ? 0 : ipm_get(&row->bytes)};
+}
+
+/* The key's slot, or the free one where it belongs. */
+static uint32_t *slot_of(const struct ipm_table *table, struct key key) {
+  uint32_t at = ipm_table_home(table, key.where, key.what, key.bytes);
+  for (; table->cells[at]; at = (at + 1) & table->mask) {
+    struct key found = key_of(ipm_record_at(table->cells[at]));
+    if (found.where == key.where && found.what == key.what && found.bytes == key.bytes) break;
+  }
+  return &table->cells[at];
+}
+
+static void double_index(struct ipm_table *table) {
+  struct ipm_table old = *table;
+  if (!give_index(table, 64 - old.shift + 1)) return;
+  for (size_t at = 0; at <= old.mask; at++)
+    if (old.cells[at]) *slot_of(table, key_of(ipm_record_at(old.cells[at]))) = old.cells[at];
+  munmap(old.cells, (old.mask + 1UL) * sizeof *old.cells);
+}
+
+static struct ipm_row *new_row(struct ipm_table *table, struct key key) {
+  IPM_LOCKED();
+  if (table->rows > table->mask / SLOTS_A_ROW) double_index(table);
+  if (table->rows >= table->mask) return NULL;
+  struct ipm_row *row = ipm_store_append(sizeof *row, table->thread);
+  if (!row) return NULL;
+  row->where = key.where;
+  row->what = key.what;
+  ipm_set(&row->bytes, key.bytes);
+  ipm_set(&row->least, UINT64_MAX);
+  ipm_store_publish(&row->head, IPM_ROW);
+  *slot_of(table, key) = ipm_cell_of(row);
+  table->rows++;
+  if (ipm_fold_in(key.what) != IPM_WITHOUT_PEER && !(key.what & IPM_TOTALS_ONLY)) ipm_add(&budgeted_rows, 1);
+  return row;
+}
+
+static bool add(struct ipm_table *table, struct key key, bool may_be_new, uint64_t bytes, uint64_t ticks) {
+  uint32_t cell = *slot_of(table, key);
+  if (!cell && !may_be_new) return false;
+  struct ipm_row *row = cell ? ipm_record_at(cell) : new_row(table, key);
+  if (!row) return false;
+  if (ipm_sums_bytes(key.what)) ipm_add(&row->bytes, bytes);
+  ipm_row_add(row, ticks);
+  return true;
+}
+
+static void add_totals(struct ipm_table *table, uint64_t where, uint64_t what, uint64_t bytes, uint64_t ticks) {
+  if (!add(table, (struct key){where, what, 0}, true, bytes, ticks)) ipm_note_loss(IPM_LOST_CALLS);
+}
+
+void ipm_table_add_message(struct ipm_table *table, uint64_t direction, uint32_t region, int peer, uint64_t bytes) {
+  add_totals(table, 0, ipm_what(0, region, peer) | direction | IPM_TOTALS_ONLY, bytes, 0);
+}
+
+static bool add_at_fold(struct ipm_table *table, enum ipm_fold fold, struct key key, uint64_t ticks) {
+  uint64_t bytes = key.bytes;
+  if (fold >= IPM_WITHOUT_SITE) key.where -= ipm_site_in(key.where);
+  if (fold >= IPM_WITHOUT_SIZE) {
+    key.where += bytes ? 64 - __builtin_clzll(bytes) : 0;
+    key.bytes = 0;
+  }
+  key.what |= (uint64_t)fold << IPM_FOLD_SHIFT;
+  return add(table, key, ipm_get(&budgeted_rows) < room_at_fold[fold], bytes, ticks);
+}
+
+void ipm_table_add_new(struct ipm_table *table, uint64_t where, uint64_t what, uint64_t bytes, uint64_t ticks) {
+  for (enum ipm_fold fold = IPM_EXACT; fold < IPM_WITHOUT_PEER; fold++)
+    if (add_at_fold(table, fold, (struct key){where, what, bytes}, ticks)) return;
+
+  /* Traffic and the files' totals need the peer and the file, so they now get rows of their own. */
+  uint64_t direction = what & (IPM_SENT | IPM_RECEIVED);
+  uint32_t call = ipm_call_in(what), file = ipm_is_io(ipm_call_table[call].kind) ? ipm_scope_in(where) : 0;
+  if (direction) ipm_table_add_message(table, direction, ipm_region_in(what), ipm_peer_in(what), bytes);
+  if (file) add_totals(table, (uint64_t)file << 32, ipm_what(call, 0, IPM_NO_PEER) | IPM_TOTALS_ONLY, bytes, ticks);
+  uint64_t bare = ipm_with_peer(what - direction, IPM_NO_PEER) | (uint64_t)IPM_WITHOUT_PEER << IPM_FOLD_SHIFT;
+  add_totals(table, 0, bare, bytes, ticks);
+}
+
+struct ipm_row *ipm_table_new_request(void) {
+  IPM_LOCKED();
+  struct ipm_row *record = ipm_store_append(sizeof *record, 0);
+  if (record)
+    ipm_store_publish(&record->head, IPM_REQUEST);
+  else
+    ipm_note_loss(IPM_LOST_CALLS);
+  return record;
+}

@@ -1,0 +1,67 @@
+#include "core/thread.h"
+
+#include <pthread.h>
+
+IPM_THREAD_LOCAL struct ipm_thread *ipm_this_thread;
+ipm_number ipm_main_region;
+
+static pthread_key_t exit_hook;
+static struct ipm_thread *idle_threads;
+static uint32_t thread_count;
+
+static struct ipm_thread *new_thread(void) {
+  struct ipm_table table = {0};
+  if (!ipm_table_open(&table, thread_count + 1)) return NULL;
+  struct ipm_thread *thread = ipm_store_append(sizeof *thread, table.thread);
+  if (!thread) return NULL;
+  thread_count++;
+  thread->table = table;
+  thread->bin = thread->unread_bin;
+  thread->bin_ends = UINT64_MAX;
+  ipm_store_publish(&thread->now.head, IPM_THREAD);
+  return thread;
+}
+
+static struct ipm_thread *take_thread(void) {
+  struct ipm_thread *thread = idle_threads ? idle_threads : new_thread();
+  if (!thread) return NULL;
+  idle_threads = thread->next_idle;
+  thread->region = &ipm_main_region;
+  thread->depth = thread->entries_too_deep = 0;
+  ipm_thread_does(thread, IPM_RUNNING_PROGRAM);
+  return thread;
+}
+
+struct ipm_thread *ipm_thread_borrow(void) {
+  IPM_LOCKED();
+  return take_thread();
+}
+
+void ipm_thread_give_back(struct ipm_thread *thread) {
+  IPM_LOCKED();
+  ipm_set(&thread->now.since, 0); /* it may have been cancelled inside a call */
+  thread->next_idle = idle_threads;
+  idle_threads = thread;
+}
+
+static void thread_ends(void *state) {
+  struct ipm_thread *thread = state;
+  if (thread->on_main) return;
+  ipm_this_thread = NULL;
+  ipm_thread_give_back(thread);
+}
+
+bool ipm_threads_start(void) { return pthread_key_create(&exit_hook, thread_ends) == 0; }
+
+static void adopt_thread(void) {
+  IPM_LOCKED();
+  if (!ipm_this_thread) ipm_this_thread = take_thread();
+}
+
+struct ipm_thread *ipm_thread_self(void) {
+  if (IPM_LIKELY(ipm_this_thread)) return ipm_this_thread;
+  IPM_KEEP_ERRNO();
+  adopt_thread();
+  pthread_setspecific(exit_hook, ipm_this_thread);
+  return ipm_this_thread;
+}

@@ -1,0 +1,130 @@
+#include "mpi/requests.h"
+
+#include <stdlib.h>
+
+struct message {
+  int peer;
+  uint64_t bytes;
+};
+
+struct ipm_handles known_requests;
+bool threads_may_contend = true;
+
+static bool is_persistent(const struct ipm_row *record) { return record->role >= PERSISTENT_RECEIVE; }
+
+static void drop_detail(struct ipm_row *record) {
+  if (record->role == PERSISTENT_NEIGHBOURS)
+    free(record->detail);
+  else if (record->detail)
+    release_ranks(record->detail);
+  record->detail = NULL;
+}
+
+static int source_of(const struct ipm_row *record, const MPI_Status *status) {
+  return record->detail ? rank_peer(record->detail, status->MPI_SOURCE) : ipm_peer_in(record->what);
+}
+
+static void take_status(struct ipm_row *record, const MPI_Status *status) {
+  if (record->role == POSTED_FILE_ACCESS) {
+    ipm_set(&record->bytes, bytes_moved(status, ipm_get(&record->bytes)));
+  } else if (record->role == POSTED_RECEIVE && !status_is_cancelled(status)) {
+    record->what = ipm_with_peer(record->what, source_of(record, status)) | IPM_RECEIVED;
+    ipm_set(&record->bytes, status_bytes(status));
+  }
+  record->role = ARRIVED;
+}
+
+void drop_request(struct ipm_call *call, struct ipm_slot *slot) {
+  struct ipm_row *record = slot->object;
+  drop_detail(record);
+  if (is_persistent(record))
+    ipm_slot_name(slot, IPM_SLOT_FREE);
+  else
+    book_request(call, slot, record->what, record->role == ARRIVED ? ipm_get(&record->bytes) : 0);
+}
+
+static void end_round(struct ipm_call *call, struct ipm_row *record, const MPI_Status *status) {
+  bool is_partitioned = record->role == PARTITIONED_RECEIVE;
+  if (record->active && (is_partitioned || !status_is_cancelled(status)))
+    ipm_table_add_message(&call->thread->table, IPM_RECEIVED, ipm_region_in(record->what), source_of(record, status),
+                          is_partitioned ? ipm_get(&record->bytes) : status_bytes(status));
+  record->active = false;
+}
+
+void settle_slowly(struct ipm_call *call, struct ipm_slot *slot, uintptr_t key, const MPI_Status *status) {
+  struct ipm_row *record = slot->object;
+  if (is_persistent(record)) {
+    end_round(call, record, status);
+    ipm_slot_name(slot, key);
+  } else {
+    take_status(record, status);
+    drop_request(call, slot);
+  }
+}
+
+void note_arrival(MPI_Request request, const MPI_Status *status) {
+  struct ipm_slot *slot = ipm_handles_find(&known_requests, KEY(request));
+  if (slot && !is_persistent(slot->object)) take_status(slot->object, status);
+}
+
+void free_request(struct ipm_call *call, const MPI_Request *request) {
+  struct ipm_slot *slot = request ? ipm_handles_find(&known_requests, KEY(*request)) : NULL;
+  if (slot) drop_request(call, slot);
+}
+
+static struct ipm_row *remember(struct ipm_call *call, MPI_Request request, enum role role, uint64_t bytes) {
+  if (ipm_peer_in(call->what) == IPM_NULL_PEER) return NULL;
+  struct ipm_row *record = track(&known_requests, KEY(request), call, role, bytes);
+  if (record) record->active = false;
+  return record;
+}
+
+void remember_send(struct ipm_call *call, MPI_Request request) {
+  remember(call, request, PERSISTENT_SEND, call->bytes);
+}
+
+void remember_receive(struct ipm_call *call, MPI_Request request, struct ranks *ranks, int source) {
+  struct ipm_row *record = remember(call, request, PERSISTENT_RECEIVE, 0);
+  if (record && source == MPI_ANY_SOURCE) record->detail = hold_ranks(ranks);
+}
+
+void remember_partitioned_receive(struct ipm_call *call, MPI_Request request, uint64_t bytes) {
+  remember(call, request, PARTITIONED_RECEIVE, bytes);
+}
+
+void remember_neighbours(struct ipm_call *call, MPI_Request request, struct ranks *ranks, MPI_Comm comm,
+                         struct blocks blocks) {
+  IPM_KEEP_ERRNO();
+  int count;
+  const int *neighbours = neighbours_of(ranks, comm, &count);
+  struct message *messages = calloc(count + 1, sizeof *messages);
+  struct ipm_row *record = messages ? remember(call, request, PERSISTENT_NEIGHBOURS, count) : NULL;
+  if (!record) {
+    free(messages);
+    ipm_note_loss(IPM_LOST_CALLS);
+    return;
+  }
+  for (int at = 0; at < count; at++)
+    messages[at] = (struct message){neighbours[at], neighbours[at] == IPM_NULL_PEER ? 0 : block_at(blocks, at)};
+  record->detail = messages;
+}
+
+static void start_request(struct ipm_call *call, struct ipm_row *record) {
+  const struct message *messages = record->detail;
+  if (record->role == PERSISTENT_SEND) {
+    ipm_call_add_message(call, IPM_SENT, ipm_peer_in(record->what), ipm_get(&record->bytes));
+  } else if (record->role == PERSISTENT_NEIGHBOURS) {
+    for (size_t at = 0; at < ipm_get(&record->bytes); at++)
+      ipm_call_add_message(call, IPM_SENT, messages[at].peer, messages[at].bytes);
+  } else if (is_persistent(record)) {
+    record->what = ipm_with_peer(call->what, ipm_peer_in(record->what)); /* for the region that starts it */
+    record->active = !(call->mode & IPM_MUTED);
+  }
+}
+
+void start_requests(struct ipm_call *call, int count, const MPI_Request *requests) {
+  for (int at = 0; at < count; at++) {
+    struct ipm_slot *slot = ipm_handles_find(&known_requests, KEY(requests[at]));
+    if (slot) start_request(call, slot->object);
+  }
+}

@@ -1,0 +1,96 @@
+/* The banner that rank 0 prints at the end. */
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <time.h>
+
+#include "core/say.h"
+#include "profile/summary.h"
+
+#define RULE "########################################################################"
+
+__attribute__((format(printf, 2, 3))) static void line(FILE *text, const char *format, ...) {
+  char content[4096 + 128];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(content, sizeof content, format, arguments);
+  va_end(arguments);
+  for (char *at = content; (at = strchr(at, '\n'));) *at = ' ';
+  fprintf(text, "#%s\n", content);
+}
+
+static double share_of_wall(const struct ipm_summary *summary, double seconds) {
+  double wall = summary->figures[IPM_FIGURE_WALL].sum;
+  return wall > 0 ? 100 * seconds / wall : 0;
+}
+
+static void describe_job(FILE *text, const struct ipm_summary *summary, const struct ipm_survey *first) {
+  const struct ipm_spread *figures = summary->figures;
+  const struct ipm_rank *rank = first->rank;
+  double wall = figures[IPM_FIGURE_WALL].most;
+  char start[64] = "";
+  struct tm fields;
+  if (localtime_r(&(time_t){(time_t)(rank->began_epoch_ns / 1000000000)}, &fields))
+    strftime(start, sizeof start, "%Y-%m-%d %H:%M:%S", &fields);
+  line(text, " command   : %.200s", first->command);
+  line(text, " start     : %s on %s", start, rank->host);
+  line(text, " mpi_tasks : %d on %d host%s", summary->ranks, rank->job.hosts, rank->job.hosts == 1 ? "" : "s");
+  line(text, " wallclock : %.3f s, after %.3f s to initialise MPI", wall, figures[IPM_FIGURE_INIT].most);
+  line(text, " memory    : %.1f MB at most on one rank, %.1f MB in all", figures[IPM_FIGURE_MEMORY].most / 1e6,
+       figures[IPM_FIGURE_MEMORY].sum / 1e6);
+  if (figures[IPM_FIGURE_FLOPS].sum > 0 && wall > 0)
+    line(text, " gflop/sec : %.3f", figures[IPM_FIGURE_FLOPS].sum / wall / 1e9);
+}
+
+static void list_parts(FILE *text, const struct ipm_summary *summary) {
+  static const struct {
+    char name[5];
+    uint8_t figure;
+  } parts[] = {{"CALC", IPM_FIGURE_CALC}, {"MPI", IPM_FIGURE_MPI}, {"IO", IPM_FIGURE_IO}, {"LBST", IPM_FIGURE_LBST}};
+  line(text, " %-9s : %7s %11s %11s %8s %11s %8s", "seconds", "%wall", "mean", "least", "rank", "most", "rank");
+  for (size_t at = 0; at < IPM_LENGTH(parts); at++) {
+    const struct ipm_spread *part = &summary->figures[parts[at].figure];
+    line(text, " %-9s : %7.1f %11.3f %11.3f %8d %11.3f %8d", parts[at].name, share_of_wall(summary, part->sum),
+         part->sum / summary->ranks, part->least, part->least_rank, part->most, part->most_rank);
+  }
+}
+
+static void list_calls(FILE *text, const struct ipm_summary *summary, const struct ipm_survey *first) {
+  bool listed[IPM_MAX_CALLS] = {false};
+  line(text, " %-26s %6s %11s %11s %14s", "all ranks", "%wall", "seconds", "count", "bytes");
+  for (;;) {
+    int longest = -1;
+    for (int id = 0; id < IPM_MAX_CALLS; id++)
+      if (summary->calls[id].count && !listed[id] &&
+          (longest < 0 || summary->calls[id].seconds > summary->calls[longest].seconds))
+        longest = id;
+    if (longest < 0) return;
+    const struct ipm_call_total *call = &summary->calls[longest];
+    listed[longest] = true;
+    line(text, " %-26.*s %6.1f %11.3f %11" PRIu64 " %14" PRIu64, first->calls[longest].length,
+         first->calls[longest].text, share_of_wall(summary, call->seconds), call->seconds, call->count, call->bytes);
+  }
+}
+
+void ipm_summary_print(const struct ipm_summary *summary, const struct ipm_survey *first, bool with_calls,
+                       const char *profile) {
+  static char banner[64 << 10];
+  FILE *text = fmemopen(banner, sizeof banner - 1, "w");
+  if (!text) return;
+  line(text, "#IPMv" IPM_VERSION "%s", RULE + strlen("#IPMv" IPM_VERSION) - 2);
+  describe_job(text, summary, first);
+  line(text, "%s", "");
+  list_parts(text, summary);
+  line(text, "%s", "");
+  if (with_calls) {
+    list_calls(text, summary, first);
+    line(text, "%s", "");
+  }
+  if (summary->folded_calls)
+    line(text, " lost      : detail of %" PRIu64 " calls, but no totals; raise IPM_TABLE_ROWS", summary->folded_calls);
+  if (summary->other_losses) line(text, " lost      : detail past a limit; `ipm report` says which");
+  if (profile) line(text, " profile   : %s", profile);
+  line(text, "##" RULE);
+  fclose(text);
+  ipm_say(banner);
+}

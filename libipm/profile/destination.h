@@ -1,0 +1,25 @@
+/* Where the profile goes: the place that the settings name, else the start folder, else the temporary folder.
+ * It is written under another name and renamed, so that no reader meets half of it. */
+#pragma once
+
+#include <limits.h>
+
+#include "core/base.h"
+#include "core/records.h"
+
+struct ipm_destination {
+  const char *suffix; /* sets this profile apart from others that share IPM_OUTFILE, or NULL */
+  int choice, fd, error;
+  size_t written;
+  char path[PATH_MAX], draft[PATH_MAX + 64];
+  char first_failure[PATH_MAX + 128];
+};
+
+/* Opens the next place that takes a file. False, with a warning, when none is left. */
+IPM_SHARED bool ipm_destination_open(struct ipm_destination *destination);
+
+/* Fits struct ipm_xml's `deliver`. */
+IPM_SHARED void ipm_destination_write(void *destination, const char *bytes, size_t length);
+
+/* Gives the file its name; or, if a write failed, removes it and returns false. */
+IPM_SHARED bool ipm_destination_close(struct ipm_destination *destination);

@@ -1,0 +1,52 @@
+#include "profile/summary.h"
+
+void ipm_summary_of_rank(struct ipm_summary *summary, const struct ipm_survey *survey) {
+  const struct ipm_rank *rank = survey->rank;
+  const struct ipm_region_sums *run = &survey->regions[0].sums;
+  double values[IPM_FIGURES] = {
+      [IPM_FIGURE_WALL] = (double)run->wall_ns / 1e9,
+      [IPM_FIGURE_INIT] = (double)ipm_survey_ns(survey, rank->init_ticks) / 1e9,
+      [IPM_FIGURE_MEMORY] = (double)rank->peak_kib * 1024,
+      [IPM_FIGURE_FLOPS] = ipm_survey_flops(survey, run),
+  };
+  uint64_t calc_ns = run->wall_ns;
+  for (int part = 0; part < IPM_PARTS; part++) {
+    values[part] = (double)run->part_ns[part] / 1e9;
+    calc_ns -= run->part_ns[part];
+  }
+  values[IPM_FIGURE_CALC] = (double)calc_ns / 1e9;
+
+  memset(summary, 0, sizeof *summary);
+  summary->ranks = 1;
+  for (int at = 0; at < IPM_FIGURES; at++)
+    summary->figures[at] = (struct ipm_spread){values[at], values[at], values[at], rank->rank, rank->rank};
+  for (int loss = 0; loss < IPM_LOSSES; loss++) summary->other_losses += ipm_get(&rank->lost[loss]);
+  for (size_t at = 0; at < survey->records[IPM_ROW].count; at++) {
+    const struct ipm_row *row = survey->records[IPM_ROW].items[at];
+    if (!ipm_row_is_call(row)) continue;
+    struct ipm_call_total *total = &summary->calls[ipm_call_in(row->what)];
+    total->count += ipm_get(&row->count);
+    total->bytes += ipm_row_total_bytes(row);
+    total->seconds += (double)ipm_survey_ns(survey, ipm_get(&row->ticks)) / 1e9;
+    if (ipm_fold_in(row->what)) summary->folded_calls += ipm_get(&row->count);
+  }
+}
+
+static void merge_spread(struct ipm_spread *spread, const struct ipm_spread *more, bool is_first) {
+  spread->sum += more->sum;
+  if (is_first || more->least < spread->least) spread->least = more->least, spread->least_rank = more->least_rank;
+  if (is_first || more->most > spread->most) spread->most = more->most, spread->most_rank = more->most_rank;
+}
+
+void ipm_summary_merge(struct ipm_summary *summary, const struct ipm_summary *more) {
+  if (!more->ranks) return;
+  for (int at = 0; at < IPM_FIGURES; at++) merge_spread(&summary->figures[at], &more->figures[at], !summary->ranks);
+  summary->ranks += more->ranks;
+  summary->folded_calls += more->folded_calls;
+  summary->other_losses += more->other_losses;
+  for (int id = 0; id < IPM_MAX_CALLS; id++) {
+    summary->calls[id].count += more->calls[id].count;
+    summary->calls[id].bytes += more->calls[id].bytes;
+    summary->calls[id].seconds += more->calls[id].seconds;
+  }
+}

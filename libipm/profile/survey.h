@@ -1,0 +1,78 @@
+/* Makes sense of one rank's store, be it this process's or a spool's bytes. Trusts nothing in it. */
+#pragma once
+
+#include "core/base.h"
+#include "core/records.h"
+
+enum ipm_state { IPM_STATE_FINISHED, IPM_STATE_RUNNING, IPM_STATE_DEAD };
+
+struct ipm_list {
+  const void **items;
+  size_t count;
+};
+
+/* All of it includes the regions inside, and none the other threads' time. */
+struct ipm_region_sums {
+  uint64_t wall_ns, part_ns[IPM_PARTS], mpi_calls_ns;
+  double flops;
+  struct ipm_meters spent;
+};
+
+struct ipm_region_node {
+  const struct ipm_region *record;
+  struct ipm_region_sums sums;
+  uint32_t first_child, next_sibling, children; /* 0 for none */
+  uint32_t position, size;                      /* its subtree's place in a walk from the root */
+};
+
+struct ipm_survey {
+  const struct ipm_rank *rank;
+  size_t bytes;
+  enum ipm_state state;
+  uint64_t ended;
+  struct ipm_call_name {
+    const char *text; /* not ended */
+    int length;
+    enum ipm_kind kind; /* 0 where no call has that id */
+  } calls[IPM_MAX_CALLS];
+  struct ipm_list records[IPM_RECORD_TYPES]; /* the rows include the pending requests */
+  struct ipm_region_node *regions;           /* by id */
+  struct ipm_region_sums outside;            /* ipm_noregion */
+  const char *command;
+  void *memory;
+  size_t memory_bytes;
+};
+
+/* Checks the header alone: NULL, or what is wrong with it. */
+const char *ipm_survey_check_header(const void *store, size_t bytes);
+
+/* NULL, or what is wrong; either way ipm_survey_close must follow. */
+IPM_SHARED const char *ipm_survey_open(struct ipm_survey *survey, const void *store, size_t bytes);
+IPM_SHARED void ipm_survey_close(struct ipm_survey *survey);
+
+uint64_t ipm_survey_last_activity(const struct ipm_survey *survey);
+
+/* Adds up the regions. A rank that has not finished is taken to end at that time, or at its last activity if later. */
+IPM_SHARED void ipm_survey_total(struct ipm_survey *survey, enum ipm_state state, uint64_t ended);
+
+uint64_t ipm_survey_ns(const struct ipm_survey *survey, uint64_t ticks);
+
+/* For how long the thread had been in its call at the end; 0 if it was in none. */
+uint64_t ipm_survey_ticks_in_call(const struct ipm_survey *survey, const struct ipm_activity *thread);
+
+/* NULL unless there is such a record at that cell. */
+const struct ipm_members *ipm_survey_members(const struct ipm_survey *survey, uint64_t cell);
+
+/* Of the declared flops, or else the counted. */
+double ipm_survey_flops(const struct ipm_survey *survey, const struct ipm_region_sums *sums);
+
+static inline const struct ipm_call_name *ipm_survey_call(const struct ipm_survey *survey, uint64_t what) {
+  return &survey->calls[ipm_call_in(what)];
+}
+
+static inline uint64_t ipm_row_total_bytes(const struct ipm_row *row) {
+  if (row->head.type == IPM_REQUEST) return 0;
+  return ipm_get(&row->bytes) * (ipm_sums_bytes(row->what) ? 1 : ipm_get(&row->count));
+}
+
+static inline bool ipm_row_is_call(const struct ipm_row *row) { return !(row->what & IPM_TOTALS_ONLY); }

@@ -1,0 +1,221 @@
+/* The frame of the profile, and the parts of a task that describe the rank as a whole. */
+#include "core/clock.h"
+#include "core/timeline.h"
+#include "profile/write.h"
+
+static void write_call_section(struct ipm_xml *xml, const struct ipm_summary *summary, const struct ipm_survey *survey,
+                               bool of_mpi) {
+  const struct ipm_call_name *used[IPM_MAX_CALLS];
+  size_t count = 0;
+  for (int id = 0; id < IPM_MAX_CALLS; id++)
+    if (summary->calls[id].count && survey->calls[id].kind && (survey->calls[id].text[0] == 'M') == of_mpi)
+      used[count++] = &survey->calls[id];
+  ipm_xml_raw(xml, "<section");
+  ipm_attr_text(xml, "module", of_mpi ? "MPI" : "POSIXIO");
+  ipm_attr_count(xml, "nentries", count);
+  ipm_xml_raw(xml, ">\n");
+  for (size_t at = 0; at < count; at++) {
+    ipm_xml_raw(xml, "<entry");
+    ipm_write_call_name(xml, "name", used[at]);
+    ipm_xml_raw(xml, "/>\n");
+  }
+  ipm_xml_raw(xml, "</section>\n");
+}
+
+void ipm_write_profile_head(struct ipm_xml *xml, const struct ipm_summary *summary, const struct ipm_survey *any_rank,
+                            bool is_partial) {
+  ipm_xml_raw(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<ipm_job_profile format=\"1\"");
+  if (is_partial) ipm_attr_count(xml, "partial", 1);
+  ipm_xml_raw(xml, ">\n<calltable nsections=\"2\">\n");
+  write_call_section(xml, summary, any_rank, true);
+  write_call_section(xml, summary, any_rank, false);
+  ipm_xml_raw(xml, "</calltable>\n");
+}
+
+void ipm_write_profile_tail(struct ipm_xml *xml) { ipm_xml_raw(xml, "</ipm_job_profile>\n"); }
+
+static const char *program_path(const struct ipm_survey *survey) {
+  return ((const struct ipm_binary *)survey->records[IPM_BINARY].items[0])->path;
+}
+
+static void write_identity(struct ipm_xml *xml, const struct ipm_survey *survey) {
+  static const char states[][9] = {"finished", "running", "dead"};
+  const struct ipm_rank *rank = survey->rank;
+  uint64_t final_ns = rank->began_epoch_ns + survey->regions[0].sums.wall_ns;
+  ipm_xml_raw(xml, "<task ipm_version=\"" IPM_VERSION "\"");
+  ipm_attr_text(xml, "cookie", rank->job.cookie);
+  ipm_attr_int(xml, "mpi_rank", rank->rank);
+  ipm_attr_int(xml, "mpi_size", rank->ranks);
+  ipm_attr_seconds(xml, "stamp_init", rank->began_epoch_ns);
+  ipm_attr_seconds(xml, "stamp_final", final_ns);
+  ipm_attr_text(xml, "username", rank->job.user);
+  ipm_xml_raw(xml, " allocationname=\"unknown\" flags=\"0\"");
+  ipm_attr_int(xml, "pid", rank->pid);
+  ipm_attr_text(xml, "state", states[survey->state]);
+
+  const char *slash = strrchr(program_path(survey), '/');
+  ipm_xml_raw(xml, ">\n<job");
+  ipm_attr_int(xml, "nhosts", rank->job.hosts);
+  ipm_attr_int(xml, "ntasks", rank->ranks);
+  ipm_attr_count(xml, "start", rank->began_epoch_ns / 1000000000);
+  ipm_attr_count(xml, "final", final_ns / 1000000000);
+  ipm_attr_text(xml, "cookie", rank->job.cookie);
+  ipm_attr_text(xml, "code", slash ? slash + 1 : program_path(survey));
+  ipm_xml_content(xml, rank->scheduler_job, "job");
+
+  char system[sizeof rank->machine + sizeof "_Linux"];
+  stpcpy(stpcpy(system, rank->machine), "_Linux");
+  ipm_xml_raw(xml, "<host");
+  ipm_attr_text(xml, "mach_name", rank->machine);
+  ipm_attr_text(xml, "mach_info", system);
+  ipm_xml_content(xml, rank->host, "host");
+}
+
+static void write_performance(struct ipm_xml *xml, const struct ipm_survey *survey) {
+  const struct ipm_rank *rank = survey->rank;
+  const struct ipm_region_sums *run = &survey->regions[0].sums;
+  uint64_t paused_since = ipm_get(&rank->paused_since);
+  uint64_t paused = ipm_get(&rank->paused_ticks) + (paused_since ? ipm_ticks_between(paused_since, survey->ended) : 0);
+  ipm_xml_raw(xml, "<perf");
+  ipm_write_times(xml, survey, run);
+  ipm_attr_real(xml, "gflop", ipm_gflops(survey, run));
+  if (survey->state == IPM_STATE_FINISHED) ipm_attr_real(xml, "gbyte", (double)rank->peak_kib / (1 << 20));
+  ipm_attr_int(xml, "omp_num_threads", rank->omp_threads > 0 ? rank->omp_threads : 1);
+  ipm_attr_count(xml, "threads", survey->records[IPM_THREAD].count);
+  ipm_attr_seconds(xml, "init_s", ipm_survey_ns(survey, rank->init_ticks));
+  ipm_attr_seconds(xml, "paused_s", ipm_survey_ns(survey, paused));
+  ipm_attr_seconds(xml, "call_cost_s", (uint64_t)(rank->call_cost_ticks * rank->ns_per_tick + 0.5));
+  ipm_xml_raw(xml, "/>\n");
+  ipm_write_modules(xml, run);
+
+  uint64_t sent = 0, received = 0;
+  for (size_t at = 0; at < survey->records[IPM_ROW].count; at++) {
+    const struct ipm_row *row = survey->records[IPM_ROW].items[at];
+    if (row->what & IPM_SENT) sent += ipm_row_total_bytes(row);
+    if (row->what & IPM_RECEIVED) received += ipm_row_total_bytes(row);
+  }
+  ipm_xml_raw(xml, "<switch");
+  ipm_attr_count(xml, "bytes_tx", sent);
+  ipm_attr_count(xml, "bytes_rx", received);
+  ipm_xml_raw(xml, "/>\n");
+}
+
+static void write_circumstances(struct ipm_xml *xml, const struct ipm_survey *survey) {
+  ipm_xml_raw(xml, "<cmdline");
+  ipm_attr_text(xml, "realpath", program_path(survey));
+  ipm_attr_text(xml, "md5sum", "");
+  ipm_xml_content(xml, survey->command, "cmdline");
+  ipm_xml_raw(xml, "<mpi_library");
+  ipm_xml_content(xml, survey->rank->mpi_library, "mpi_library");
+  for (size_t at = 0; at < survey->records[IPM_TEXT].count; at++) {
+    const struct ipm_text *text = survey->records[IPM_TEXT].items[at];
+    if (text->head.id != IPM_TEXT_SETTING) continue;
+    ipm_xml_raw(xml, "<env");
+    ipm_xml_content(xml, text->text, "env");
+  }
+}
+
+static void write_timeline(struct ipm_xml *xml, const struct ipm_survey *survey) {
+  static const char names[IPM_PARTS][5] = {[IPM_PART_MPI] = "mpi", [IPM_PART_IO] = "io", [IPM_PART_LBST] = "lbst"};
+  struct ipm_timeline timeline = survey->rank->timeline;
+  uint64_t wall = ipm_ticks_between(survey->rank->began, survey->ended) % (1ULL << 62);
+  size_t last = ipm_timeline_reach(&timeline, wall);
+  for (size_t at = 0; at < survey->records[IPM_THREAD].count; at++) {
+    const struct ipm_activity *thread = survey->records[IPM_THREAD].items[at];
+    uint64_t ticks = ipm_survey_ticks_in_call(survey, thread), what = ipm_get(&thread->what);
+    if (ticks && (what & IPM_ON_MAIN))
+      ipm_timeline_add(&timeline, ipm_part_of(ipm_survey_call(survey, what)->kind), ipm_ticks_between(ticks, wall),
+                       wall);
+  }
+  ipm_xml_raw(xml, "<timeline");
+  ipm_attr_seconds(xml, "step_s", timeline.bin_ms * 1000000);
+  ipm_xml_raw(xml, ">");
+  for (int part = 0; part < IPM_PARTS; part++) {
+    ipm_xml_raw(xml, "<");
+    ipm_xml_raw(xml, names[part]);
+    for (size_t bin = 0; bin <= last; bin++) {
+      ipm_xml_raw(xml, bin ? " " : ">");
+      ipm_xml_number(xml, (ipm_survey_ns(survey, timeline.ticks[bin][part]) + 500) / 1000, 10);
+    }
+    ipm_xml_raw(xml, "</");
+    ipm_xml_raw(xml, names[part]);
+    ipm_xml_raw(xml, ">");
+  }
+  ipm_xml_raw(xml, "</timeline>\n");
+}
+
+static void write_members(struct ipm_xml *xml, const struct ipm_members *members) {
+  if (!members || !members->count) return;
+  for (uint32_t at = 0; at < members->count; at++) {
+    ipm_xml_raw(xml, at ? "," : " members=\"");
+    ipm_xml_number(xml, (uint32_t)members->runs[at].first, 10);
+    ipm_xml_raw(xml, "-");
+    ipm_xml_number(xml, (uint32_t)members->runs[at].last, 10);
+    ipm_xml_raw(xml, ":");
+    ipm_xml_number(xml, (uint32_t)members->runs[at].step, 10);
+  }
+  ipm_xml_raw(xml, "\"");
+}
+
+static void write_calls_under_way(struct ipm_xml *xml, const struct ipm_survey *survey) {
+  const struct ipm_activity *idle_main = NULL;
+  for (size_t at = 0; survey->state != IPM_STATE_FINISHED && at < survey->records[IPM_THREAD].count; at++) {
+    const struct ipm_activity *thread = survey->records[IPM_THREAD].items[at];
+    uint64_t ticks = ipm_survey_ticks_in_call(survey, thread), where = ipm_get(&thread->where);
+    uint64_t what = ipm_get(&thread->what);
+    bool is_main = thread->head.id == survey->rank->main_thread;
+    if (!ticks && is_main) idle_main = thread;
+    if (!ticks) continue;
+    ipm_xml_raw(xml, "<calling");
+    ipm_write_call_name(xml, "call", ipm_survey_call(survey, what));
+    ipm_write_place(xml, survey, where, what);
+    ipm_attr_count(xml, "tid", is_main ? 0 : thread->head.id);
+    ipm_attr_seconds(xml, "seconds", ipm_survey_ns(survey, ticks));
+    if (ipm_scope_in(where) && !ipm_is_io(ipm_survey_call(survey, what)->kind))
+      write_members(xml, ipm_survey_members(survey, ipm_get(&thread->members)));
+    ipm_xml_raw(xml, "/>\n");
+  }
+  if (!idle_main) return;
+  uint64_t since = ipm_get(&idle_main->ended) > survey->rank->began ? ipm_get(&idle_main->ended) : survey->rank->began;
+  ipm_xml_raw(xml, "<idle");
+  ipm_attr_seconds(xml, "seconds", ipm_survey_ns(survey, ipm_ticks_between(since, survey->ended)));
+  ipm_xml_raw(xml, "/>\n");
+}
+
+static void write_loss(struct ipm_xml *xml, const char *what, uint64_t count) {
+  if (!count) return;
+  ipm_xml_raw(xml, "<lost");
+  ipm_attr_text(xml, "what", what);
+  ipm_attr_count(xml, "count", count);
+  ipm_xml_raw(xml, "/>\n");
+}
+
+static void write_losses(struct ipm_xml *xml, const struct ipm_survey *survey) {
+  static const char folds[][5] = {"", "site", "size", "peer"};
+  static const char losses[IPM_LOSSES][8] = {"stacks", "regions", "nesting", "labels", "files", "calls"};
+  uint64_t folded[IPM_LENGTH(folds)] = {0};
+  for (size_t at = 0; at < survey->records[IPM_ROW].count; at++) {
+    const struct ipm_row *row = survey->records[IPM_ROW].items[at];
+    folded[ipm_fold_in(row->what)] += ipm_get(&row->count);
+  }
+  for (size_t fold = IPM_WITHOUT_SITE; fold < IPM_LENGTH(folds); fold++) write_loss(xml, folds[fold], folded[fold]);
+  for (int loss = 0; loss < IPM_LOSSES; loss++) write_loss(xml, losses[loss], ipm_get(&survey->rank->lost[loss]));
+  write_loss(xml, "spool", survey->bytes == survey->rank->spool_stops_at);
+}
+
+void ipm_write_profile_task(struct ipm_xml *xml, struct ipm_survey *survey, bool with_rows) {
+  write_identity(xml, survey);
+  write_performance(xml, survey);
+  write_circumstances(xml, survey);
+  ipm_write_regions(xml, survey);
+  if (with_rows) ipm_write_rows(xml, survey);
+  ipm_write_traffic(xml, survey);
+  ipm_write_files(xml, survey);
+  if (with_rows) ipm_write_sites(xml, survey);
+  write_timeline(xml, survey);
+  write_calls_under_way(xml, survey);
+  write_losses(xml, survey);
+  ipm_xml_raw(xml, "<internal");
+  ipm_attr_int(xml, "rank", survey->rank->rank);
+  ipm_xml_raw(xml, " logrank=\"0\"/>\n</task>\n");
+}

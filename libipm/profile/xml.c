@@ -1,0 +1,138 @@
+#include "profile/xml.h"
+
+enum { BILLION = 1000000000 };
+
+void ipm_xml_flush(struct ipm_xml *xml) {
+  if (xml->used) xml->deliver(xml->receiver, xml->buffer, xml->used);
+  xml->used = 0;
+}
+
+void ipm_xml_bytes(struct ipm_xml *xml, const char *bytes, size_t length) {
+  while (length > sizeof xml->buffer - xml->used) {
+    size_t fitting = sizeof xml->buffer - xml->used;
+    memcpy(xml->buffer + xml->used, bytes, fitting);
+    xml->used += fitting;
+    ipm_xml_flush(xml);
+    bytes += fitting;
+    length -= fitting;
+  }
+  memcpy(xml->buffer + xml->used, bytes, length);
+  xml->used += length;
+}
+
+/* The length of the UTF-8 character here, or 0 if there is none that XML allows. */
+static size_t character_length(const unsigned char *at, size_t room) {
+  static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
+  if (at[0] < 0x80) return at[0] >= ' ' && at[0] != 0x7f;
+  size_t length = at[0] >= 0xf0 ? 4 : at[0] >= 0xe0 ? 3 : 2;
+  if (at[0] < 0xc0 || at[0] > 0xf4 || length > room) return 0;
+  uint32_t code = at[0] & (0x7f >> length);
+  for (size_t next = 1; next < length; next++) {
+    if ((at[next] & 0xc0) != 0x80) return 0;
+    code = code << 6 | (at[next] & 0x3f);
+  }
+  bool is_allowed = code >= least_code[length] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) &&
+                    code != 0xfffe && code != 0xffff;
+  return is_allowed ? length : 0;
+}
+
+static const char *entity_for(char character) {
+  static const char special[] = "&<>\"\t\n\r";
+  static const char entities[][7] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#9;", "&#10;", "&#13;"};
+  const char *found = character ? strchr(special, character) : NULL;
+  return found ? entities[found - special] : NULL;
+}
+
+void ipm_xml_text(struct ipm_xml *xml, const char *text, size_t length) {
+  for (const char *end = text + length; text < end;) {
+    const char *entity = entity_for(*text);
+    size_t bytes = entity ? 0 : character_length((const unsigned char *)text, end - text);
+    if (entity) {
+      ipm_xml_raw(xml, entity);
+    } else if (bytes) {
+      ipm_xml_bytes(xml, text, bytes);
+    } else {
+      ipm_xml_raw(xml, (unsigned char)*text < 16 ? "\\x0" : "\\x");
+      ipm_xml_number(xml, (unsigned char)*text, 16);
+    }
+    text += bytes ? bytes : 1;
+  }
+}
+
+void ipm_xml_number(struct ipm_xml *xml, uint64_t number, unsigned base) {
+  char digits[20], *first = digits + sizeof digits;
+  do {
+    *--first = "0123456789abcdef"[base == 10 ? number % 10 : number % 16];
+    number = base == 10 ? number / 10 : number / 16;
+  } while (number);
+  ipm_xml_bytes(xml, first, digits + sizeof digits - first);
+}
+
+void ipm_xml_billionths(struct ipm_xml *xml, uint64_t billionths) {
+  char fraction[10] = ".";
+  size_t length = 0;
+  ipm_xml_number(xml, billionths / BILLION, 10);
+  uint32_t rest = billionths % BILLION;
+  for (size_t at = sizeof fraction - 1; at > 0; at--, rest /= 10) {
+    fraction[at] = (char)('0' + rest % 10);
+    if (!length && rest % 10) length = at + 1;
+  }
+  ipm_xml_bytes(xml, fraction, length);
+}
+
+void ipm_xml_real(struct ipm_xml *xml, double number) {
+  if (number < BILLION) {
+    uint64_t whole = (uint64_t)number;
+    ipm_xml_billionths(xml, whole * BILLION + (uint64_t)((number - (double)whole) * BILLION));
+    return;
+  }
+  int zeros = 0;
+  for (; number >= 1e18 && zeros < 300; zeros++) number /= 10;
+  ipm_xml_number(xml, number < 1e18 ? (uint64_t)number : 0, 10);
+  while (zeros--) ipm_xml_raw(xml, "0");
+}
+
+static void open_attribute(struct ipm_xml *xml, const char *name) {
+  ipm_xml_raw(xml, " ");
+  ipm_xml_raw(xml, name);
+  ipm_xml_raw(xml, "=\"");
+}
+
+void ipm_attr_text(struct ipm_xml *xml, const char *name, const char *text) {
+  open_attribute(xml, name);
+  ipm_xml_text(xml, text, strlen(text));
+  ipm_xml_raw(xml, "\"");
+}
+
+void ipm_attr_count(struct ipm_xml *xml, const char *name, uint64_t count) {
+  open_attribute(xml, name);
+  ipm_xml_number(xml, count, 10);
+  ipm_xml_raw(xml, "\"");
+}
+
+void ipm_attr_int(struct ipm_xml *xml, const char *name, int number) {
+  open_attribute(xml, name);
+  if (number < 0) ipm_xml_raw(xml, "-");
+  ipm_xml_number(xml, number < 0 ? -(int64_t)number : number, 10);
+  ipm_xml_raw(xml, "\"");
+}
+
+void ipm_attr_seconds(struct ipm_xml *xml, const char *name, uint64_t ns) {
+  open_attribute(xml, name);
+  ipm_xml_billionths(xml, ns);
+  ipm_xml_raw(xml, "\"");
+}
+
+void ipm_attr_real(struct ipm_xml *xml, const char *name, double number) {
+  open_attribute(xml, name);
+  ipm_xml_real(xml, number);
+  ipm_xml_raw(xml, "\"");
+}
+
+void ipm_xml_content(struct ipm_xml *xml, const char *text, const char *element) {
+  ipm_xml_raw(xml, ">");
+  ipm_xml_text(xml, text, strlen(text));
+  ipm_xml_raw(xml, "</");
+  ipm_xml_raw(xml, element);
+  ipm_xml_raw(xml, ">\n");
+}

@@ -1,0 +1,44 @@
+/* Streams XML through a fixed buffer. Numbers are formatted by hand: printf is slow, and follows the program's locale.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "core/base.h"
+
+enum { IPM_XML_CHUNK_BYTES = 64 << 10 };
+
+struct ipm_xml {
+  void (*deliver)(void *receiver, const char *bytes, size_t length);
+  void *receiver;
+  size_t used;
+  char buffer[IPM_XML_CHUNK_BYTES];
+};
+
+IPM_SHARED void ipm_xml_flush(struct ipm_xml *xml);
+
+/* Markup, as it is. */
+void ipm_xml_bytes(struct ipm_xml *xml, const char *bytes, size_t length);
+static inline void ipm_xml_raw(struct ipm_xml *xml, const char *markup) { ipm_xml_bytes(xml, markup, strlen(markup)); }
+
+/* Anyone's text, escaped; bytes that XML cannot hold become \xNN. */
+void ipm_xml_text(struct ipm_xml *xml, const char *text, size_t length);
+
+void ipm_xml_number(struct ipm_xml *xml, uint64_t number, unsigned base);
+
+/* A number of billionths, such as nanoseconds, as a decimal. */
+void ipm_xml_billionths(struct ipm_xml *xml, uint64_t billionths);
+
+/* Not negative. Whole numbers stay whole. */
+void ipm_xml_real(struct ipm_xml *xml, double number);
+
+/* Each writes ` name="value"`. */
+void ipm_attr_text(struct ipm_xml *xml, const char *name, const char *text);
+void ipm_attr_count(struct ipm_xml *xml, const char *name, uint64_t count);
+void ipm_attr_int(struct ipm_xml *xml, const char *name, int number);
+void ipm_attr_seconds(struct ipm_xml *xml, const char *name, uint64_t ns);
+void ipm_attr_real(struct ipm_xml *xml, const char *name, double number);
+
+/* Ends a start tag, and writes the element's text and end tag. */
+void ipm_xml_content(struct ipm_xml *xml, const char *text, const char *element);

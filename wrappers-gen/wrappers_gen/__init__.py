@@ -1,0 +1,1 @@
+"""Generates the C that wraps MPI, from the standard, our semantics and the installed mpi.h."""
