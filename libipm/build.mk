@@ -10,7 +10,8 @@ LIB_LANGUAGE = -std=gnu11 -D_GNU_SOURCE -DIPM_VERSION='"$(VERSION)"' -Ilibipm -I
 LIB_CFLAGS = $(LIB_LANGUAGE) $(WERROR) $(CFLAGS) -U_FORTIFY_SOURCE -fPIC -fvisibility=hidden -fno-plt -MMD -MP
 LIB_LDFLAGS = $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,now,-z,relro,-z,nodelete,-Bsymbolic-functions -pthread
 
-GENERATE = PYTHONPATH=wrappers-gen $(PYTHON) -m wrappers_gen
+# pip hands its build dependencies over in PYTHONPATH.
+GENERATE = PYTHONPATH='wrappers-gen$(if $(PYTHONPATH),:$(PYTHONPATH))' $(PYTHON) -m wrappers_gen
 GENERATOR := $(wildcard wrappers-gen/wrappers_gen/*.* wrappers-gen/wrappers_gen/templates/*)
 
 objects_of = $(patsubst libipm/%.c,$(LIB_OBJ)/%.o,$(wildcard $(1:%=libipm/%/*.c)))

@@ -46,7 +46,8 @@ static int move_store_into(int fd) {
   madvise(shared, capacity, MADV_RANDOM); /* no reading ahead into pages that nothing needs */
   ipm_this_rank->spool_stops_at = 0;
   memcpy(shared, ipm_this_rank, used);
-  if (mremap(shared, capacity, capacity, MREMAP_MAYMOVE | MREMAP_FIXED, ipm_this_rank) == MAP_FAILED) {
+  /* Not mremap(): UCX, under MPICH, replaces it with one that drops the target address. */
+  if (syscall(SYS_mremap, shared, capacity, capacity, MREMAP_MAYMOVE | MREMAP_FIXED, ipm_this_rank) == -1) {
     error = errno;
     munmap(shared, capacity);
     return error;

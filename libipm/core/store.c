@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "core/spool.h"
 
@@ -76,6 +78,6 @@ void ipm_store_abandon(void) {
   void *copy = ipm_pages(capacity);
   if (!copy) return;
   memcpy(copy, ipm_this_rank, used);
-  mremap(copy, capacity, capacity, MREMAP_MAYMOVE | MREMAP_FIXED, ipm_this_rank);
+  syscall(SYS_mremap, copy, capacity, capacity, MREMAP_MAYMOVE | MREMAP_FIXED, ipm_this_rank); /* see spool.c */
   ipm_spool_forget();
 }
