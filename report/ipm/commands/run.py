@@ -40,7 +40,7 @@ def command(output: Path | None, words: tuple[str, ...]) -> None:
         raise InputError("name the job to run, as in: ipm run -- mpiexec -n 4 ./app")
     library = installed("lib/libipm.so")
     words_run, environment = preloaded(words, _with_settings(callers_environment(), output), library)
-    settings = {**environment, **assignments(words)}
+    settings = {**environment, **assignments(words), "IPM_RUN_ID": environment["IPM_RUN_ID"]}
     results = Results(settings)
 
     status = run_to_end(words_run, environment)

@@ -1,7 +1,9 @@
 """Runs the job as if nothing stood between it and its caller."""
 
+import functools
 import os
 import signal
+import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -19,7 +21,6 @@ FORWARDED = {
     signal.SIGXCPU,
 }
 TYPED = {signal.SIGINT, signal.SIGQUIT}
-IGNORED_BY_PYTHON = {signal.SIGPIPE, signal.SIGXFSZ}
 SI_KERNEL = 0x80
 
 
@@ -34,20 +35,19 @@ def run_to_end(words: Sequence[str], environment: Mapping[str, str]) -> int:
     awaited = {*FORWARDED, signal.SIGCHLD}
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
+    unblock = functools.partial(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
     try:
-        pid = os.posix_spawnp(words[0], list(words), environment, setsigmask=mask, setsigdef=IGNORED_BY_PYTHON)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot run {words[0]!r}: {getattr(error, 'strerror', 'no such command')}") from None
+        job = subprocess.Popen(words, env=environment, close_fds=False, preexec_fn=unblock)
+    except OSError as error:
+        raise InputError(f"cannot run {words[0]!r}: {error.strerror}") from None
     while True:
         received = signal.sigwaitinfo(awaited)
         if received.si_signo == signal.SIGCHLD:
-            ended, status = os.waitpid(pid, os.WNOHANG)
-            if ended:
-                code = os.waitstatus_to_exitcode(status)
+            if (code := job.poll()) is not None:
                 return code if code >= 0 else 128 - code
         # The terminal has sent Ctrl-C to the job as well, and launchers take a second one as "kill at once".
         elif not (received.si_signo in TYPED and received.si_code == SI_KERNEL):
-            os.kill(pid, received.si_signo)
+            os.kill(job.pid, received.si_signo)
 
 
 def end_on_signal(status: int) -> None:

@@ -1,0 +1,72 @@
+"""Each way to install gives an `ipm run` that works once the checkout is gone."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+from mpi_jobs import MPIS, ROOT, compile_program, launcher, only_profile, profile_job, run
+from ring_job import RING, check_ring
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """A repository of the files as they are now, committed or not."""
+    folder = tmp_path / "checkout"
+    ignored = [line.strip("/") for line in (ROOT / ".gitignore").read_text().splitlines()]
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", *ignored))
+    identity = ["-c", "user.name=test", "-c", "user.email=test@localhost"]
+    for words in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "All"]):
+        subprocess.run(["git", *words], cwd=folder, check=True)
+    return folder
+
+
+def pip_in_new_environment(prefix):
+    subprocess.run([sys.executable, "-m", "venv", prefix], check=True)
+    return prefix / "bin" / "pip"
+
+
+def check_installation(prefix, folder):
+    for mpi in MPIS:
+        (job_folder := folder / mpi).mkdir()
+        program = compile_program(RING, job_folder, mpi)
+        job = run([prefix / "bin" / "ipm", "run", "--", *launcher(2, mpi), program], job_folder)
+        assert job.returncode == 0, job.stderr
+        check_ring(only_profile(job_folder))
+        assert len(list(job_folder.glob("*.html"))) == 1, job.stderr
+    assert run([prefix / "bin" / "ipm_parse", "-full", only_profile(job_folder)], folder).returncode == 0
+    assert run([prefix / "bin" / "ipm-recover", "--list", folder], folder).stdout == ""
+
+    (relinked := folder / "relinked").mkdir()
+    environment = {**os.environ, "PKG_CONFIG_PATH": str(prefix / "lib" / "pkgconfig")}
+    flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "ipm"], env=environment, text=True)
+    compiler = ["mpicc.mpich", "-include", "ipm.h", RING, "-o", relinked / "ring"]
+    subprocess.run([*compiler, *shlex.split(flags)], check=True)
+    check_ring(profile_job(relinked / "ring", relinked, preload=None))
+
+
+def test_make_install(checkout, tmp_path):
+    subprocess.run(["make", "install", f"PREFIX={tmp_path / 'prefix'}"], cwd=checkout, check=True)
+    shutil.rmtree(checkout)
+    check_installation(tmp_path / "prefix", tmp_path)
+
+
+def test_wheel(checkout, tmp_path):
+    pip = pip_in_new_environment(tmp_path / "prefix")
+    subprocess.run([pip, "wheel", "--quiet", "--no-deps", "--wheel-dir", tmp_path, checkout], check=True)
+    shutil.rmtree(checkout)
+    (wheel,) = tmp_path.glob("*.whl")
+    assert "-linux_" in wheel.name
+    subprocess.run([pip, "install", "--quiet", "--no-compile", wheel], check=True)
+    check_installation(tmp_path / "prefix", tmp_path)
+
+
+def test_git_url(checkout, tmp_path):
+    pip = pip_in_new_environment(tmp_path / "prefix")
+    subprocess.run([pip, "install", "--quiet", "--no-compile", f"git+{checkout.as_uri()}"], check=True)
+    shutil.rmtree(checkout)
+    check_installation(tmp_path / "prefix", tmp_path)
