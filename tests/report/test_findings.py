@@ -173,6 +173,10 @@ def test_noise_in_a_very_short_job_is_no_finding(tables_of):
     assert tables_of(tasks).findings == []
 
 
+def test_one_slow_communicator_is_not_blamed_for_many_quick_types(tables_of):
+    assert tables_of(both(Row("MPI_Comm_split", 20), Row("MPI_Type_vector", 0.1, 10**4))).findings == []
+
+
 def test_lost_ranks_and_detail_always_show(tables_of):
     task = Task(rows=[Row("MPI_Send", 0, 5, extra={"folded": 2})], wall=100, extra='<lost what="size" count="5"/>')
     (finding,) = tables_of([task], ranks=4, partial=True).findings

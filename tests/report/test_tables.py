@@ -37,6 +37,12 @@ def test_rates_and_percents_of_peak(paper):
     assert (row["parent"], row["gflops"]) == ("ipm_main", pytest.approx(250 / 311.2))
 
 
+def test_a_region_has_the_flops_of_those_inside_it(tables_of):
+    tables = tables_of([Task({"a": 4, "a/b": 1, "a/c": 1}, wall=8, flops={"a/b": 1e9, "a/c": 3e9})])
+    assert [row["gflops"] for row in tables.breakdown] == [0.5, None, 1, 1, 3]
+    assert {row["region"]: row["value"] for row in tables.counters} == {"ipm_main": 4e9, "a": 4e9, "b": 1e9, "c": 3e9}
+
+
 def test_what_is_unknown_is_null(tables_of):
     row = tables_of([Task(wall=1)], peak_gflops=1).breakdown[0]
     assert [name for name, value in row.items() if value is None] == [

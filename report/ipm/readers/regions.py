@@ -1,6 +1,7 @@
 """Reads each rank's region tree, with its times and counters, and matches regions across ranks by their labels."""
 
 import math
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -43,16 +44,15 @@ class RegionReader:
     def read(self, rank: int, task: Element, parts: dict[str, Element]) -> TaskRegions:
         elements = self._walk(parts["regions"], MAIN) if "regions" in parts else []
         outer_s = 0.0
-        whole_run: dict[str, float] = {}
-        for region, parent, element in elements:
-            counters = _counters(element)
+        nested: dict[int, dict[str, float]] = defaultdict(dict)  # stands in for a counter that a region lacks
+        for region, parent, element in reversed(elements):
+            counters = nested[region] | _counters(element)
             wall_s = self._add(rank, region, dict(element.items()), counters)
-            if parent == MAIN:
-                outer_s += wall_s
-                whole_run.update({name: whole_run.get(name, 0) + value for name, value in counters.items()})
+            outer_s += wall_s if parent == MAIN else 0
+            for name, value in counters.items():
+                nested[parent][name] = nested[parent].get(name, 0) + value
         perf = {"wtime": str(outer_s)} | dict(parts["perf"].items() if "perf" in parts else ())
-        whole_run = whole_run or _counters(task)
-        wall_s = self._add(rank, MAIN, perf, whole_run)
+        wall_s = self._add(rank, MAIN, perf, nested[MAIN] or _counters(task))
         if all(found.region != NO_REGION for found in elements):
             self._add(rank, NO_REGION, {"wtime": str(max(wall_s - outer_s, 0))}, {})
         # IPM 0.98 gives no ids: its rows name a region by its position.

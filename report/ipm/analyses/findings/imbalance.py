@@ -11,6 +11,7 @@ from ipm.columns import Floats, Groups
 from ipm.text import counted, format_ranks, format_seconds
 
 LATE = 1.1  # times the mean CALC
+LEAST_UNEXPLAINED_S = 0.05  # waiting that no rank's work explains is as likely to be noise
 
 
 def late_rank(scope: Scope) -> Finding | None:
@@ -77,7 +78,7 @@ def _last_at(scope: Scope, at: int) -> Finding | None:
 def moving_imbalance(scope: Scope) -> Finding | None:
     ledger = scope.ledger
     claim = ledger.claim(waiting=scope.rows & waits(scope.profile).moving)
-    if not ledger.is_worth(ledger.mean(claim.seconds), LEAST_WAIT_S):
+    if not ledger.is_worth(ledger.mean(claim.seconds), LEAST_UNEXPLAINED_S):
         return None
     waited_s = np.bincount(scope.profile.rows.rank, claim.seconds)
     rank = int(np.where(waited_s > 0, waited_s, np.inf).argmin())
@@ -92,7 +93,7 @@ def moving_imbalance(scope: Scope) -> Finding | None:
 def late_sender(scope: Scope) -> Finding | None:
     ledger, profile = scope.ledger, scope.profile
     claim = ledger.claim(waiting=scope.rows & (waits(profile).meeting < 0) & ~profile.rows_of_kind(*IO_KINDS))
-    if not ledger.is_worth(ledger.mean(claim.seconds), LEAST_WAIT_S):
+    if not ledger.is_worth(ledger.mean(claim.seconds), LEAST_UNEXPLAINED_S):
         return None
     row = ledger.main_row(claim)
     assert row is not None

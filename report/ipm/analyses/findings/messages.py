@@ -13,7 +13,7 @@ from ipm.columns import Mask
 from ipm.model import NONE
 from ipm.text import format_bytes, format_number, format_percent
 
-TINY_BYTES, TINY_A_SECOND = 1024, 10_000
+TINY_BYTES, TINY_A_SECOND = 1024, 5_000
 REDUCTION_BYTES, REDUCTIONS_A_SECOND = 64, 1_000
 LARGE_BYTES = 64 * 1024
 POLLS_A_MESSAGE = 100
@@ -138,6 +138,8 @@ def polling(scope: Scope) -> Finding | None:
 def setup_churn(scope: Scope) -> Finding | None:
     ledger, profile, rows = scope.ledger, scope.profile, scope.profile.rows
     chosen = scope.rows & profile.rows_of_kind(Kind.CREATE)
+    # A few slow calls, such as those that make the communicators at the start, are no churn.
+    chosen &= np.bincount(rows.call, rows.count * chosen)[rows.call] > CREATIONS / 10 * ledger.ranks
     claim = ledger.claim(chosen, chosen)
     if not ledger.is_worth(ledger.mean(claim.seconds)):
         return None
