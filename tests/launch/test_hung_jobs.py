@@ -38,7 +38,7 @@ def top_once_it_says(text, folder):
         ("mpich", "wait_cycle", CYCLE.format("MPI_Wait")),
         ("mpich", "recv_in_barrier", "rank 0 waits in MPI_Barrier for rank 1, which never reached it"),
         ("mpich", "sleeper", "reached MPI_Barrier, holding up rank 0"),
-        ("openmpi", "early_finalize", "reached"),
+        ("openmpi", "early_finalize", "Rank 1 has gone on to MPI_Finalize"),
     ],
 )
 def test_top_then_recover(mpi, how, verdict, trouble, started, tmp_path):

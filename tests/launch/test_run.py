@@ -2,6 +2,8 @@
 
 import os
 import pty
+import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -43,6 +45,12 @@ def test_outfile_is_reported_each_time_it_is_written_and_not_otherwise(trouble, 
     assert "no profile" in ipm_run(tmp_path, "true", IPM_OUTFILE="logs/mine.xml").stderr
 
 
+@pytest.mark.parametrize("settings", [{"ipm_logdir": " logs ", "IPM_LOG_BY_DATE": "yes"}, {"IPM_OUTFILE": "logs/"}])
+def test_follows_the_librarys_settings(settings, tmp_path):
+    ipm_run(tmp_path, *launcher(2), compile_program(RING, tmp_path), **settings)
+    assert only_profile(tmp_path / "logs").with_suffix(".html").exists()
+
+
 def test_never_takes_another_jobs_profile_or_spool(trouble, tmp_path):
     other = ["env", "IPM_RUN_ID=another", *launcher(2), trouble()]
     job = ipm_run(tmp_path, "sh", "-c", '"$@"; "$@" abort', "sh", *other, IPM_SPOOL="spool")
@@ -69,6 +77,20 @@ def test_recovers_a_crashed_job(mpi, how, trouble, tmp_path):
     assert [mpi_calls(task)["MPI_Barrier"] for task in tasks(profile).values()] == [(3, 0), (3, 0)]
     assert profile.with_suffix(".html").exists()
     assert not spools_of(profile)
+
+
+def test_says_how_to_gather_the_spools_of_other_nodes(trouble, tmp_path):
+    program = f"{trouble()} abort"
+    (tmp_path / "job.sh").write_text(f"{' '.join(launcher(1))} {program} : -n 1 env IPM_SPOOL=elsewhere {program}")
+    job = ipm_run(tmp_path, "-o", "out", "sh", "job.sh")
+    assert list(tasks(only_profile(tmp_path))) == [0]
+    assert not spools_of(only_profile(tmp_path))
+
+    *gather, _local, shared = shlex.split(re.search(r"ipm: +(.*--gather.*)", job.stderr)[1])
+    assert run([*gather, "elsewhere", shared], tmp_path).returncode == 0
+    assert run([IPM, *shlex.split(re.search(r"and then: ipm (.*)", job.stderr)[1])], tmp_path).returncode == 0
+    (whole,) = tmp_path.glob("*.ipm.xml")
+    assert list(tasks(whole)) == [0, 1]
 
 
 @pytest.mark.parametrize("victim", ["ipm", "launcher"])
@@ -171,7 +193,7 @@ def test_says_why_there_is_no_profile(trouble, tmp_path):
         "static is statically linked": ipm_run(tmp_path, *launcher(1), "./static"),
         "own_mpi has its MPI linked in statically": ipm_run(tmp_path, "./own_mpi"),
         "true is not linked to MPI": ipm_run(tmp_path, *launcher(1), "true"),
-        "the library was not loaded": ipm_run(tmp_path, *launcher(2), "env", "-u", "LD_PRELOAD", trouble()),
+        "`env -u LD_PRELOAD` clears": ipm_run(tmp_path, *launcher(2), "env", "-u", "LD_PRELOAD", trouble()),
         "IPM_DISABLE is set": ipm_run(tmp_path, *launcher(2), trouble(), IPM_DISABLE="Yes"),
         "IPM_LOG is none": ipm_run(tmp_path, *launcher(2), "env", "IPM_LOG=None", trouble()),
     }

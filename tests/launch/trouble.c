@@ -11,8 +11,8 @@ static const char *trouble;
 
 static int is(const char *name) { return strcmp(trouble, name) == 0; }
 
-static void receive(int source, int tag) {
-  MPI_Recv(&number, 1, MPI_INT, source, tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE); /* RECEIVE */
+static void receive(int source) {
+  MPI_Recv(&number, 1, MPI_INT, source, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE); /* RECEIVE */
 }
 
 static void say_ready(void) {
@@ -24,14 +24,12 @@ static void say_ready(void) {
 static void hang(int other) {
   MPI_Request request;
   if (is("ssend_cycle")) MPI_Ssend(&number, 1, MPI_INT, other, 0, MPI_COMM_WORLD);
-  if (is("wrong_tag")) MPI_Send(&number, 1, MPI_INT, other, 1, MPI_COMM_WORLD);
-  if (is("recv_cycle") || is("wrong_tag")) receive(other, 0);
-  if (is("any_source")) receive(MPI_ANY_SOURCE, 0);
+  if (is("recv_cycle")) receive(other);
   if (is("wait_cycle")) {
     MPI_Irecv(&number, 1, MPI_INT, other, 0, MPI_COMM_WORLD, &request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);
   }
-  if (rank == 1 && is("recv_in_barrier")) receive(0, 0);
+  if (rank == 1 && is("recv_in_barrier")) receive(0);
   if (rank == 1 && is("sleeper")) pause();
   if (rank == 0 && is("early_finalize")) MPI_Barrier(MPI_COMM_WORLD);
 }
@@ -39,7 +37,6 @@ static void hang(int other) {
 static void die(void) {
   while (access("ready.0", F_OK) != 0) usleep(1000);
   if (is("abort")) MPI_Abort(MPI_COMM_WORLD, 5);
-  if (is("exit")) exit(3);
   if (is("segfault")) raise(SIGSEGV);
 }
 

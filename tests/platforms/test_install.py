@@ -25,11 +25,6 @@ def checkout(tmp_path):
     return folder
 
 
-def pip_in_new_environment(prefix):
-    subprocess.run([sys.executable, "-m", "venv", prefix], check=True)
-    return prefix / "bin" / "pip"
-
-
 def check_installation(prefix, folder):
     for mpi in MPIS:
         (job_folder := folder / mpi).mkdir()
@@ -55,18 +50,13 @@ def test_make_install(checkout, tmp_path):
     check_installation(tmp_path / "prefix", tmp_path)
 
 
-def test_wheel(checkout, tmp_path):
-    pip = pip_in_new_environment(tmp_path / "prefix")
-    subprocess.run([pip, "wheel", "--quiet", "--no-deps", "--wheel-dir", tmp_path, checkout], check=True)
+def test_wheel_from_a_git_url(checkout, tmp_path):
+    """`pip install git+URL` is these same two steps."""
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "prefix"], check=True)
+    pip = [tmp_path / "prefix" / "bin" / "pip", "--quiet"]
+    subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, f"git+{checkout.as_uri()}"], check=True)
     shutil.rmtree(checkout)
     (wheel,) = tmp_path.glob("*.whl")
     assert "-linux_" in wheel.name
-    subprocess.run([pip, "install", "--quiet", "--no-compile", wheel], check=True)
-    check_installation(tmp_path / "prefix", tmp_path)
-
-
-def test_git_url(checkout, tmp_path):
-    pip = pip_in_new_environment(tmp_path / "prefix")
-    subprocess.run([pip, "install", "--quiet", "--no-compile", f"git+{checkout.as_uri()}"], check=True)
-    shutil.rmtree(checkout)
+    subprocess.run([*pip, "install", "--no-compile", wheel], check=True)
     check_installation(tmp_path / "prefix", tmp_path)

@@ -12,7 +12,8 @@ LAUNCHERS = re.compile(r"(mpiexec|mpirun|orterun|prterun|srun|aprun|jsrun|env|ti
 MPI_INIT = re.compile(
     r" ([A-Za-z]) P?(?:MPI_(?:Init|Init_thread|Session_init)|mpi_init(?:_thread)?(?:_f08)?_+)(?:@.*)?$", re.M
 )
-NOT_LOADED = "the library was not loaded: a script or `env -i` may have cleared LD_PRELOAD"
+CLEARS_PRELOAD = re.compile(r"\benv (-i|-|--ignore-environment|(-u ?|--unset[ =])LD_PRELOAD)(?= )|\bunset LD_PRELOAD")
+NOT_LOADED = "the library was not loaded, since a script cleared LD_PRELOAD or another node lacks the file"
 
 
 def turned_off(settings: Mapping[str, str]) -> str | None:
@@ -33,6 +34,8 @@ def why_no_profile(words: Sequence[str], settings: Mapping[str, str], status: in
     for program in programs:
         if reason := _out_of_reach(program):
             return f"{program.name} {reason}"
+    if clearing := CLEARS_PRELOAD.search(" ".join(words)):
+        return f"the library was not loaded, since `{clearing[0]}` clears LD_PRELOAD"
     causes = ["the job ended before MPI was initialised"] if status else []
     if not any(map(_links_mpi, programs)):
         causes.append(
