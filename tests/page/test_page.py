@@ -11,7 +11,7 @@ from ipm.model import NO_REGION, Traffic
 from ipm.readers import read_profile
 from ipm.views.html import write_page
 from ipm.views.html.data import page as page_data
-from mpi_jobs import ROOT
+from mpi_jobs import LIBRARY, ROOT, compile_program, profile_job
 from page_samples import crowded_job, deadlock, halo_job
 from playwright.sync_api import expect
 from profile_xml import Row, Task
@@ -94,7 +94,7 @@ def test_every_control_of_every_view_works(page_of, profile_of):
         for choice in view.locator("select").all():
             choice.select_option(index=1)
         expect(view.locator(".card").first).to_be_visible()
-    assert all(f"\n{name}\n" in printed(page) for name in VIEWS[1:-1])
+    assert all(f"\n{name}\n" in printed(page) for name in VIEWS[1:])
 
 
 def test_the_region_filters_the_views_and_stays_in_the_address(page_of, profile_of):
@@ -143,7 +143,7 @@ def test_a_partial_profile_says_who_waits_for_whom(page_of, profile_of):
 @pytest.mark.parametrize(
     ("tasks", "job", "expected"),
     [
-        ([Task(wall=2.0)], {}, "No known problem"),
+        ([Task(wall=2.0)], {}, "No problem found. The job computes for 100%"),
         ([Task(wall=0.0)], {}, "No MPI or I/O call"),
         (halo_job(side=2), {"terse": True}, "A terse profile has no message sizes"),
         ([Task(wall=2.0, extra='<lost what="site" count="12"/>')], {}, "12 calls lost the call site"),
@@ -203,3 +203,12 @@ def test_the_profile_is_never_overwritten(profile_of):
     profile = profile_of([Task(wall=1.0)])
     with pytest.raises(InputError, match="it is the input"):
         write_page(profile, profile.path)
+
+
+def test_a_real_job_shows_its_traffic_and_source_line(page_of, tmp_path):
+    source = ROOT / "examples" / "ring" / "ring.c"
+    line = next(at for at, text in enumerate(source.read_text().splitlines(), 1) if "MPI_Sendrecv_replace" in text)
+    page = page_of(read_profile(profile_job(compile_program(source, tmp_path, flags=[LIBRARY]), tmp_path)))
+    assert cells(visit(page, "Calls"), f"ring.c:{line} ")[1:4] == ["MPI_Sendrecv_replace", "4", "8 B"]
+    expect(tile(visit(page, "Traffic"), "Sent")).to_have_text("32 B")
+    assert "Over time, by rank" in printed(page)

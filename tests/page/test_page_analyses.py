@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from ipm.analyses.message_sizes import Fit, fit_transfers, size_distribution, transfer_times
 from ipm.analyses.timeline import job_timeline
-from ipm.analyses.traffic import NodeSplit, node_split, traffic_pattern
+from ipm.analyses.traffic import NodeSplit, node_links, node_split, rank_links, traffic_pattern
 from page_samples import halo_job, timeline, transfers
 from profile_xml import Row, Task
 
@@ -22,6 +22,11 @@ def region(profile, name):
     return [each.name for each in profile.regions].index(name)
 
 
+def split_of(profile):
+    links = rank_links(profile)
+    return node_split(links, node_links(profile, links))
+
+
 def test_a_region_has_the_traffic_of_those_nested_in_it(profile_of):
     profile = profile_of(halo_job())
     patterns = {name: str(traffic_pattern(profile, region(profile, name))) for name in ("step", "step/halo", "output")}
@@ -29,7 +34,7 @@ def test_a_region_has_the_traffic_of_those_nested_in_it(profile_of):
 
 
 def test_with_two_rows_a_host_a_quarter_of_a_halo_leaves_the_node(profile_of):
-    split = node_split(profile_of(halo_job()))
+    split = split_of(profile_of(halo_job()))
     a_link = sum(row.size * row.count for row in transfers(0, 1, 1))
     assert split == NodeSplit(108 * a_link, 36 * a_link, 0)
 
@@ -37,7 +42,7 @@ def test_with_two_rows_a_host_a_quarter_of_a_halo_leaves_the_node(profile_of):
 def test_traffic_to_an_absent_rank_is_on_no_known_node(profile_of):
     rows = [Row("MPI_Send", 1.0, 1, size, peer) for size, peer in ((1, 0), (10, 1), (100, 2), (1000, -3))]
     profile = profile_of([Task(rows=rows), Task(wall=1.0, host="other")], ranks=3, partial=True)
-    assert node_split(profile) == NodeSplit(1, 10, 100)
+    assert split_of(profile) == NodeSplit(1, 10, 100)
 
 
 @pytest.mark.parametrize(("block", "name"), [(200, "ring"), (300, "all-to-all")])

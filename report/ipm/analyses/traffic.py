@@ -52,9 +52,7 @@ def node_links(profile: Profile, links: Links) -> Links:
     return known.between(hosts[known.source], hosts[known.dest])
 
 
-def node_split(profile: Profile, region: int = MAIN) -> NodeSplit:
-    links = rank_links(profile, region)
-    nodes = node_links(profile, links)
+def node_split(links: Links, nodes: Links) -> NodeSplit:
     within, known = int(nodes.bytes[nodes.source == nodes.dest].sum()), int(nodes.bytes.sum())
     return NodeSplit(within, known - within, int(links.bytes.sum()) - known)
 

@@ -37,8 +37,8 @@ class Limits:
         return Limits(self.regions, self.detailed_regions, rows, columns, max(int(self.cells * share), 1))
 
 
-def number(value: float | None, digits: int = 4) -> float | None:
-    return None if value is None or not math.isfinite(value) else float(f"{value:.{digits}g}")
+def number(value: float | None) -> float | None:
+    return None if value is None or not math.isfinite(value) else float(f"{value:.6g}")
 
 
 def short(text: str) -> str:

@@ -37,8 +37,9 @@ def transfers(profile: Profile, region: int, between_nodes: bool) -> Json:
 
 
 def traffic(profile: Profile, region: int, limits: Limits) -> Json:
-    links, split = rank_links(profile, region), node_split(profile, region)
-    pattern = traffic_pattern(profile, region)
+    pattern, links = traffic_pattern(profile, region), rank_links(profile, region)
+    nodes = node_links(profile, links)
+    split = node_split(links, nodes)
     hosts = len(profile.hosts)
     return {
         "pattern": str(pattern),
@@ -50,7 +51,7 @@ def traffic(profile: Profile, region: int, limits: Limits) -> Json:
         "between": split.between_bytes,
         "heaviest": table(**vars(links.where(largest(links.bytes, HEAVIEST_LINKS)))),
         "ranks": _map(links, profile.job.ranks, limits.cells),
-        "nodes": _map(node_links(profile, links), hosts, limits.cells // 4 + 1) if hosts > 1 else None,
+        "nodes": _map(nodes, hosts, limits.cells // 4 + 1) if hosts > 1 else None,
     }
 
 

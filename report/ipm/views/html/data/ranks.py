@@ -40,8 +40,8 @@ def _greatest_of_runs(values: Floats, columns: int) -> Ints:
 
 
 def balance(profile: Profile, region: int, limits: Limits) -> Json:
-    parts = breakdown(profile)
-    parts = parts.where(parts.region == region)
+    entered = profile.times.region == region
+    parts, cpu_s = breakdown(profile).where(entered), profile.times.cpu_s[entered]
     seconds, work_s = part_columns(parts), parts.calc_s + parts.io_s
     host = profile.tasks.host[profile.task_of(parts.rank)]
 
@@ -52,7 +52,7 @@ def balance(profile: Profile, region: int, limits: Limits) -> Json:
 
     by_work = largest(work_s, len(parts))
     data = {
-        "spread": {name: spread(values, parts.rank) for name, values in seconds.items()},
+        "spread": {name: spread(values, parts.rank) for name, values in {**seconds, "cpu": cpu_s}.items()},
         "ranks": ranks(_greatest_of_runs(work_s, limits.columns)),
         "hosts": _hosts(profile, host, seconds, limits),
     }
@@ -107,15 +107,13 @@ def timeline(profile: Profile) -> Json | None:
         return None
     parts = {"calc": line.calc_s, "io": line.io_s, "mpi": line.mpi_s, "lbst": line.lbst_s}
     running_s = line.calc_s + line.io_s + line.mpi_s + line.lbst_s
-    firsts = np.arange(0, len(line.rank), math.ceil(len(line.rank) / TIMELINE_ROWS))
     # A bin's whole height stands for all ranks, so ranks that have ended leave a gap.
-    full_s = running_s.max(axis=0) * len(line.rank)
-    strip_s = np.add.reduceat(running_s, firsts)
-    strips = {name: ratio(np.add.reduceat(seconds, firsts), strip_s).round(3) for name, seconds in parts.items()}
+    full_s = running_s.max(axis=0)
+    shown = _greatest_of_runs((line.calc_s + line.io_s).sum(axis=1), TIMELINE_ROWS)
     return {
         "step": line.step_s,
         "end": profile.job.wall_s,
-        "shares": table(**{name: ratio(seconds.sum(axis=0), full_s) for name, seconds in parts.items()}),
-        "rows": table(first=line.rank[firsts], last=line.rank[np.append(firsts[1:], len(line.rank)) - 1]),
-        "strips": [table(**{name: shares[at] for name, shares in strips.items()}) for at in range(len(firsts))],
+        "mean": table(**{name: ratio(seconds.mean(axis=0), full_s) for name, seconds in parts.items()}),
+        "ranks": table(len(line.rank), rank=line.rank[shown]),
+        "strips": [table(**{name: ratio(seconds[at], full_s) for name, seconds in parts.items()}) for at in shown],
     }

@@ -38,9 +38,12 @@ function chart(width, height, xAxis, yAxis, marks) {
   const bottom = height - MARGIN.bottom;
   const x = (value) => MARGIN.left + xAxis.at(value) * (right - MARGIN.left);
   const y = (value) => bottom - yAxis.at(value) * (bottom - MARGIN.top);
-  const title = (text, attributes) => svg("text", { class: "axis-title", "text-anchor": "middle", ...attributes }, text);
+  const title = (text, attributes) =>
+    svg("text", { class: "axis-title", "text-anchor": "middle", ...attributes }, text);
   const description = `${yAxis.title}, against: ${xAxis.title}`;
-  return svg("svg", { class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": description },
+  return svg(
+    "svg",
+    { class: "chart", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": description },
     yAxis.ticks.map(([value, label]) => [
       svg("line", { class: "grid", x1: MARGIN.left, x2: right, y1: y(value), y2: y(value) }),
       svg("text", { x: MARGIN.left - 6, y: y(value) + 4, "text-anchor": "end" }, label),
@@ -51,36 +54,73 @@ function chart(width, height, xAxis, yAxis, marks) {
     ]),
     title(xAxis.title, { x: (MARGIN.left + right) / 2, y: height - 6 }),
     title(yAxis.title, { transform: `translate(12 ${(MARGIN.top + bottom) / 2}) rotate(-90)` }),
-    marks(x, y));
+    marks(x, y),
+  );
 }
 
 // Each column is {from, to, values, description}, with `values` by class name, from the bottom up.
 function stackedColumns(columns, { gaps = true } = {}) {
-  return (x, y) => columns.map(({ from, to, values, description }) => {
-    const slot = x(to) - x(from);
-    const width = gaps && slot > 6 ? Math.min(0.84 * slot, 72) : slot;
-    let top = 0;
-    const boxes = Object.entries(values).filter(([, value]) => value > 0).map(([kind, value]) => {
-      top += value;
-      return svg("rect", { class: kind, x: x(from) + (slot - width) / 2, width, y: y(top), height: y(0) - y(value) });
+  return (x, y) =>
+    columns.map(({ from, to, values, description }) => {
+      const slot = x(to) - x(from);
+      const width = gaps && slot > 6 ? Math.min(0.84 * slot, 72) : slot;
+      let top = 0;
+      const boxes = Object.entries(values)
+        .filter(([, value]) => value > 0)
+        .map(([kind, value]) => {
+          top += value;
+          return svg("rect", {
+            class: kind,
+            x: x(from) + (slot - width) / 2,
+            width,
+            y: y(top),
+            height: y(0) - y(value),
+          });
+        });
+      return svg("g", { "shape-rendering": "crispEdges" }, svg("title", {}, description), boxes);
     });
-    return svg("g", { "shape-rendering": "crispEdges" }, svg("title", {}, description), boxes);
-  });
 }
 
-// One slot for each of `rows`. `slot` gives a row's label, values and description.
+// One slot for each of `rows`. `slot` gives a row's label, values and description, and perhaps a flag to put above it.
 function columnChart(rows, slot, { width = WIDE, height = 260, xTitle, yTitle, format, mostTicks = 16 }) {
   const columns = rows.map((row, at) => ({ from: at, to: at + 1, ...slot(row) }));
   const tallest = greatest(columns.map(({ values }) => sum(Object.values(values))));
-  const xAxis = slotAxis(xTitle, columns.map(({ label }) => label), mostTicks);
-  return chart(width, height, xAxis, linearAxis(yTitle, tallest, format), stackedColumns(columns));
+  const xAxis = slotAxis(
+    xTitle,
+    columns.map(({ label }) => label),
+    mostTicks,
+  );
+  const marks = (x, y) => [
+    stackedColumns(columns)(x, y),
+    columns
+      .filter(({ flag }) => flag)
+      .map(({ from, flag }) => {
+        const isLeft = from < columns.length / 2;
+        const at = { x: x(from + 0.5) + (isLeft ? -6 : 6), y: y(tallest) - 4, "text-anchor": isLeft ? "start" : "end" };
+        return svg("text", { class: "axis-title", ...at }, isLeft ? `▼ ${flag}` : `${flag} ▼`);
+      }),
+  ];
+  return chart(width, height, xAxis, linearAxis(yTitle, 1.1 * tallest, format, 6), marks);
+}
+
+// Says so where a table holds only one rank of each run of neighbours.
+function thinning({ columns, total }, what) {
+  const kept = columns.rank.length;
+  return kept < total && note(`Each ${what} of ${Math.ceil(total / kept)} consecutive ranks.`);
 }
 
 // The SVG form of the hatching that marks waiting.
-const hatching = () => svg("svg", { width: 0, height: 0, style: "position:absolute", "aria-hidden": true },
-  svg("pattern", { id: "hatch", width: 6, height: 6, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" },
-    svg("rect", { width: 6, height: 6, fill: "var(--wait)" }),
-    svg("rect", { width: 2, height: 6, fill: "var(--mpi)" })));
+const hatching = () =>
+  svg(
+    "svg",
+    { width: 0, height: 0, style: "position:absolute", "aria-hidden": true },
+    svg(
+      "pattern",
+      { id: "hatch", width: 6, height: 6, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" },
+      svg("rect", { width: 6, height: 6, fill: "var(--wait)" }),
+      svg("rect", { width: 2, height: 6, fill: "var(--mpi)" }),
+    ),
+  );
 
 // Opaque colours from pale to dark, for a share of 0 to 1.
 function shade(stops, share) {
@@ -91,5 +131,11 @@ function shade(stops, share) {
 
 function ramp(stops, least, most) {
   const colours = stops.map((stop) => `rgb(${stop})`);
-  return html("div", { class: "ramp" }, least, html("span", { style: `background:linear-gradient(to right,${colours})` }), most);
+  return html(
+    "div",
+    { class: "ramp" },
+    least,
+    html("span", { style: `background:linear-gradient(to right,${colours})` }),
+    most,
+  );
 }

@@ -27,11 +27,18 @@ const empty = (...text) => html("p", { class: "empty" }, text);
 const code = (text) => html("code", {}, text);
 const swatch = (kind) => html("i", { class: kind });
 const legend = (names) =>
-  html("ul", { class: "legend" }, Object.entries(names).map(([kind, name]) => html("li", {}, swatch(kind), name)));
+  html(
+    "ul",
+    { class: "legend" },
+    Object.entries(names).map(([kind, name]) => html("li", {}, swatch(kind), name)),
+  );
 
 const tiles = (values) =>
-  html("dl", { class: "tiles" }, Object.entries(values).map(([name, value]) =>
-    html("div", {}, html("dt", {}, name), html("dd", {}, value))));
+  html(
+    "dl",
+    { class: "tiles" },
+    Object.entries(values).map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value))),
+  );
 
 // Buttons that each draw their own content beneath them.
 function switcher(choices) {
@@ -51,11 +58,14 @@ const PART_NAMES = { calc: "CALC", io: "IO", mpi: "MPI", wait: "MPI waiting", lb
 const pieces = (row) => ({ calc: row.calc, io: row.io, mpi: row.mpi - row.wait, wait: row.wait, lbst: row.lbst });
 
 const describeParts = (row) =>
-  Object.entries(PART_NAMES).filter(([kind]) => row[kind] > 0)
-    .map(([kind, name]) => `${name} ${formatSeconds(row[kind])}`).join(", ");
+  Object.entries(PART_NAMES)
+    .filter(([kind]) => row[kind] > 0)
+    .map(([kind, name]) => `${name} ${formatSeconds(row[kind])}`)
+    .join(", ");
 
 function bar(values, full, description) {
-  const spans = Object.entries(values).filter(([, value]) => value > 0)
+  const spans = Object.entries(values)
+    .filter(([, value]) => value > 0)
     .map(([kind, value]) => html("span", { class: kind, style: `width:${(100 * value) / full}%` }));
   return html("div", { class: "bar", role: "img", "aria-label": description, title: description }, spans);
 }

@@ -30,7 +30,12 @@ function withUnits(units) {
 
 const powers = (base, names) => names.map((name, power) => [name, base ** power]).reverse();
 
-const formatSeconds = withUnits([["s", 1], ["ms", 1e-3], ["µs", 1e-6], ["ns", 1e-9]]);
+const formatSeconds = withUnits([
+  ["s", 1],
+  ["ms", 1e-3],
+  ["µs", 1e-6],
+  ["ns", 1e-9],
+]);
 const formatBytes = withUnits(powers(1000, ["B", "kB", "MB", "GB", "TB", "PB"]));
 const formatSizeClass = withUnits(powers(1024, ["B", "KiB", "MiB", "GiB", "TiB"])).tick;
 const formatLarge = withUnits(powers(1000, ["", "k", "M", "G", "T", "P", "E"]));

@@ -1,8 +1,13 @@
 // Reads the data, and shows the view and region that the address names: #calls/3.
 
 const BY_REGION = {
-  regions: regionsView, ranks: ranksView, calls: callsView, messages: messagesView,
-  traffic: trafficView, files: filesView, flops: flopsView,
+  regions: regionsView,
+  ranks: ranksView,
+  calls: callsView,
+  messages: messagesView,
+  traffic: trafficView,
+  files: filesView,
+  flops: flopsView,
 };
 const WHOLE_RUN = { memory: memoryView, timeline: timelineView };
 
@@ -50,10 +55,17 @@ function navigate() {
   if (view !== before) scrollTo(0, 0);
 }
 
-refill(filter, [...data.tree.values()].filter((row) => row.detail)
-  .map((row) => html("option", { value: row.id }, row.depth ? row.name : "Whole run")));
+refill(
+  filter,
+  [...data.tree.values()]
+    .filter((row) => row.detail)
+    .map((row) => html("option", { value: row.id }, row.depth ? row.name : "Whole run")),
+);
 filter.addEventListener("change", () => (location.hash = `${view}/${filter.value}`));
 document.body.append(hatching());
 addEventListener("hashchange", navigate);
-addEventListener("beforeprint", () => [...tabs.keys()].forEach(draw));
+addEventListener("beforeprint", () => {
+  for (const name of tabs.keys()) draw(name);
+  for (const details of document.querySelectorAll("details")) details.open = true;
+});
 navigate();

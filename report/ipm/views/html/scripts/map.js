@@ -1,7 +1,13 @@
 // The map of who sends to whom, on a canvas, with zoom.
 
-const MAP_SHADES = [[190, 214, 234], [84, 145, 196], [29, 84, 140], [12, 30, 62]];
-const MAP = { left: 58, top: 42, side: 512, width: 584, height: 562, sharpness: 2, mostSpots: 256 };
+const MAP_SHADES = [
+  [196, 218, 236],
+  [96, 154, 202],
+  [38, 98, 156],
+  [20, 56, 104],
+];
+const MEASURES = { bytes: formatBytes, count: formatLarge.tick };
+const MAP = { left: 58, top: 42, side: 512, width: 584, height: 562, sharpness: 2, mostSpots: 256, leastSpan: 4 };
 
 function readCells({ size, block, gap, bytes, count }) {
   const side = Math.ceil(size / block);
@@ -37,18 +43,23 @@ function paintSpots(context, { join, spots }, span, measure) {
   const gap = span <= 64 ? 1 : 0;
   for (const [key, spot] of spots) {
     const [down, across] = [Math.floor(key / MAP.mostSpots), key % MAP.mostSpots];
-    context.fillStyle = shade(MAP_SHADES, Math.log(spot[measure] / least) / Math.log(most / least));
-    context.fillRect(MAP.left + edge(across), MAP.top + edge(down),
-      edge(across + 1) - edge(across) - gap, edge(down + 1) - edge(down) - gap);
+    const [x, y] = [MAP.left + edge(across), MAP.top + edge(down)];
+    const [width, height] = [edge(across + 1) - edge(across) - gap, edge(down + 1) - edge(down) - gap];
+    const darkness = Math.log(spot[measure] / least) / Math.log(most / least);
+    context.fillStyle = shade(MAP_SHADES, darkness);
+    context.fillRect(x, y, width, height);
+    context.fillStyle = darkness > 0.4 ? "#fff" : "#1c2530";
+    if (span <= 8) context.fillText(MEASURES[measure](spot[measure]), x + width / 2, y + height / 2);
   }
   return [least, most];
 }
 
 function paintAxes(context, { row, column, span }, block, noun) {
   const stride = 2 ** Math.max(Math.ceil(Math.log2(span / 8)), 0);
-  const ticks = (first) => Array.from({ length: Math.ceil(span / stride) + 1 }, (_, at) => (Math.ceil(first / stride) + at) * stride)
-    .filter((cell) => cell < first + span).map((cell) => [cell * block, ((cell - first + 0.5) / span) * MAP.side]);
-  Object.assign(context, { font: `12px ${getComputedStyle(document.body).fontFamily}`, textBaseline: "middle" });
+  const ticks = (first) =>
+    Array.from({ length: Math.ceil(span / stride) + 1 }, (_, at) => (Math.ceil(first / stride) + at) * stride)
+      .filter((cell) => cell < first + span)
+      .map((cell) => [cell * block, ((cell - first + 0.5) / span) * MAP.side]);
   Object.assign(context, { fillStyle: "#586574", strokeStyle: "#b9c2cd", textAlign: "right" });
   context.strokeRect(MAP.left - 0.5, MAP.top - 0.5, MAP.side + 1, MAP.side + 1);
   for (const [label, at] of ticks(row)) context.fillText(label, MAP.left - 6, MAP.top + at);
@@ -76,7 +87,7 @@ class TrafficMap {
     });
     this.scale = html("div");
     this.readout = html("p", { class: "readout", "aria-live": "polite" });
-    this.element = html("div", { class: "map" }, this.canvas, this.scale, this.controls(), this.readout);
+    this.element = html("div", { class: "map" }, this.controls(), this.canvas, this.scale, this.readout);
     this.show(0, 0, this.side);
   }
 
@@ -85,28 +96,42 @@ class TrafficMap {
       this.measure = event.target.value;
       this.paint();
     };
-    return html("div", { class: "controls" },
-      html("button", { onclick: () => this.zoom(1 / 2) }, "Zoom in"),
-      html("button", { onclick: () => this.zoom(2) }, "Zoom out"),
-      html("button", { onclick: () => this.show(0, 0, this.side) }, "Whole map"),
-      html("select", { "aria-label": "Shade by", onchange: measure },
-        html("option", { value: "bytes" }, "Bytes"), html("option", { value: "count" }, "Messages")));
+    return html(
+      "div",
+      { class: "controls" },
+      this.side > MAP.leastSpan && [
+        html("button", { onclick: () => this.zoom(1 / 2) }, "Zoom in"),
+        html("button", { onclick: () => this.zoom(2) }, "Zoom out"),
+        html("button", { onclick: () => this.show(0, 0, this.side) }, "Whole map"),
+      ],
+      html(
+        "select",
+        { "aria-label": "Shade by", onchange: measure },
+        html("option", { value: "bytes" }, "Bytes"),
+        html("option", { value: "count" }, "Messages"),
+      ),
+    );
   }
 
   show(row, column, wanted) {
-    const span = Math.min(Math.max(Math.round(wanted), 4), this.side);
+    const span = Math.min(Math.max(Math.round(wanted), MAP.leastSpan), this.side);
     const inside = (first) => Math.min(Math.max(Math.round(first), 0), this.side - span);
     this.window = { row: inside(row), column: inside(column), span };
     this.shown = spotsIn(this.cells, this.window);
     this.paint();
-    this.readout.textContent = `From ${this.range(this.window.row, span)} to ${this.range(this.window.column, span)}. ` +
-      "Point at a square to read it. Click or press + to zoom in, − to zoom out, and the arrow keys to move.";
+    const keys = "Click or press + to zoom in, − to zoom out, and the arrow keys to move.";
+    refill(
+      this.readout,
+      `From ${this.range(this.window.row, span)} to ${this.range(this.window.column, span)}. `,
+      "Point at a square to read it. ",
+      this.side > MAP.leastSpan && keys,
+    );
   }
 
   // The cell under the pointer, or else the middle, stays where it is.
   zoom(factor, [down, across] = [0.5, 0.5]) {
     const { row, column, span } = this.window;
-    const next = Math.max(span * factor, 4);
+    const next = Math.max(span * factor, MAP.leastSpan);
     this.show(row + down * (span - next), column + across * (span - next), next);
   }
 
@@ -115,8 +140,13 @@ class TrafficMap {
     const move = (down, across) => () => this.show(row + (down * span) / 4, column + (across * span) / 4, span);
     const zoomIn = () => this.zoom(1 / 2);
     const action = {
-      "+": zoomIn, "=": zoomIn, "-": () => this.zoom(2),
-      ArrowUp: move(-1, 0), ArrowDown: move(1, 0), ArrowLeft: move(0, -1), ArrowRight: move(0, 1),
+      "+": zoomIn,
+      "=": zoomIn,
+      "-": () => this.zoom(2),
+      ArrowUp: move(-1, 0),
+      ArrowDown: move(1, 0),
+      ArrowLeft: move(0, -1),
+      ArrowRight: move(0, 1),
     }[event.key];
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
@@ -125,8 +155,9 @@ class TrafficMap {
 
   pointedAt(event) {
     const scale = MAP.width / this.canvas.clientWidth;
-    return [event.offsetY * scale - MAP.top, event.offsetX * scale - MAP.left]
-      .map((pixels) => Math.min(Math.max(pixels / MAP.side, 0), 0.9999));
+    return [event.offsetY * scale - MAP.top, event.offsetX * scale - MAP.left].map((pixels) =>
+      Math.min(Math.max(pixels / MAP.side, 0), 0.9999),
+    );
   }
 
   range(cell, cells) {
@@ -139,7 +170,9 @@ class TrafficMap {
     const { row, column, span } = this.window;
     const [down, across] = shares.map((share) => Math.floor((share * span) / join));
     const spot = spots.get(down * MAP.mostSpots + across);
-    const traffic = spot ? `${formatBytes(spot.bytes)} in ${counted(Number(spot.count.toPrecision(3)), "message")}` : "nothing";
+    const traffic = spot
+      ? `${formatBytes(spot.bytes)} in ${counted(Number(spot.count.toPrecision(3)), "message")}`
+      : "nothing";
     this.readout.textContent = `From ${this.range(row + down * join, join)} to ${this.range(column + across * join, join)}: ${traffic}`;
   }
 
@@ -147,11 +180,16 @@ class TrafficMap {
     const context = this.canvas.getContext("2d");
     context.setTransform(MAP.sharpness, 0, 0, MAP.sharpness, 0, 0);
     context.clearRect(0, 0, MAP.width, MAP.height);
+    const font = `12px ${getComputedStyle(document.body).fontFamily}`;
+    Object.assign(context, { font, textAlign: "center", textBaseline: "middle" });
     const ends = paintSpots(context, this.shown, this.window.span, this.measure);
     paintAxes(context, this.window, this.block, this.noun);
-    const [least, most] = ends.map(this.measure === "bytes" ? formatBytes : formatLarge.tick);
+    const [least, most] = ends.map(MEASURES[this.measure]);
     const joined = this.shown.join * this.block;
     const square = joined > 1 ? `a square of ${joined} × ${joined} ${this.noun}s` : `a pair of ${this.noun}s`;
-    refill(this.scale, ramp(MAP_SHADES, least, `${most}${this.measure === "bytes" ? "" : " messages"} ${square}, on a log scale`));
+    refill(
+      this.scale,
+      ramp(MAP_SHADES, least, `${most}${this.measure === "bytes" ? "" : " messages"} ${square}, on a log scale`),
+    );
   }
 }

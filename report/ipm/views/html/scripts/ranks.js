@@ -3,50 +3,76 @@
 const MOST_RANK_ROWS = 16;
 
 function spreadColumns(format, ranks) {
-  const end = (title, key) => ({ ...numbers(title, key, format), cell: (row) => onRank(format(row[key]), row[`${key}Rank`]) });
-  const quantiles = [numbers("5th percentile", "low", format), numbers("Median", "median", format), numbers("95th percentile", "high", format)];
-  return [end("Least", "least"), ...(ranks > MOST_RANK_ROWS ? quantiles : []), end("Most", "most"), numbers("Mean", "mean", format)];
+  const end = (title, key) => ({
+    ...numbers(title, key, format),
+    cell: (row) => onRank(format(row[key]), row[`${key}Rank`]),
+  });
+  const quantiles = [
+    numbers("5th percentile", "low", format),
+    numbers("Median", "median", format),
+    numbers("95th percentile", "high", format),
+  ];
+  return [
+    end("Least", "least"),
+    ...(ranks > MOST_RANK_ROWS ? quantiles : []),
+    end("Most", "most"),
+    numbers("Mean", "mean", format),
+  ];
 }
 
 function spreadTable(spread, ranks) {
-  const rows = Object.entries({ ...PART_NAMES, wall: "Wall time" }).filter(([kind]) => spread[kind]?.most > 0)
+  const rows = Object.entries({ ...PART_NAMES, wall: "Wall time", cpu: "CPU time" })
+    .filter(([kind]) => spread[kind]?.most > 0)
     .map(([kind, name]) => ({ kind, name, ...spread[kind] }));
-  return table(rows, [
-    words("Part", "name", (row) => [swatch(row.kind), row.name]),
-    ...spreadColumns(formatSeconds, ranks),
-    numbers("Most / mean", (row) => row.most / row.mean, (value) => formatNumber(value)),
-  ], { sortable: false });
+  return table(
+    rows,
+    [
+      words("Part", "name", (row) => [swatch(row.kind), row.name]),
+      ...spreadColumns(formatSeconds, ranks),
+      numbers(
+        "Most / mean",
+        (row) => row.most / row.mean,
+        (value) => formatNumber(value),
+      ),
+    ],
+    { sortable: false },
+  );
 }
 
 function rankTable(rows) {
-  return table(rows, [numbers("Rank", "rank", String), words("Host", "host"), ...partColumns(rows)],
-    { first: MOST_RANK_ROWS, noun: "rank" });
+  return table(rows, [numbers("Rank", "rank", String), words("Host", "host"), ...partColumns(rows)], {
+    first: MOST_RANK_ROWS,
+    noun: "rank",
+  });
 }
 
+const work = (row) => row.calc + row.io;
+const sorted = (rows, order) => [...rows].sort(order);
+const busiestFirst = (rows) => sorted(rows, (one, other) => work(other) - work(one));
+
 function rankChart(rows, xTitle) {
+  const [busiest] = busiestFirst(rows);
   const slot = (row) => ({
     label: String(row.rank),
     values: pieces(row),
+    flag: row === busiest && `rank ${row.rank} is the busiest`,
     description: `Rank ${row.rank} on ${row.host}: ${describeParts(row)}`,
   });
   return columnChart(rows, slot, { xTitle, yTitle: "Time", format: formatSeconds.tick });
 }
 
-const work = (row) => row.calc + row.io;
-const sorted = (rows, order) => [...rows].sort(order);
-
 function byRank(ranks) {
   const rows = rowsOf(ranks);
   const byHost = sorted(rows, (one, other) => compare(one.host, other.host));
   if (ranks.total <= MOST_RANK_ROWS) return [legend(PART_NAMES), rankTable(byHost)];
-  const isThinned = rows.length < ranks.total;
+  const thinned = thinning(ranks, "column is the busiest");
   return [
-    isThinned && note(`Each column is the busiest of ${Math.ceil(ranks.total / rows.length)} consecutive ranks.`),
+    thinned,
     switcher({
       "In rank order": () => rankChart(rows, "Rank"),
-      "Busiest first": () => rankChart(sorted(rows, (one, other) => work(other) - work(one)), "Rank, by CALC + IO"),
+      "Busiest first": () => rankChart(busiestFirst(rows), "Rank, by CALC + IO"),
       "By host": () => rankChart(byHost, "Rank, by host"),
-      ...(isThinned ? {} : { Table: () => rankTable(byHost) }),
+      ...(thinned ? {} : { Table: () => rankTable(byHost) }),
     }),
     legend(PART_NAMES),
   ];
@@ -63,8 +89,13 @@ function ranksView(data, region) {
   return [
     card("Time by rank", byRank(ranks)),
     ranks.total > 1 && card("Spread across ranks", spreadTable(spread, ranks.total)),
-    ranks.total > MOST_RANK_ROWS && card("The five busiest and five least busy ranks",
-      note("By CALC + IO. The others wait for the busiest."), rankTable(rowsOf(outliers))),
-    hosts.total > 1 && card("Time by host", note("The mean of each host's ranks, the busiest host first."), hostTable(hosts)),
+    ranks.total > MOST_RANK_ROWS &&
+      card(
+        "The five busiest and five least busy ranks",
+        note("By CALC + IO. The others wait for the busiest."),
+        rankTable(rowsOf(outliers)),
+      ),
+    hosts.total > 1 &&
+      card("Time by host", note("The mean of each host's ranks, the busiest host first."), hostTable(hosts)),
   ];
 }

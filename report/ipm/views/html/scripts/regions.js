@@ -1,14 +1,17 @@
 // The region tree.
 
-const DEEPEST_INDENT = 12;
+const DEEPEST_INDENT = 10;
+const LEVELS_IN_A_NAME = 4;
 
-// Rows of the tree by id, in its order, each with its depth and its whole path.
+// Rows of the tree by id, in its order, each with its depth and its name.
 function readRegions(data) {
   const regions = new Map();
   for (const region of rowsOf(data.regions)) {
     const parent = regions.get(region.parent);
     region.depth = parent ? parent.depth + 1 : 0;
-    region.name = region.depth > 1 ? `${parent.name}/${region.label}` : region.label;
+    const path = [...(region.depth > 1 ? parent.path : []), region.label];
+    region.path = path.length > LEVELS_IN_A_NAME ? ["…", ...path.slice(-LEVELS_IN_A_NAME)] : path;
+    region.name = region.path.join("/");
     region.detail = data.details[region.id];
     regions.set(region.id, region);
   }
@@ -17,9 +20,13 @@ function readRegions(data) {
 
 function regionColumn(view) {
   return words("Region", "label", (row) =>
-    html("div", { style: `padding-left:${14 * Math.min(row.depth, DEEPEST_INDENT)}px` },
-      row.detail ? html("a", { href: `#${view}/${row.id}`, title: row.name }, row.label) : row.label,
-      row.open && row.depth > 0 && html("small", {}, " never left")));
+    html(
+      "div",
+      { class: "label", title: row.name, style: `padding-left:${12 * Math.min(row.depth, DEEPEST_INDENT)}px` },
+      row.detail ? html("a", { href: `#${view}/${row.id}` }, row.label) : row.label,
+      row.open && row.depth > 0 && html("small", {}, " never left"),
+    ),
+  );
 }
 
 function regionsView(data, region) {
@@ -45,12 +52,23 @@ function regionsView(data, region) {
   const options = { first: 40, total: data.regions.total, noun: "region", sortable: false, chosen: region };
   return [
     card(region === whole ? "The whole run" : region.name, summary, partsBar(region, region.wall), legend(PART_NAMES)),
-    card("Region tree",
-      note("Means over the ranks that entered a region, which includes those nested in it. ", code("ipm_noregion"),
-        " is the time outside all regions. Choose a region to filter the other views."),
+    card(
+      "Region tree",
+      note(
+        "Means over the ranks that entered a region, which includes those nested in it. ",
+        code("ipm_noregion"),
+        " is the time outside all regions. Choose a region to filter the other views.",
+      ),
       table(rows, columns, options),
       detailed < rows.length && note(`Only the ${counted(detailed, "longest region")} have views of their own.`),
-      rows.length === 1 && empty("The program marks no regions. To see its phases apart, put ",
-        code('MPI_Pcontrol(1, "name")'), " and ", code('MPI_Pcontrol(-1, "name")'), " around them.")),
+      rows.length === 1 &&
+        empty(
+          "The program marks no regions. To see its phases apart, put ",
+          code('MPI_Pcontrol(1, "name")'),
+          " and ",
+          code('MPI_Pcontrol(-1, "name")'),
+          " around them.",
+        ),
+    ),
   ];
 }

@@ -29,14 +29,22 @@ function compare(one, other) {
 }
 
 // Shows the `first` rows until asked for all. `total` counts those that the page does not hold too.
-function table(rows, columns, { first = 15, total = rows.length, noun = "row", sortable = true, chosen } = {}) {
+// `below` may give a row a second line, as wide as the table.
+function table(rows, columns, { first = 15, total = rows.length, noun = "row", sortable = true, chosen, below } = {}) {
   const body = html("tbody");
   let ordered = rows;
   let shown = first;
 
-  const draw = () => refill(body, ordered.slice(0, shown).map((row) =>
-    html("tr", { class: row === chosen ? "chosen" : undefined },
-      columns.map((column) => html("td", { class: column.style }, column.cell(row))))));
+  function lines(row) {
+    const cells = columns.map((column) => html("td", { class: column.style }, column.cell(row)));
+    const second = below?.(row);
+    return [
+      html("tr", { class: row === chosen ? "chosen" : undefined }, cells),
+      second && html("tr", { class: "below" }, html("td", { class: "text", colspan: columns.length }, second)),
+    ];
+  }
+
+  const draw = () => refill(body, ordered.slice(0, shown).map(lines));
 
   function sortBy(column, header) {
     const before = header.getAttribute("aria-sort");
@@ -59,13 +67,19 @@ function table(rows, columns, { first = 15, total = rows.length, noun = "row", s
     draw();
   }
 
-  const more = note(`${formatCount(first)} of ${counted(rows.length, noun)} shown. `,
-    html("button", { class: "more", onclick: showAll }, "Show all"));
+  const more = note(
+    `${formatCount(first)} of ${counted(rows.length, noun)} shown. `,
+    html("button", { class: "more", onclick: showAll }, "Show all"),
+  );
   draw();
   return [
     html("div", { class: "scroll" }, html("table", {}, html("thead", {}, html("tr", {}, columns.map(heading))), body)),
     rows.length > first && more,
-    total > rows.length && note(`The page keeps the top ${formatCount(rows.length)} of ${counted(total, noun)}; `,
-      code("ipm export"), " has every row."),
+    total > rows.length &&
+      note(
+        `The page keeps the top ${formatCount(rows.length)} of ${counted(total, noun)}; `,
+        code("ipm export"),
+        " has the full tables.",
+      ),
   ];
 }
