@@ -168,6 +168,17 @@ def test_a_rank_that_is_late_by_sleeping_is_blamed_once(tables_of):
     assert blamed(tables_of(job([reduce(60)]) + job([reduce(0)], cpu_share=0.4))) == [("late_rank", "work", 1, 30)]
 
 
+def test_ranks_that_share_a_core_wait_for_that_reason(tables_of):
+    tasks = job(*([Row("MPI_Recv", 90, 10**4, 8, peer)] for peer in (1, 0)), cpu_share=0.5)
+    assert blamed(tables_of(tasks)) == [("starved", "ipm_main", 0, 94.9)]
+
+
+def test_a_late_rank_is_found_where_each_rank_has_its_own_region(tables_of):
+    waits_s = [0.001 if rank == 150 else 30 for rank in range(300)]
+    tasks = [Task({f"part {rank}": 100 - wait}, [reduce(wait)]) for rank, wait in enumerate(waits_s)]
+    assert [(kind, rank, seconds) for kind, _, rank, seconds in blamed(tables_of(tasks))] == [("late_rank", 150, 29.9)]
+
+
 def test_noise_in_a_very_short_job_is_no_finding(tables_of):
     tasks = [Task(rows=[Row("MPI_Barrier", wait)], wall=0.01, cpu_share=0.3) for wait in (0.009, 0)]
     assert tables_of(tasks).findings == []

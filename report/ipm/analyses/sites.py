@@ -11,6 +11,7 @@ from ipm.model import Binary, Profile, Site, once_a_profile
 _SYSTEM_LIBRARY = re.compile(
     r"^(/usr(/local)?)?/lib(64)?/|/lib(scalapack|blacs|mkl_|sci_|petsc|hdf5|p?netcdf|fftw3|HYPRE|python)[^/]*$"
 )
+_SCALAPACK_INNARDS = ("BI_", "PB_")
 _SYSTEM_SOURCE = re.compile(r"^/usr(/local)?/(include|lib)/|/include/(c\+\+|bits|boost)/|/mpi/cxx/|/mpicxx\.h$")
 
 
@@ -41,7 +42,11 @@ class Source:
     frames: tuple[Place, ...]  # innermost first, inlined functions included
 
     def __str__(self) -> str:
-        return f"{self.place} via {' > '.join(self.routines)}" if self.routines else str(self.place)
+        """Short enough for a sentence."""
+        names = [name for name in self.routines if not name.startswith(_SCALAPACK_INNARDS)] or list(self.routines)
+        if len(names) > 5:
+            names[1:-3] = ["..."]
+        return f"{self.place} via {' > '.join(names)}" if names else str(self.place)
 
 
 @once_a_profile

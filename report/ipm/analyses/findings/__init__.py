@@ -28,8 +28,8 @@ def findings(profile: Profile, source_lines: bool = True) -> list[Finding]:
     scopes = ledger.scopes()
     found = [machine.slow_host(ledger)]
     found += [rule(scope) for rule in _CAUSES for scope in scopes]
-    found += [finding for scope in scopes if scope.could_matter for finding in imbalance.last_to_arrive(scope)]
     found.append(machine.starved(ledger))
+    found += [finding for scope in scopes if scope.could_matter for finding in imbalance.last_to_arrive(scope)]
     found += [rule(scope) for rule in _COSTS for scope in scopes if scope.could_matter]
     found.append(machine.distorted(ledger))
     return sorted(filter(None, found), key=lambda finding: -finding.seconds)

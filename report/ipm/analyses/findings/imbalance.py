@@ -5,7 +5,7 @@ import numpy as np
 from ipm.analyses.findings.delay import delay_by
 from ipm.analyses.findings.finding import Finding
 from ipm.analyses.findings.ledger import LEAST_WAIT_S, Scope
-from ipm.analyses.waits import waits
+from ipm.analyses.waits import row_waits, waits
 from ipm.calls import IO_KINDS, Kind
 from ipm.columns import Floats, Groups
 from ipm.text import counted, format_ranks, format_seconds
@@ -58,12 +58,12 @@ def _last_at(scope: Scope, at: int) -> Finding | None:
     meeting = waits(profile).meeting
     here = scope.rows & (meeting == at)
     visits = Groups(ledger.task[here])
-    waited_s = visits.sum(ledger.waiting[here])
+    waited_s, left_s = visits.sum(row_waits(profile)[here]), visits.sum(ledger.waiting[here])
     task = int(ledger.task[here][visits.member[waited_s.argmin()]])
-    if waited_s.min() > waited_s.mean() / 2:
+    if waited_s.min() > waited_s.mean() / 3 or not left_s.any():
         return None
     claim = ledger.claim(waiting=here)
-    claim.waiting *= 1 - waited_s.min() / waited_s.mean()
+    claim.waiting *= max(1 - left_s[waited_s.argmin()] / left_s.mean(), 0)
     stake_s = ledger.mean(claim.seconds)
     # A rank that other messages or I/O held up is no cause.
     held_s = np.bincount(ledger.task, profile.rows.seconds * (meeting < 0) * (profile.rows.thread == 0), ledger.ranks)

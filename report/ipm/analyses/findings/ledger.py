@@ -8,12 +8,13 @@ import numpy as np
 from ipm.analyses.findings.finding import TITLES, Finding
 from ipm.analyses.sites import Source, bare_source, sources
 from ipm.analyses.waits import row_waits
-from ipm.columns import Floats, Ints, Mask
+from ipm.columns import Floats, Groups, Ints, Mask
 from ipm.model import MAIN, NO_REGION, NONE, Profile
 
 WORTH_SHARE = 0.05  # of the wall time
 LEAST_WORK_S = 0.001
 LEAST_WAIT_S = 0.02  # one hiccup of the scheduler delays a rank by about as much
+MOST_RARE_REGIONS = 20
 
 
 @dataclass
@@ -47,7 +48,13 @@ class Ledger:
     def scopes(self) -> list["Scope"]:
         """The regions long enough to hold a finding, inner ones first."""
         times = self.profile.times
-        long_enough = np.unique(times.region[times.wall_s >= max(WORTH_SHARE * self.wall_s, LEAST_WORK_S)]).tolist()
+        regions = Groups(times.region)
+        least_s = max(WORTH_SHARE * self.wall_s, LEAST_WORK_S)
+        common = regions.sum(times.wall_s) >= least_s * self.ranks
+        # A region of a few ranks can hold up the rest. If every rank has its own, only the busiest are worth a look.
+        busy_s = regions.max(times.calc_s + times.io_s) * ~common
+        rare = np.argsort(-busy_s)[:MOST_RARE_REGIONS]
+        long_enough = sorted([*np.flatnonzero(common).tolist(), *rare[busy_s[rare] >= least_s].tolist()])
         if len(self.profile.regions) == 2:
             long_enough = [region for region in long_enough if region != MAIN]
         return [Scope(self, region) for region in reversed(long_enough)]

@@ -6,7 +6,7 @@ from ipm.analyses.findings.delay import delay_by
 from ipm.analyses.findings.finding import Finding
 from ipm.analyses.findings.ledger import LEAST_WAIT_S, Ledger
 from ipm.analyses.trust import losses, profiler_cost_s
-from ipm.columns import Groups
+from ipm.columns import Groups, ratio
 from ipm.model import MAIN
 from ipm.text import counted, format_percent, format_seconds
 
@@ -51,11 +51,17 @@ def starved(ledger: Ledger) -> Finding | None:
     if not is_starved.any():
         return None
     missing_s = np.where(is_starved, missing_s, 0)
-    # What CALC cannot account for went missing in MPI, and there it looked like waiting.
-    in_calc_s = np.minimum(missing_s, (whole.calc_s - ledger.blamed_s).clip(0))
-    waited_s = np.bincount(ledger.task, ledger.waiting, ledger.ranks)
+    # Sleep takes CPU time from CALC alone. Ranks that lack more than that were kept off their cores inside MPI too,
+    # and where most were, they waited for each other because of it.
+    kept_off = missing_s > 1.2 * whole.calc_s
+    kept_off &= kept_off.mean() > 0.5
+    calc_s = (whole.calc_s - ledger.blamed_s).clip(0)
+    in_calc_s = np.where(kept_off, calc_s * ratio(missing_s, runnable_s), np.minimum(missing_s, calc_s))
+    waited_s = np.maximum(np.bincount(ledger.task, ledger.waiting, ledger.ranks), 1e-12)
     claim = ledger.claim()
-    claim.waiting += ledger.waiting * np.minimum((missing_s - in_calc_s) / np.maximum(waited_s, 1e-12), 1)[ledger.task]
+    claim.waiting += (
+        ledger.waiting * np.where(kept_off, 1, ((missing_s - in_calc_s) / waited_s).clip(0, 1))[ledger.task]
+    )
     ledger.settle(claim)
     task = int(missing_s.argmax())
     rank, host = int(whole.rank[task]), profile.hosts[profile.tasks.host[task]]
