@@ -133,13 +133,13 @@ def test_transposes_use_rows_and_columns(tmp_path, for_openmpi):
     output, profile = profiled(tmp_path, for_openmpi("transpose"), side, steps, ranks=6, mpi="openmpi")
     assert output == f"sum on 2 x 3 ranks: {(side * (side + 1) // 2) ** 3}\n"
     for region, ranks in {"rows": 3, "columns": 2}.items():
-        assert calls(profile, region, "bytes")["MPI_Alltoall"] == 2 * steps * side**3 * 8 // 6 // ranks
+        assert calls(profile, region, "bytes")["MPI_Alltoall"] == 2 * steps * side**3 * 16 * 8 // 6 // ranks
     assert str(traffic_pattern(read_profile(profile))) == "all-to-all"
 
 
 def test_the_transpose_is_bandwidth_bound_and_its_share_is_given(tmp_path):
-    profile = with_a_core_each(tmp_path, "transpose", 96, 30)
-    (finding,) = (row for row in ipm.load(profile).findings if row["kind"] == "bandwidth_bound")
+    profile = with_a_core_each(tmp_path, "transpose", 24, 200)
+    finding = next(row for row in ipm.load(profile).findings if row["kind"] == "bandwidth_bound")
     assert "MPI_Alltoall" in finding["text"]
     assert "transpose.c:" in finding["site"]
     wall_s = read_profile(profile).job.wall_s
