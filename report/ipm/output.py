@@ -1,11 +1,30 @@
-"""Writing a result file whole or not at all."""
+"""Writing results: a file whole or not at all, and a plain message where that fails."""
 
 import contextlib
+import io
 import os
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TextIO
 
 from ipm.errors import InputError
+
+
+@contextlib.contextmanager
+def standard_output() -> Iterator[TextIO]:
+    """Spells out characters that its encoding lacks. A closed pipe is left to click, which ends quietly."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        yield sys.stdout
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        with contextlib.suppress(OSError):
+            sys.stdout.close()  # or Python fails once more, flushing at exit
+        raise InputError(f"cannot write the output: {error.strerror}") from None
 
 
 def write_file(path: Path, text: str, inputs: Iterable[Path] = ()) -> None:

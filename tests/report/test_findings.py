@@ -179,6 +179,10 @@ def test_a_late_rank_is_found_where_each_rank_has_its_own_region(tables_of):
     assert [(kind, rank, seconds) for kind, _, rank, seconds in blamed(tables_of(tasks))] == [("late_rank", 150, 29.9)]
 
 
+def test_many_quick_barriers_are_latency_not_imbalance(tables_of):
+    assert blamed(tables_of(both(Row("MPI_Barrier", 20, 10**7)))) == [("latency_bound_reductions", "work", 0, 20)]
+
+
 def test_noise_in_a_very_short_job_is_no_finding(tables_of):
     tasks = [Task(rows=[Row("MPI_Barrier", wait)], wall=0.01, cpu_share=0.3) for wait in (0.009, 0)]
     assert tables_of(tasks).findings == []

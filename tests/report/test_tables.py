@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import ipm
 import pytest
@@ -125,6 +126,16 @@ def test_the_page_never_replaces_the_profile(paper, command):
     before = paper.read_bytes()
     assert command("report", paper, "-o", paper).exit_code == 2
     assert paper.read_bytes() == before
+
+
+@pytest.mark.parametrize("words", [["report"], ["export", "--table", "efficiency", "--format", "csv"]])
+def test_a_narrow_encoding_and_a_full_disk(tmp_path, words):
+    line = [sys.executable, "-m", "ipm", *words, write_profile(tmp_path / "p.xml", [Task({"解": 1})])]
+    environment = {**os.environ, "PYTHONPATH": str(ROOT / "report"), "PYTHONIOENCODING": "latin-1"}
+    assert b"\\u89e3" in subprocess.check_output(line, env=environment)
+    with Path("/dev/full").open("w") as full:
+        result = subprocess.run(line, env=environment, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (result.returncode, result.stderr) == (2, "ipm: cannot write the output: No space left on device\n")
 
 
 def test_importing_the_package_loads_no_reporter():

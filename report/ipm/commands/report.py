@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from ipm.machine import load_machine
+from ipm.output import standard_output
 from ipm.peak import peak_of, peak_options
 from ipm.progress import read_with_progress
 from ipm.text import printable
@@ -31,4 +32,5 @@ def command(path: Path, output: Path | None, full: bool, peak_gflops: float | No
     else:
         from ipm.views.terminal import summary
 
-        click.echo(summary(profile, peak_gflops, full))
+        with standard_output() as out:
+            print(summary(profile, peak_gflops, full), file=out)

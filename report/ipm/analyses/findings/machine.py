@@ -62,6 +62,9 @@ def starved(ledger: Ledger) -> Finding | None:
     claim.waiting += (
         ledger.waiting * np.where(kept_off, 1, ((missing_s - in_calc_s) / waited_s).clip(0, 1))[ledger.task]
     )
+    seconds = ledger.mean(in_calc_s) + ledger.mean(claim.seconds)
+    if seconds < LEAST_WAIT_S:
+        return None
     ledger.settle(claim)
     task = int(missing_s.argmax())
     rank, host = int(whole.rank[task]), profile.hosts[profile.tasks.host[task]]
@@ -72,7 +75,6 @@ def starved(ledger: Ledger) -> Finding | None:
         f"outside file I/O{likewise}."
     )
     advice = "Check binding, thread counts and other load on that host, or whether the program sleeps."
-    seconds = ledger.mean(in_calc_s) + ledger.mean(claim.seconds)
     return ledger.finding("starved", MAIN, rank, seconds, claim, problem, advice)
 
 

@@ -70,7 +70,8 @@ def _advice_on_tiny(scope: Scope, claim: Claim) -> str:
 
 def latency_bound_reductions(scope: Scope) -> Finding | None:
     ledger, rows = scope.ledger, scope.profile.rows
-    chosen = scope.rows & rows_named(scope.profile, "MPI_Allreduce") & (rows.bytes <= REDUCTION_BYTES * rows.count)
+    chosen = scope.rows & rows_named(scope.profile, "MPI_Allreduce|MPI_Barrier")
+    chosen &= rows.bytes <= REDUCTION_BYTES * rows.count
     count = ledger.mean(rows.count[chosen])
     if count < max(REDUCTIONS_A_SECOND * scope.wall_s, FEWEST_CALLS):
         return None
@@ -79,11 +80,11 @@ def latency_bound_reductions(scope: Scope) -> Finding | None:
     if mostly_waiting or not ledger.is_worth(ledger.mean(claim.seconds)):
         return None
     problem = (
-        f"A rank makes {format_number(count / scope.wall_s)} reductions of at most {REDUCTION_BYTES} bytes a second"
-        f"{scope.phrase}, so latency sets the pace. They cost rank {ledger.busiest_rank(claim)} most, above all in "
+        f"A rank makes {format_number(count / scope.wall_s)} small reductions or barriers a second{scope.phrase}, "
+        f"so latency sets the pace. They cost rank {ledger.busiest_rank(claim)} most, above all in "
         f"{ledger.call_and_site(claim)}."
     )
-    advice = "Fuse them into fewer calls, or overlap them with work by MPI_Iallreduce."
+    advice = "Fuse reductions into fewer calls or overlap them with work by MPI_Iallreduce; drop needless barriers."
     return scope.report("latency_bound_reductions", claim, problem, advice)
 
 
