@@ -1,7 +1,7 @@
 # make            builds into build/, for each MPI that is installed
 # make demo       profiles an example
 # make test       runs the tests; PYTEST_FLAGS='-k ring' picks some
-# make test-slow  runs the tests that download packages or take long: other MPIs, installing, HPC Challenge
+# make test-slow  runs the tests that download packages or take long: other MPIs, installing
 # make lint       runs the formatters, linters and type checker
 # make bench      runs the benchmarks; PEER=/path/to/profiler.so measures that tool too
 # make install    installs under PREFIX; LOGDIR=/path makes its module file collect every job's profile there

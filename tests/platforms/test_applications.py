@@ -52,12 +52,11 @@ def test_lammps_melt_gives_the_same_thermodynamics(tmp_path):
     balanced_traffic(only_profile(tmp_path))
 
 
-@pytest.mark.slow
 def test_hpc_challenge(tmp_path):
     # HPL's parameters in their order, for N = 400 on a 1x2 grid; then no further sizes for PTRANS.
     values = "title title out 8 1 400 1 40 0 1 1 2 16.0 1 2 1 4 1 2 1 1 1 1 1 1 2 64 0 0 1 8 # 0 0 0 0"
     (tmp_path / "hpccinf.txt").write_text(values.replace(" ", "\n") + "\n")
-    job = run_job("hpcc", tmp_path, mpi="openmpi", env=ONE_THREAD, timeout=300)
+    job = run_job("hpcc", tmp_path, mpi="openmpi", env=ONE_THREAD)
     assert job.returncode == 0, job.stderr
     results = (tmp_path / "hpccoutf.txt").read_text()
     assert "Success=1" in results
