@@ -1,5 +1,6 @@
 """`ipm calibrate`, and the file that it writes."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,13 @@ def test_one_node_is_measured_in_the_right_units(tmp_path):
     assert 10 < machine.triad_mb_per_s < 1e6
     assert 0.01 < machine.dgemm_gflops < 1e3
     assert machine.off_node_latency_s is None
+
+
+def test_ranks_that_share_a_core_get_a_warning(tmp_path):
+    core = min(os.sched_getaffinity(0))
+    job = run([IPM, "calibrate", "--", *launcher(2), "taskset", "-c", core], tmp_path)
+    assert job.returncode == 0
+    assert "understate the machine" in job.stderr
 
 
 def test_two_nodes_add_the_network(tmp_path):

@@ -149,6 +149,11 @@ def test_versions_at_one_size_are_read_against_the_first(tmp_path):
     assert "old takes 2.00 x as long as new, above all in solve, which loses 5.00 s in MPI_Allreduce" in said(new, old)
 
 
+def test_a_rate_above_the_peak_gets_a_caution(papers_example):
+    assert "above the peak" in said(papers_example, "--peak-gflops", 0.8)
+    assert "Caution" not in said(papers_example, "--peak-gflops", 1.5)
+
+
 def test_shared_cores_and_partial_profiles_get_a_caution(tmp_path):
     text = said(solver(tmp_path, 1, 4, state="dead"), solver(tmp_path, 4, 4, cpu_share=0.5))
     assert "Caution: p1: 1 rank (0) did not reach MPI_Finalize" in text

@@ -28,8 +28,11 @@ def compiler_for(launcher: str) -> str:
     return str(next((compiler for compiler in beside if compiler.is_file()), "mpicc"))
 
 
-def calibrate(launcher: Sequence[str], compiler: str, folder: Path) -> Machine:
-    """The probe is built under `folder`, which the launcher's nodes must be able to read."""
+def calibrate(launcher: Sequence[str], compiler: str, folder: Path) -> tuple[Machine, float]:
+    """Also returns the share of its time that a rank had a core.
+
+    The probe is built under `folder`, which the launcher's nodes must be able to read.
+    """
     for program, hint in (
         (launcher[0], "give a launcher after --"),
         (compiler, "name the MPI's compiler with --mpicc"),
@@ -48,7 +51,8 @@ def calibrate(launcher: Sequence[str], compiler: str, folder: Path) -> Machine:
         raise InputError(_why_no_pair(found, launcher[0], compiler))
     host = found.pop("host")[0]
     found |= _results([*launcher, sys.executable, str(FOLDER / "dgemm.py")])
-    return Machine(host, **{name: _mean(values) for name, values in found.items()})
+    cpu_share = _mean(found.pop("cpu_share"))
+    return Machine(host, **{name: _mean(values) for name, values in found.items()}), cpu_share
 
 
 def _mean(values: list[str]) -> float:

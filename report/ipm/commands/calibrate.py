@@ -10,6 +10,8 @@ from ipm.machine import Machine
 from ipm.output import write_file
 from ipm.text import format_number, format_seconds, printable
 
+LEAST_CPU_SHARE = 0.8
+
 
 @click.command(context_settings={"allow_interspersed_args": False})
 @click.option(
@@ -35,8 +37,14 @@ def command(output: Path, mpicc: str | None, launcher: tuple[str, ...]) -> None:
         raise InputError(f"cannot write {output}: it is a folder")
     words = list(launcher) or default_launcher()
     folder = output.parent if output.parent.is_dir() else Path()
-    machine = calibrate(words, mpicc or compiler_for(words[0]), folder)
+    machine, cpu_share = calibrate(words, mpicc or compiler_for(words[0]), folder)
     click.echo(_summary(machine))
+    if cpu_share < LEAST_CPU_SHARE:
+        click.echo(
+            f"ipm: the ranks had a core for only {cpu_share:.0%} of the time, so these figures understate the machine. "
+            "Calibrate again when it is idle, with no more ranks than cores.",
+            err=True,
+        )
     write_file(output, machine.to_json())
     click.echo(f"Wrote {printable(str(output))}; give it to `ipm report` or `ipm compare` with --machine.")
 

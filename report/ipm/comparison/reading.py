@@ -72,6 +72,8 @@ def cautions(comparison: Comparison) -> list[str]:
         )
     if len(programs := sorted({entry.run.job.name for entry in runs})) > 1:
         notes.append(f"These are runs of different programs: {', '.join(programs)}.")
+    if beyond := [entry for entry in runs if entry.region.percents_of_peak["pct_peak_calc"] > 100]:
+        notes.append(f"In {_names(beyond)}, CALC runs above the peak: the peak is too low, or the flops too many.")
     work = [entry.region.flops * (1 if comparison.weak else entry.run.ranks) for entry in runs]
     if any(abs(flops - work[0]) > 0.25 * work[0] for flops in work):
         notes.append(
@@ -93,7 +95,7 @@ def shown_regions(comparison: Comparison) -> list[Key]:
         key: max(entry.region.wall_s / whole_s[entry.run] for entry in entries)
         for key, entries in comparison.regions.items()
     }
-    if len(shares) == 2 or shares.get(OUTSIDE_REGIONS, 0) < 0.01:
+    if len(shares) == 2 or shares.get(OUTSIDE_REGIONS, 0) < 0.05:
         shares.pop(OUTSIDE_REGIONS, None)
     shown = {WHOLE_RUN, *sorted(shares, key=lambda key: -shares[key])[:MOST_REGIONS]}
     shown |= {limit.region for limit in map(limit_of, comparison.runs) if limit and limit.region in shares}
