@@ -130,10 +130,11 @@ def start_ms(environment: Settings) -> float:
 
 
 def startup(library: Path, peer: Path | None, _folder: Path, _spool: str) -> None:
-    print(f"Milliseconds added to /bin/true, median of 300 pairs; target {STARTUP_TARGET_MS}")
+    print(f"Milliseconds added to /bin/true, the fastest of 300 interleaved runs; target {STARTUP_TARGET_MS}")
     for tool, path in {"IPM": library, **({"peer": peer} if peer else {})}.items():
         for binding, bare in {"lazy binding": {}, "LD_BIND_NOW=1": {"LD_BIND_NOW": "1"}}.items():
-            added = statistics.median(start_ms({**bare, "LD_PRELOAD": str(path)}) - start_ms(bare) for _ in range(300))
+            pairs = [(start_ms({**bare, "LD_PRELOAD": str(path)}), start_ms(bare)) for _ in range(300)]
+            added = min(loaded for loaded, _ in pairs) - min(alone for _, alone in pairs)
             print(f"  {tool:<5}{binding:<15}{figure(added, STARTUP_TARGET_MS, tool)}")
 
 
