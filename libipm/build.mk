@@ -6,8 +6,8 @@ WERROR ?=
 LIB_OBJ = $(BUILD)/obj/libipm
 GENERATED = $(BUILD)/generated
 LIB_LANGUAGE = -std=gnu11 -D_GNU_SOURCE -DIPM_VERSION='"$(VERSION)"' -Ilibipm -I$(GENERATED) -Wall -Wextra
-# Fortification would rename the very functions that are being defined.
-LIB_CFLAGS = $(LIB_LANGUAGE) $(WERROR) $(CFLAGS) -U_FORTIFY_SOURCE -fPIC -fvisibility=hidden -fno-plt -MMD -MP
+# Fortification would rename the very functions that are being defined. Vector copies of words just stored stall.
+LIB_CFLAGS = $(LIB_LANGUAGE) $(WERROR) $(CFLAGS) -U_FORTIFY_SOURCE -fPIC -fvisibility=hidden -fno-plt -fno-tree-slp-vectorize -MMD -MP
 LIB_LDFLAGS = $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,now,-z,relro,-z,nodelete,-Bsymbolic-functions -pthread
 
 # pip hands its build dependencies over in PYTHONPATH.

@@ -141,7 +141,12 @@ static enum ipm_owner owner_of(const struct dl_phdr_info *file) {
 
 bool ipm_binaries_locate(uintptr_t address, struct ipm_place *place) {
   struct search search = {.address = address};
-  if (!dl_iterate_phdr(match, &search)) return false;
+  sigset_t all, mask; /* a handler must neither meet the loader's lock half taken, nor jump away with it */
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &mask);
+  bool is_found = dl_iterate_phdr(match, &search);
+  pthread_sigmask(SIG_SETMASK, &mask, NULL);
+  if (!is_found) return false;
   const struct dl_phdr_info *file = &search.found;
   *place = (struct ipm_place){.owner = search.position ? owner_of(file) : IPM_OWNER_PROGRAM};
   if (place->owner == IPM_OWNER_LIBRARY || place->owner == IPM_OWNER_INTERPRETER)

@@ -41,21 +41,23 @@ static unsigned mode_in(enum ipm_phase phase) {
   return phase == IPM_PAUSED ? IPM_MUTED : 0;
 }
 
-static void interrupt_outer(struct ipm_call *call, struct ipm_activity *now) {
-  call->outer.where = ipm_get(&now->where);
-  call->outer.what = ipm_get(&now->what);
-  call->outer.since = ipm_get(&now->since);
-  call->outer.members = ipm_get(&now->members);
-  call->outer.interrupted = ipm_ticks();
+static unsigned interrupt_outer(struct ipm_thread *thread) {
+  const struct ipm_activity *now = &thread->now;
+  thread->outer[thread->nesting % IPM_NESTED_CALLS] = (struct ipm_outer){
+      ipm_get(&now->where), ipm_get(&now->what), ipm_get(&now->since), ipm_get(&now->members), ipm_ticks()};
+  return thread->nesting++;
 }
 
 /* The outer call goes on as if it had begun later, so that no time counts twice. */
-static void resume_outer(const struct ipm_call *call, struct ipm_activity *now) {
-  uint64_t away = call->mode & IPM_MUTED ? 0 : ipm_ticks_between(call->outer.interrupted, ipm_ticks());
-  ipm_set(&now->where, call->outer.where);
-  ipm_set(&now->what, call->outer.what);
-  ipm_set(&now->members, call->outer.members);
-  ipm_set(&now->since, call->outer.since ? call->outer.since + away : 0);
+static void resume_outer(const struct ipm_call *call) {
+  struct ipm_activity *now = &call->thread->now;
+  const struct ipm_outer *outer = &call->thread->outer[call->nesting % IPM_NESTED_CALLS];
+  call->thread->nesting = call->nesting;
+  uint64_t away = call->mode & IPM_MUTED ? 0 : ipm_ticks_between(outer->interrupted, ipm_ticks());
+  ipm_set(&now->where, outer->where);
+  ipm_set(&now->what, outer->what);
+  ipm_set(&now->members, outer->members);
+  ipm_set(&now->since, outer->since ? outer->since + away : 0);
 }
 
 bool ipm_call_enter_slowly(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack,
@@ -67,6 +69,8 @@ bool ipm_call_enter_slowly(struct ipm_call *call, enum ipm_call_id id, uintptr_t
   if (phase >= IPM_FINISHED) return false;
 
   struct ipm_thread *thread = ipm_this_thread;
+  if (thread && ipm_thread_doing(thread) != IPM_RUNNING_PROGRAM && ipm_stack_holds_no_call(&caller))
+    ipm_thread_end_lost_call(thread);
   enum ipm_doing doing = thread ? ipm_thread_doing(thread) : IPM_RUNNING_PROGRAM;
   if (doing == IPM_BOOKING && !ipm_address_is_in_program(address)) return false;
   struct ipm_origin origin = ipm_trace_origin(&caller);
@@ -78,10 +82,10 @@ bool ipm_call_enter_slowly(struct ipm_call *call, enum ipm_call_id id, uintptr_t
     if (!thread) return ipm_note_loss(IPM_LOST_CALLS), false;
   }
   ipm_thread_does(thread, IPM_BOOKING);
-  call->mode = mode_in(phase) | (verdict == THE_BINDINGS ? IPM_MUTED : 0) | (doing == IPM_IN_CALL ? IPM_NESTED : 0) |
-               (doing == IPM_BOOKING ? IPM_BORROWED : 0);
-  if (call->mode & IPM_NESTED) interrupt_outer(call, &thread->now);
   ipm_call_begin(call, thread, id, origin.site);
+  call->mode = mode_in(phase) | (verdict == THE_BINDINGS ? IPM_MUTED : 0) | (doing == IPM_IN_CALL ? IPM_NESTED : 0) |
+               (doing == IPM_BOOKING ? IPM_BORROWED : 0) | (ipm_clock_counts_cycles ? 0 : IPM_NO_CYCLES);
+  if (call->mode & IPM_NESTED) call->nesting = interrupt_outer(thread);
   return true;
 }
 
@@ -93,7 +97,7 @@ void ipm_call_leave_slowly(struct ipm_call *call) {
     ipm_call_add_to_timeline(call, ipm_call_table[ipm_call_in(call->what)].kind);
   if (!(call->mode & (IPM_MUTED | IPM_POSTED)))
     ipm_table_add(&thread->table, call->where, call->what, call->bytes, call->ticks);
-  if (call->mode & IPM_NESTED) resume_outer(call, &thread->now);
+  if (call->mode & IPM_NESTED) resume_outer(call);
   ipm_thread_does(thread, call->mode & IPM_NESTED ? IPM_IN_CALL : IPM_RUNNING_PROGRAM);
   if (call->mode & IPM_BORROWED) ipm_thread_give_back(thread);
 }

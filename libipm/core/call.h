@@ -9,20 +9,20 @@
 
 /* Ways in which a call differs from the common one. */
 enum ipm_mode {
-  IPM_MUTED = 1,    /* leaves no trace, though its effect on handles and requests is followed */
-  IPM_UNTIMED = 2,  /* outside the wall time */
-  IPM_POSTED = 4,   /* booked when its request completes */
-  IPM_NESTED = 8,   /* the program's, from inside another call */
-  IPM_BORROWED = 16 /* a signal handler's, which interrupted the booking of another */
+  IPM_MUTED = 1,      /* leaves no trace, though its effect on handles and requests is followed */
+  IPM_UNTIMED = 2,    /* outside the wall time */
+  IPM_POSTED = 4,     /* booked when its request completes */
+  IPM_NESTED = 8,     /* the program's, from inside another call */
+  IPM_BORROWED = 16,  /* a signal handler's, which interrupted the booking of another */
+  IPM_NO_CYCLES = 32, /* timed by the system clock */
 };
 
+/* It stays in registers only while its address goes to inline functions alone, so the slow paths take copies. */
 struct ipm_call {
   struct ipm_thread *thread;
   uint64_t where, what, bytes, ticks;
-  unsigned mode;
-  struct {
-    uint64_t where, what, since, members, interrupted;
-  } outer; /* where nested */
+  unsigned mode, nesting;
+  bool is_started; /* then `ticks` says when, until it stops */
 };
 
 /* Set by the trampolines: whether the latest MPI call came by its MPI_ name rather than its PMPI_ name. */
@@ -36,23 +36,49 @@ IPM_SHARED void ipm_call_open_time_bin(struct ipm_thread *thread, enum ipm_part 
 /* Ends a call that an exception is leaving, as a failed one. */
 IPM_SHARED void ipm_call_unwind(struct ipm_call *call);
 
+/* Member by member: gcc copies a whole struct through memory, with wide loads that stall on the narrow stores. */
+IPM_INLINE struct ipm_call *ipm_call_copy(struct ipm_call *to, const struct ipm_call *from) {
+  to->thread = from->thread;
+  to->where = from->where;
+  to->what = from->what;
+  to->bytes = from->bytes;
+  to->ticks = from->ticks;
+  to->mode = from->mode;
+  to->nesting = from->nesting;
+  to->is_started = from->is_started;
+  return to;
+}
+
+#define IPM_COPY_OF(call) ipm_call_copy(&(struct ipm_call){0}, call)
+
 IPM_INLINE void ipm_call_begin(struct ipm_call *call, struct ipm_thread *thread, enum ipm_call_id id, uint32_t site) {
   call->thread = thread;
   call->where = site;
-  call->what = ipm_what(id, ipm_get(thread->region), IPM_NO_PEER) | thread->on_main;
-  call->bytes = 0;
+  call->what = ipm_get(thread->region) << 32 | ipm_what(id, 0, IPM_NO_PEER);
+  call->bytes = call->ticks = call->mode = call->nesting = 0;
+  call->is_started = false;
+}
+
+/* The common way in: the program itself calls, while it is being recorded. A wrapper that goes on from here alone
+ * needs no test of the mode, and calls nothing before the real function, so its arguments stay in their registers. */
+IPM_INLINE bool ipm_call_enter_directly(struct ipm_call *call, enum ipm_call_id id, uintptr_t address) {
+  struct ipm_thread *thread = ipm_this_thread;
+  uintptr_t offset = address - ipm_recording_gate.program_base;
+  if (IPM_UNLIKELY(offset >= ipm_get(&ipm_recording_gate.direct_bytes)) || IPM_UNLIKELY(!thread) ||
+      IPM_UNLIKELY(ipm_thread_doing(thread) != IPM_RUNNING_PROGRAM))
+    return false;
+  uint64_t now = ipm_cycles(); /* it waits for all before it, while the look-ups after it overlap with MPI's work */
+  ipm_call_begin(call, thread, id, offset);
+  call->ticks = now;
+  call->is_started = true;
+  return true;
 }
 
 /* False if the call is none of the profile's business. */
 IPM_INLINE bool ipm_call_enter(struct ipm_call *call, enum ipm_call_id id, struct ipm_caller caller) {
-  struct ipm_thread *thread = ipm_this_thread;
-  uintptr_t offset = caller.address - ipm_recording_gate.program_base;
-  if (IPM_UNLIKELY(offset >= ipm_get(&ipm_recording_gate.direct_bytes) || !thread ||
-                   ipm_thread_doing(thread) != IPM_RUNNING_PROGRAM))
+  if (!ipm_call_enter_directly(call, id, caller.address))
     return ipm_call_enter_slowly(call, id, caller.address, caller.stack, caller.frame);
-  ipm_thread_does(thread, IPM_BOOKING);
-  call->mode = 0;
-  ipm_call_begin(call, thread, id, offset);
+  ipm_thread_does(call->thread, IPM_BOOKING);
   return true;
 }
 
@@ -62,26 +88,30 @@ IPM_INLINE void ipm_call_set_scope(struct ipm_call *call, uint32_t scope) {
   call->where = ipm_site_in(call->where) | (uint64_t)scope << 32;
 }
 
+IPM_INLINE uint64_t ipm_call_clock(const struct ipm_call *call) {
+  return IPM_UNLIKELY(call->mode & IPM_NO_CYCLES) ? ipm_clock_ns(CLOCK_MONOTONIC) : ipm_cycles();
+}
+
 IPM_INLINE void ipm_call_start(struct ipm_call *call) {
   struct ipm_thread *thread = call->thread;
+  ipm_thread_does(thread, IPM_IN_CALL);
   ipm_set(&thread->now.where, call->where);
   ipm_set(&thread->now.what, call->what);
-  ipm_set(&thread->now.since, ipm_ticks());
-  ipm_thread_does(thread, IPM_IN_CALL);
+  ipm_set(&thread->now.since, call->is_started ? call->ticks : ipm_call_clock(call));
 }
 
 IPM_INLINE void ipm_call_stop(struct ipm_call *call) {
   struct ipm_thread *thread = call->thread;
   ipm_thread_does(thread, IPM_BOOKING);
-  uint64_t now = ipm_ticks();
-  call->ticks = ipm_ticks_between(ipm_get(&thread->now.since), now);
+  uint64_t now = ipm_call_clock(call);
+  call->ticks = ipm_ticks_between(ipm_own(&thread->now.since), now);
   ipm_set(&thread->now.ended, now);
   ipm_set(&thread->now.since, 0);
 }
 
 IPM_INLINE void ipm_call_add_to_timeline(const struct ipm_call *call, enum ipm_kind kind) {
   struct ipm_thread *thread = call->thread;
-  if (IPM_LIKELY(ipm_get(&thread->now.ended) < thread->bin_ends))
+  if (IPM_LIKELY(ipm_own(&thread->now.ended) < thread->bin_ends))
     thread->bin[ipm_part_of(kind)] += call->ticks;
   else
     ipm_call_open_time_bin(thread, ipm_part_of(kind), call->ticks);
@@ -92,19 +122,17 @@ IPM_INLINE void ipm_call_finish(struct ipm_call *call, enum ipm_call_id id) {
   struct ipm_thread *thread = call->thread;
   if (IPM_LIKELY(!(call->mode & ~IPM_POSTED))) {
     ipm_call_add_to_timeline(call, ipm_kind_of(id));
-    if (!call->mode) ipm_table_add(&thread->table, call->where, call->what, call->bytes, call->ticks);
+    if (IPM_LIKELY(!call->mode)) ipm_table_add(&thread->table, call->where, call->what, call->bytes, call->ticks);
     ipm_thread_does(thread, IPM_RUNNING_PROGRAM);
   } else {
-    ipm_call_leave_slowly(call);
+    ipm_call_leave_slowly(IPM_COPY_OF(call));
   }
-  call->thread = NULL;
 }
 
 /* Finishes a call that was never started, so that it counts with no time. */
 static inline void ipm_call_finish_untimed(struct ipm_call *call) {
   call->mode |= IPM_UNTIMED;
   ipm_call_leave_slowly(call);
-  call->thread = NULL;
 }
 
 static inline void ipm_call_abandon(struct ipm_call *call) {

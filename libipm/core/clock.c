@@ -26,10 +26,8 @@ static bool counter_is_steady(void) {
   bool chosen = read(fd, source, sizeof source - 1) > 0 && strcmp(source, "tsc\n") == 0;
   close(fd);
   return chosen;
-#elif defined(__aarch64__)
-  return true;
 #else
-  return false;
+  return true;
 #endif
 }
 

@@ -15,21 +15,23 @@ static inline uint64_t ipm_clock_ns(clockid_t clock) {
   return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-IPM_INLINE uint64_t ipm_ticks(void) {
-#if defined(__x86_64__)
-  if (IPM_LIKELY(ipm_clock_counts_cycles)) return __builtin_ia32_rdtsc();
-#elif defined(__aarch64__)
-  if (IPM_LIKELY(ipm_clock_counts_cycles)) {
-    uint64_t ticks;
-    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
-    return ticks;
-  }
+IPM_INLINE uint64_t ipm_cycles(void) {
+#if defined(__aarch64__)
+  uint64_t cycles;
+  __asm__ volatile("mrs %0, cntvct_el0" : "=r"(cycles));
+  return cycles;
+#else
+  return __builtin_ia32_rdtsc();
 #endif
-  return ipm_clock_ns(CLOCK_MONOTONIC);
 }
 
+IPM_INLINE uint64_t ipm_ticks(void) { return ipm_clock_counts_cycles ? ipm_cycles() : ipm_clock_ns(CLOCK_MONOTONIC); }
+
 /* Counters of two cores may differ by a few ticks, and a thread may move between them. */
-IPM_INLINE uint64_t ipm_ticks_between(uint64_t from, uint64_t to) { return to > from ? to - from : 0; }
+IPM_INLINE uint64_t ipm_ticks_between(uint64_t from, uint64_t to) {
+  uint64_t ticks;
+  return __builtin_expect_with_probability(__builtin_sub_overflow(to, from, &ticks), 0, 1) ? 0 : ticks;
+}
 
 /* Chooses the clock. No tick is read before. */
 void ipm_clock_start(void);

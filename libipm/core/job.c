@@ -21,7 +21,6 @@
 enum { LONGEST_COMMAND = 4096 };
 
 const struct ipm_settings *ipm_job_prepare(void) {
-  ipm_say_start();
   if (ipm_phase_prepare() != IPM_BEFORE_INIT) return ipm_settings();
   ipm_sites_set_depth(ipm_settings_refresh()->stack_depth);
   return ipm_settings();
@@ -32,7 +31,9 @@ struct ipm_identity ipm_job_new_identity(void) {
   uint64_t now = ipm_clock_ns(CLOCK_REALTIME);
   uint32_t random;
   if (getrandom(&random, sizeof random, GRND_NONBLOCK) != sizeof random) random = ipm_hash_word(now, getpid());
-  snprintf(identity.cookie, sizeof identity.cookie, "%llu-%08x", now / 1000000000ULL, random);
+  /* Seconds and microseconds come first, so that cookies sort by age. */
+  snprintf(identity.cookie, sizeof identity.cookie, "%llu-%05llx%08x", now / 1000000000ULL, now / 1000ULL % 1000000,
+           random);
 
   struct passwd entry, *found = NULL;
   char room[4096];
@@ -103,6 +104,11 @@ int ipm_job_join(const struct ipm_identity *identity) {
 void ipm_job_warn_of_spools(int failures, int error) {
   ipm_warn("%d of %d ranks have no spool, so a crash would lose their part of the profile (IPM_SPOOL=%s: %s)", failures,
            ipm_this_rank->ranks, ipm_settings()->spool, error ? strerror(error) : "not usable on every host");
+}
+
+void ipm_job_warn_of_memory(bool has_profile) {
+  ipm_warn("memory ran out, so %s%s", has_profile ? "the profile lacks some ranks" : "there is no profile",
+           ipm_settings()->spool[0] ? "; `ipm recover` can make a whole one from IPM_SPOOL" : "");
 }
 
 void ipm_job_begin(uint64_t init_ticks) {

@@ -20,6 +20,7 @@ IPM_SHARED void ipm_job_describe(int rank, int ranks, const char *mpi_library);
 IPM_SHARED int ipm_job_join(const struct ipm_identity *identity);
 
 IPM_SHARED void ipm_job_warn_of_spools(int failures, int error);
+IPM_SHARED void ipm_job_warn_of_memory(bool has_profile);
 
 /* Stops the wall time and the recording. */
 IPM_SHARED void ipm_job_end(void);

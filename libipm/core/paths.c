@@ -30,7 +30,7 @@ bool ipm_absolute_path(const char *path, char *result, size_t room) {
 bool ipm_make_folders(const char *path) {
   char prefix[PATH_MAX];
   ipm_copy_text(prefix, sizeof prefix, path);
-  for (char *slash = prefix; (slash = strchr(slash + 1, '/'));) {
+  for (char *slash = prefix; *slash && (slash = strchr(slash + 1, '/'));) {
     *slash = '\0';
     mkdir(prefix, 0777);
     *slash = '/';

@@ -17,7 +17,8 @@ __attribute__((constructor)) static void note_program_start(void) { program_star
 bool ipm_program_has_started(void) { return program_started; }
 
 void ipm_phase_set(enum ipm_phase phase) {
-  ipm_set(&ipm_recording_gate.direct_bytes, phase == IPM_RECORDING ? ipm_sites_direct_bytes() : 0);
+  ipm_set(&ipm_recording_gate.direct_bytes,
+          phase == IPM_RECORDING && ipm_clock_counts_cycles ? ipm_sites_direct_bytes() : 0);
   atomic_store_explicit(&ipm_recording_gate.phase, phase, memory_order_release);
 }
 
@@ -38,8 +39,8 @@ static void prepare(void) {
   IPM_KEEP_ERRNO();
   const struct ipm_settings *settings = ipm_settings_refresh();
   ipm_clock_start();
-  ipm_table_set_budget(settings->table_rows);
-  bool ready = !settings->disabled && ipm_store_open(settings->table_rows) && fill_store() && ipm_threads_start() &&
+  if (!settings->disabled) ipm_table_set_budget(ipm_store_open(settings->table_rows));
+  bool ready = !settings->disabled && fill_store() && ipm_threads_start() &&
                ipm_sites_start(&ipm_recording_gate.program_base) && pthread_atfork(NULL, NULL, in_forked_child) == 0;
   ipm_phase_set(ready ? IPM_BEFORE_INIT : IPM_OFF);
 }

@@ -13,8 +13,8 @@ enum ipm_phase {
   IPM_OFF,      /* for good: disabled, out of memory, or a forked child */
 };
 
-/* One comparison tells a wrapper that it is recording, and that its caller's address is the whole site:
- * otherwise `direct_bytes` is 0. */
+/* One comparison tells a wrapper that it is recording, by the cycle counter, and that its caller's address is
+ * the whole site: otherwise `direct_bytes` is 0. */
 extern IPM_SHARED struct ipm_gate {
   _Atomic int phase;
   uintptr_t program_base;

@@ -26,14 +26,28 @@ enum {
   IPM_TIME_BINS = 64,
 };
 
-/* A number that one thread writes while others may read it. Relaxed access compiles to plain moves. */
+/* A number that one thread writes while others may read it. */
 typedef _Atomic uint64_t ipm_number;
 
 static inline uint64_t ipm_get(const ipm_number *number) { return atomic_load_explicit(number, memory_order_relaxed); }
+
+/* For the writer alone. Unlike an atomic load, gcc folds this one into the instruction that uses it. */
+static inline uint64_t ipm_own(const ipm_number *number) { return *(const uint64_t *)number; }
+
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
+/* The same as below, in the one instruction that gcc will not choose for an atomic. */
+static inline void ipm_set(ipm_number *number, uint64_t value) {
+  __asm__ volatile("movq %1, %0" : "=m"(*(uint64_t *)number) : "er"(value));
+}
+static inline void ipm_add(ipm_number *number, uint64_t more) {
+  __asm__ volatile("addq %1, %0" : "+m"(*(uint64_t *)number) : "er"(more));
+}
+#else
 static inline void ipm_set(ipm_number *number, uint64_t value) {
   atomic_store_explicit(number, value, memory_order_relaxed);
 }
 static inline void ipm_add(ipm_number *number, uint64_t more) { ipm_set(number, ipm_get(number) + more); }
+#endif
 
 enum ipm_record_type {
   IPM_UNFINISHED,

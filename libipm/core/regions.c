@@ -78,9 +78,9 @@ static void set_innermost(struct ipm_thread *thread) {
   uint32_t depth = thread->depth;
   while (depth && !thread->open[depth - 1].record) depth--;
   uint32_t id = depth ? thread->open[depth - 1].record->head.id : 0;
-  ipm_set(&thread->own_region, id);
+  ipm_set(&thread->own_region, id | thread->on_main >> 32);
   if (thread->on_main) atomic_store_explicit(&ipm_main_region, id, memory_order_release);
-  thread->region = depth ? &thread->own_region : &ipm_main_region;
+  thread->region = depth || thread->on_main ? &thread->own_region : &ipm_main_region;
 }
 
 void ipm_regions_begin_timing(struct ipm_thread *main_thread, uint64_t now) {
@@ -102,7 +102,7 @@ void ipm_regions_read_meters(void) {
 }
 
 static uint32_t current_region(const struct ipm_thread *thread) {
-  return atomic_load_explicit(thread ? thread->region : &ipm_main_region, memory_order_acquire);
+  return (uint16_t)atomic_load_explicit(thread ? thread->region : &ipm_main_region, memory_order_acquire);
 }
 
 /* All threads of a parallel section may enter one region; the main thread is often in it first. */

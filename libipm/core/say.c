@@ -14,17 +14,16 @@
 static struct stat original;
 static bool original_is_known;
 
-void ipm_say_start(void) {
+__attribute__((constructor)) static void note_standard_error(void) {
+  IPM_KEEP_ERRNO();
   if (!original_is_known && fstat(STDERR_FILENO, &original) != 0) original.st_ino = 0;
   original_is_known = true;
 }
 
-/* Anything but a regular file cannot be the program's data. */
 static bool standard_error_is_safe(void) {
   struct stat now;
-  ipm_say_start();
-  return fstat(STDERR_FILENO, &now) == 0 && (S_ISFIFO(now.st_mode) || S_ISCHR(now.st_mode) ||
-                                             (now.st_dev == original.st_dev && now.st_ino == original.st_ino));
+  note_standard_error(); /* another library's constructor may start MPI before ours has run */
+  return fstat(STDERR_FILENO, &now) == 0 && now.st_dev == original.st_dev && now.st_ino == original.st_ino;
 }
 
 /* A closed pipe or a file at its size limit answers with a signal that would end the program. */

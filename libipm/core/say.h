@@ -3,10 +3,8 @@
 
 #include <stdbool.h>
 
-/* Notes which file standard error is. If the program later reuses that descriptor, nothing is said. */
-void ipm_say_start(void);
-
-/* Control characters other than the line end are shown as '?'. */
+/* Control characters other than the line end are shown as '?'. Nothing is said once the program has put a file or
+ * pipe of its own in the place of standard error. */
 void ipm_say(char *text);
 
 /* One line, with "IPM: " before it. */

@@ -15,7 +15,7 @@ union frame {
   struct {
     uint64_t cfa_words : 21; /* 0 where the walk cannot go on */
     uint64_t return_words_below : 13, frame_pointer_words_below : 13;
-    uint64_t from_frame_pointer : 1, owner : 3, binary : 11, is_known : 1;
+    uint64_t from_frame_pointer : 1, owner : 3, binary : 11, is_outermost : 1, is_known : 1;
   };
 };
 
@@ -50,7 +50,7 @@ static void remember(uint64_t key, uint64_t value) {
 __attribute__((noinline)) static union frame learn_frame(uintptr_t address) {
   union frame frame = {.is_known = true, .owner = IPM_OWNER_RUNTIME}; /* as for code made at run time */
   struct ipm_place place;
-  struct ipm_unwind_rule rule;
+  struct ipm_unwind_rule rule = {0};
   if (ipm_binaries_locate(address, &place)) {
     frame.owner = place.binary < IPM_MAX_BINARIES ? place.owner : IPM_OWNER_RUNTIME;
     frame.binary = place.binary;
@@ -64,6 +64,7 @@ __attribute__((noinline)) static union frame learn_frame(uintptr_t address) {
                   (int64_t)frame.frame_pointer_words_below * WORD == rule.frame_pointer_below;
       if (!fits) frame.cfa_words = 0;
     }
+    frame.is_outermost = rule.is_outermost;
   }
   remember(address, frame.word);
   return frame;
@@ -154,6 +155,15 @@ struct ipm_origin ipm_trace_origin(const struct ipm_caller *caller) {
     if (IPM_UNLIKELY(!origin.site)) origin.site = learn_stack(caller, path.hash | 1);
   }
   return origin;
+}
+
+bool ipm_stack_holds_no_call(const struct ipm_caller *caller) {
+  struct ipm_caller at = *caller;
+  for (uintptr_t top = top_of_stack(at.stack);;) {
+    union frame frame = frame_at(at.address);
+    if (frame.owner >= IPM_OWNER_LIBMPI) return false;
+    if (!step_out(&at, frame, top)) return frame.is_outermost;
+  }
 }
 
 bool ipm_address_is_in_binding_of(uintptr_t address, const char *call_name) {

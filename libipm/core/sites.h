@@ -10,9 +10,10 @@ struct ipm_caller {
 };
 
 /* Valid only in the function that was called, which it gives a frame pointer. */
-#define IPM_CALLER                                                                               \
-  ((struct ipm_caller){(uintptr_t)__builtin_return_address(0), (uintptr_t)__builtin_dwarf_cfa(), \
-                       *(const uintptr_t *)__builtin_frame_address(0)})
+#define IPM_RETURN_ADDRESS ((uintptr_t)__builtin_return_address(0))
+#define IPM_CALLER_WORDS \
+  IPM_RETURN_ADDRESS, (uintptr_t)__builtin_dwarf_cfa(), *(const uintptr_t *)__builtin_frame_address(0)
+#define IPM_CALLER ((struct ipm_caller){IPM_CALLER_WORDS})
 
 struct ipm_origin {
   uint32_t site;
@@ -29,6 +30,9 @@ void ipm_sites_set_depth(int frames);
 uintptr_t ipm_sites_direct_bytes(void);
 
 struct ipm_origin ipm_trace_origin(const struct ipm_caller *caller);
+
+/* Whether the whole stack can be walked, and has no frame of IPM, of MPI or of a signal. */
+bool ipm_stack_holds_no_call(const struct ipm_caller *caller);
 
 bool ipm_address_is_in_program(uintptr_t address);
 

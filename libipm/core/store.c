@@ -9,6 +9,7 @@
 
 /* Room for all that the table's size does not bound: regions, files, threads, requests and exact totals. */
 enum { SPARE_BYTES = 64 << 20 };
+enum { RESERVE_BYTES = 1 << 20, RESERVE_ROWS = 2048 };
 
 struct ipm_rank *ipm_this_rank;
 static size_t capacity;
@@ -38,15 +39,20 @@ void *ipm_pages(size_t bytes) {
   return pages;
 }
 
-bool ipm_store_open(size_t table_rows) {
+size_t ipm_store_open(size_t table_rows) {
+  static char reserve[RESERVE_BYTES + IPM_SPOOL_STEP];
   capacity = (SPARE_BYTES + table_rows * IPM_CELL_BYTES) / IPM_SPOOL_STEP * IPM_SPOOL_STEP;
   struct ipm_rank *rank = ipm_pages(capacity);
-  if (!rank) return false;
+  if (!rank) {
+    rank = (void *)(reserve + -(uintptr_t)reserve % IPM_SPOOL_STEP); /* whole pages, for a spool to replace */
+    capacity = RESERVE_BYTES;
+    if (table_rows > RESERVE_ROWS) table_rows = RESERVE_ROWS;
+  }
   memcpy(rank->magic, IPM_SPOOL_MAGIC, sizeof rank->magic);
   rank->format = IPM_SPOOL_FORMAT;
   ipm_set(&rank->used_bytes, sizeof *rank);
   ipm_this_rank = rank;
-  return true;
+  return table_rows;
 }
 
 size_t ipm_store_capacity(void) { return capacity; }

@@ -23,10 +23,9 @@ void ipm_unlock(const struct ipm_lock *lock);
 /* Zeroed pages that cost memory only once touched, or NULL. */
 void *ipm_pages(size_t bytes);
 
-/* Puts another mapping of the same size in the store's place. */
-bool ipm_store_replace(void *mapping);
-
-bool ipm_store_open(size_t table_rows);
+/* Returns the rows that the table may have: fewer than asked where memory is short. It cannot fail, since the other
+ * ranks would wait for ever for one that gave up. */
+size_t ipm_store_open(size_t table_rows);
 size_t ipm_store_capacity(void);
 
 /* A zeroed record that readers skip until it is published, or NULL. Needs the lock. */

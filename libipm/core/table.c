@@ -14,6 +14,8 @@ struct key {
 static size_t room_at_fold[IPM_WITHOUT_PEER];
 static ipm_number budgeted_rows;
 
+static uint32_t first_index[1 << FIRST_INDEX_BITS]; /* the first thread's, so that a rank can always start */
+
 void ipm_table_set_budget(size_t rows) {
   room_at_fold[IPM_EXACT] = rows / 4 * 3;
   room_at_fold[IPM_WITHOUT_SITE] = rows / 16 * 13;
@@ -21,16 +23,18 @@ void ipm_table_set_budget(size_t rows) {
 }
 
 static bool give_index(struct ipm_table *table, int bits) {
-  uint32_t *cells = ipm_pages(sizeof *cells << bits);
+  bool is_first = table->thread == 1 && bits == FIRST_INDEX_BITS;
+  uint32_t *cells = is_first ? first_index : ipm_pages(sizeof *cells << bits);
   if (!cells) return false;
   table->cells = cells;
   table->mask = (1U << bits) - 1;
-  table->shift = 64 - bits;
+
   return true;
 }
 
 bool ipm_table_open(struct ipm_table *table, uint32_t thread) {
   table->thread = thread;
+  table->store = ipm_record_at(0);
   return give_index(table, FIRST_INDEX_BITS);
 }
 
@@ -39,9 +43,9 @@ static struct key key_of(const struct ipm_row *row) {
 }
 
 /* The key's slot, or the free one where it belongs. */
-static uint32_t *slot_of(const struct ipm_table *table, struct key key) {
-  uint32_t at = ipm_table_home(table, key.where, key.what, key.bytes);
-  for (; table->cells[at]; at = (at + 1) & table->mask) {
+IPM_INLINE uint32_t *slot_of(const struct ipm_table *table, struct key key) {
+  uint32_t at = ipm_table_home(key.where, key.what, key.bytes) & table->mask;
+  for (; table->cells[at]; at = (at + ipm_table_step(key.where, key.what, key.bytes)) & table->mask) {
     struct key found = key_of(ipm_record_at(table->cells[at]));
     if (found.where == key.where && found.what == key.what && found.bytes == key.bytes) break;
   }
@@ -50,16 +54,18 @@ static uint32_t *slot_of(const struct ipm_table *table, struct key key) {
 
 static void double_index(struct ipm_table *table) {
   struct ipm_table old = *table;
-  if (!give_index(table, 64 - old.shift + 1)) return;
+  if (!give_index(table, __builtin_popcount(old.mask) + 1)) return;
   for (size_t at = 0; at <= old.mask; at++)
     if (old.cells[at]) *slot_of(table, key_of(ipm_record_at(old.cells[at]))) = old.cells[at];
-  munmap(old.cells, (old.mask + 1UL) * sizeof *old.cells);
+  if (old.cells != first_index) munmap(old.cells, (old.mask + 1UL) * sizeof *old.cells);
 }
 
 static struct ipm_row *new_row(struct ipm_table *table, struct key key) {
   IPM_LOCKED();
   if (table->rows > table->mask / SLOTS_A_ROW) double_index(table);
-  if (table->rows >= table->mask) return NULL;
+  /* An index that cannot grow keeps half of its slots for the rows that hold totals. */
+  bool is_detail = ipm_fold_in(key.what) != IPM_WITHOUT_PEER && !(key.what & IPM_TOTALS_ONLY);
+  if (table->rows >= (is_detail ? table->mask / 2 : table->mask)) return NULL;
   struct ipm_row *row = ipm_store_append(sizeof *row, table->thread);
   if (!row) return NULL;
   row->where = key.where;
@@ -69,11 +75,11 @@ static struct ipm_row *new_row(struct ipm_table *table, struct key key) {
   ipm_store_publish(&row->head, IPM_ROW);
   *slot_of(table, key) = ipm_cell_of(row);
   table->rows++;
-  if (ipm_fold_in(key.what) != IPM_WITHOUT_PEER && !(key.what & IPM_TOTALS_ONLY)) ipm_add(&budgeted_rows, 1);
+  if (is_detail) ipm_add(&budgeted_rows, 1);
   return row;
 }
 
-static bool add(struct ipm_table *table, struct key key, bool may_be_new, uint64_t bytes, uint64_t ticks) {
+IPM_INLINE bool add(struct ipm_table *table, struct key key, bool may_be_new, uint64_t bytes, uint64_t ticks) {
   uint32_t cell = *slot_of(table, key);
   if (!cell && !may_be_new) return false;
   struct ipm_row *row = cell ? ipm_record_at(cell) : new_row(table, key);
@@ -102,7 +108,8 @@ static bool add_at_fold(struct ipm_table *table, enum ipm_fold fold, struct key 
   return add(table, key, ipm_get(&budgeted_rows) < room_at_fold[fold], bytes, ticks);
 }
 
-void ipm_table_add_new(struct ipm_table *table, uint64_t where, uint64_t what, uint64_t bytes, uint64_t ticks) {
+__attribute__((noinline)) static void add_new_key(struct ipm_table *table, uint64_t where, uint64_t what,
+                                                  uint64_t bytes, uint64_t ticks) {
   for (enum ipm_fold fold = IPM_EXACT; fold < IPM_WITHOUT_PEER; fold++)
     if (add_at_fold(table, fold, (struct key){where, what, bytes}, ticks)) return;
 
@@ -113,6 +120,14 @@ void ipm_table_add_new(struct ipm_table *table, uint64_t where, uint64_t what, u
   if (file) add_totals(table, (uint64_t)file << 32, ipm_what(call, 0, IPM_NO_PEER) | IPM_TOTALS_ONLY, bytes, ticks);
   uint64_t bare = ipm_with_peer(what - direction, IPM_NO_PEER) | (uint64_t)IPM_WITHOUT_PEER << IPM_FOLD_SHIFT;
   add_totals(table, 0, bare, bytes, ticks);
+}
+
+void ipm_table_add_slowly(struct ipm_table *table, uint64_t where, uint64_t what, uint64_t bytes, uint64_t ticks) {
+  uint32_t cell = *slot_of(table, (struct key){where, what, bytes});
+  if (cell)
+    ipm_row_add(ipm_record_at(cell), ticks);
+  else
+    add_new_key(table, where, what, bytes, ticks);
 }
 
 struct ipm_row *ipm_table_new_request(void) {

@@ -2,6 +2,9 @@
 
 #include <pthread.h>
 
+#include "core/calls.h"
+#include "core/phase.h"
+
 IPM_THREAD_LOCAL struct ipm_thread *ipm_this_thread;
 ipm_number ipm_main_region;
 
@@ -39,13 +42,23 @@ struct ipm_thread *ipm_thread_borrow(void) {
 
 void ipm_thread_give_back(struct ipm_thread *thread) {
   IPM_LOCKED();
-  ipm_set(&thread->now.since, 0); /* it may have been cancelled inside a call */
   thread->next_idle = idle_threads;
   idle_threads = thread;
 }
 
+void ipm_thread_end_lost_call(struct ipm_thread *thread) {
+  uint64_t what = ipm_get(&thread->now.what);
+  ipm_thread_does(thread, IPM_BOOKING);
+  bool was_under_way = ipm_get(&thread->now.since) && ipm_phase() == IPM_RECORDING;
+  ipm_set(&thread->now.since, 0);
+  if (ipm_call_table[ipm_call_in(what)].traits & IPM_COMPLETES) what = ipm_with_peer(what, IPM_NO_PEER);
+  if (was_under_way) ipm_table_add(&thread->table, ipm_get(&thread->now.where), what, 0, 0);
+  ipm_thread_does(thread, IPM_RUNNING_PROGRAM);
+}
+
 static void thread_ends(void *state) {
   struct ipm_thread *thread = state;
+  ipm_thread_end_lost_call(thread);
   if (thread->on_main) return;
   ipm_this_thread = NULL;
   ipm_thread_give_back(thread);

@@ -11,21 +11,19 @@ enum ipm_doing {
   IPM_BOOKING, /* a call met now is IPM's own, or a signal handler's */
 };
 
-enum { IPM_RECENT_BITS = 4 };
+enum { IPM_NESTED_CALLS = 16 };
 
 struct ipm_thread {
   struct ipm_activity now; /* the only part that a spool's reader looks at */
-  _Atomic int doing;
+  ipm_number doing;
   uint64_t on_main;         /* IPM_ON_MAIN or 0 */
-  const ipm_number *region; /* its own, or the main thread's while it has none open */
+  const ipm_number *region; /* its own, or the main thread's while it has none open; as the top half of `what` */
   struct ipm_table table;
   uint64_t *bin, bin_ends; /* the timeline's current bin; other threads have one that no one reads */
   uint64_t unread_bin[IPM_PARTS];
 
-  struct ipm_recent { /* the peers of its latest requests, to say what a Wait waits for */
-    uintptr_t handle;
-    int peer;
-  } recent[1 << IPM_RECENT_BITS];
+  uintptr_t last_request; /* with its peer, to say what a Wait for it waits for */
+  int last_peer;
 
   ipm_number own_region;
   uint32_t depth, entries_too_deep;
@@ -33,6 +31,12 @@ struct ipm_thread {
     uint64_t label_hash;
     struct ipm_region *record; /* NULL if it was folded into the enclosing region */
   } open[IPM_MAX_NESTING];
+
+  /* The calls that nested ones have interrupted. A ring, since a longjmp out of one leaves its entry behind. */
+  uint32_t nesting;
+  struct ipm_outer {
+    uint64_t where, what, since, members, interrupted;
+  } outer[IPM_NESTED_CALLS];
 
   struct ipm_thread *next_idle;
   char path[PATH_MAX]; /* not on the stack, which in a signal handler may be tiny */
@@ -52,13 +56,14 @@ struct ipm_thread *ipm_thread_self(void);
 struct ipm_thread *ipm_thread_borrow(void);
 void ipm_thread_give_back(struct ipm_thread *thread);
 
-IPM_INLINE enum ipm_doing ipm_thread_doing(const struct ipm_thread *thread) {
-  return atomic_load_explicit(&thread->doing, memory_order_relaxed);
-}
+/* Ends a call that a longjmp or a cancellation has left. It counts as failed, and with no time: its end is unknown. */
+void ipm_thread_end_lost_call(struct ipm_thread *thread);
+
+IPM_INLINE enum ipm_doing ipm_thread_doing(const struct ipm_thread *thread) { return ipm_own(&thread->doing); }
 
 /* The fences keep the compiler from moving work across the change, which a signal handler would see. */
 IPM_INLINE void ipm_thread_does(struct ipm_thread *thread, enum ipm_doing doing) {
   atomic_signal_fence(memory_order_seq_cst);
-  atomic_store_explicit(&thread->doing, doing, memory_order_relaxed);
+  ipm_set(&thread->doing, doing);
   atomic_signal_fence(memory_order_seq_cst);
 }

@@ -37,6 +37,7 @@ enum operation {
 struct state {
   uint64_t cfa_register;
   int64_t cfa_offset, return_at, frame_pointer_at;
+  bool has_no_caller;
 };
 
 struct machine {
@@ -109,7 +110,9 @@ static bool execute_one(struct machine *machine, const uint8_t **at) {
       return restore_register(machine, operand), true;
     case UNDEFINED:
     case SAME_VALUE:
-      return save_register(machine, read_unsigned(at), 0), true;
+      operand = read_unsigned(at);
+      if (operand == machine->return_register) machine->now.has_no_caller = code == UNDEFINED;
+      return save_register(machine, operand, 0), true;
     case REMEMBER_STATE:
       if (machine->depth == sizeof machine->remembered / sizeof *machine->remembered) return false;
       return machine->remembered[machine->depth++] = machine->now, true;
@@ -196,8 +199,8 @@ bool ipm_unwind_rule_at(const uint8_t *index, uintptr_t return_address, struct i
   if (!execute(&machine, at + data_bytes, end, target)) return false;
 
   struct state state = machine.now;
-  *rule = (struct ipm_unwind_rule){state.cfa_register == FRAME_POINTER, state.cfa_offset, -state.return_at,
-                                   -state.frame_pointer_at};
+  *rule = (struct ipm_unwind_rule){state.cfa_register == FRAME_POINTER, state.has_no_caller, state.cfa_offset,
+                                   -state.return_at, -state.frame_pointer_at};
   return (state.cfa_register == FRAME_POINTER || state.cfa_register == STACK_POINTER) && state.cfa_offset > 0 &&
          state.return_at < 0 && state.frame_pointer_at <= 0;
 }

@@ -12,6 +12,7 @@
  * frame pointer are saved some bytes below that. */
 struct ipm_unwind_rule {
   bool from_frame_pointer;
+  bool is_outermost; /* a thread's first frame, which has no caller and so no rule */
   int64_t cfa_offset;
   int64_t return_below, frame_pointer_below; /* the latter is 0 if the register is untouched */
 };

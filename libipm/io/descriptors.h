@@ -12,7 +12,7 @@ enum { IPM_FD_UNSEEN = 0, IPM_FD_UNNAMED = UINT16_MAX - 1, IPM_FD_NO_FILE = UINT
 extern _Atomic uint16_t ipm_descriptors[IPM_CACHED_DESCRIPTORS];
 
 IPM_INLINE uint16_t ipm_descriptor_cached(int fd) {
-  if ((unsigned)fd >= IPM_CACHED_DESCRIPTORS) return fd < 0 ? IPM_FD_NO_FILE : IPM_FD_UNSEEN;
+  if (IPM_UNLIKELY((unsigned)fd >= IPM_CACHED_DESCRIPTORS)) return fd < 0 ? IPM_FD_NO_FILE : IPM_FD_UNSEEN;
   return atomic_load_explicit(&ipm_descriptors[fd], memory_order_relaxed);
 }
 

@@ -39,19 +39,19 @@ static off_t position_of(FILE *stream) {
   return ftello(stream);
 }
 
-#define SCANNING(name, stream, real_call)                                                     \
-  __extension__({                                                                             \
-    struct ipm_call call;                                                                     \
-    bool is_booked = ipm_io_begin(&call, IPM_CALL_##name, descriptor_of(stream), IPM_CALLER); \
-    off_t before = is_booked ? position_of(stream) : 0;                                       \
-    if (is_booked) ipm_call_start(&call);                                                     \
-    int result = (real_call);                                                                 \
-    if (is_booked) {                                                                          \
-      ipm_call_stop(&call);                                                                   \
-      call.bytes = if_positive(position_of(stream) - before);                                 \
-      ipm_call_leave_slowly(&call);                                                           \
-    }                                                                                         \
-    result;                                                                                   \
+#define SCANNING(name, stream, real_call)                                                      \
+  __extension__({                                                                              \
+    struct ipm_call call;                                                                      \
+    bool is_booked = ipm_io_begin(&call, IPM_CALL_##name, descriptor_of(stream), &IPM_CALLER); \
+    off_t before = is_booked ? position_of(stream) : 0;                                        \
+    if (is_booked) ipm_call_start(&call);                                                      \
+    int result = (real_call);                                                                  \
+    if (is_booked) {                                                                           \
+      ipm_call_stop(&call);                                                                    \
+      call.bytes = if_positive(position_of(stream) - before);                                  \
+      ipm_call_leave_slowly(&call);                                                            \
+    }                                                                                          \
+    result;                                                                                    \
   })
 
 #define SCANS(prefix)                                                                                           \

@@ -7,9 +7,12 @@ static bool set_file(struct ipm_call *call, int fd) {
 }
 
 /* A file gets its name only once the program uses it, so that MPI's own take no room. */
-bool ipm_io_begin_unnamed(struct ipm_call *call, enum ipm_call_id id, int fd, const struct ipm_caller *caller) {
-  if (ipm_descriptor_cached(fd) == IPM_FD_UNSEEN && ipm_descriptor_inspect(fd) == IPM_FD_NO_FILE) return false;
-  if (!ipm_call_enter(call, id, *caller)) return false;
+bool ipm_io_begin(struct ipm_call *call, enum ipm_call_id id, int fd, const struct ipm_caller *caller) {
+  if (ipm_phase() != IPM_RECORDING) return false;
+  uint16_t file = ipm_descriptor_cached(fd);
+  if (file == IPM_FD_UNSEEN) file = ipm_descriptor_inspect(fd);
+  if (file == IPM_FD_NO_FILE || !ipm_call_enter(call, id, *caller)) return false;
+  if (file != IPM_FD_UNNAMED) return ipm_call_set_scope(call, file), true;
   if (set_file(call, fd)) return true;
   ipm_call_abandon(call);
   return false;

@@ -9,17 +9,14 @@
 #include "bind/next.h"
 #include "io/descriptors.h"
 
-bool ipm_io_begin_unnamed(struct ipm_call *call, enum ipm_call_id id, int fd, const struct ipm_caller *caller);
+bool ipm_io_begin(struct ipm_call *call, enum ipm_call_id id, int fd, const struct ipm_caller *caller);
 bool ipm_io_begin_open(struct ipm_call *call, enum ipm_call_id id, const struct ipm_caller *caller);
 void ipm_io_end_open(struct ipm_call *call, int fd, const char *path);
 
-IPM_INLINE bool ipm_io_begin(struct ipm_call *call, enum ipm_call_id id, int fd, struct ipm_caller caller) {
-  if (ipm_phase() != IPM_RECORDING) return false;
+IPM_INLINE bool ipm_io_begin_directly(struct ipm_call *call, enum ipm_call_id id, int fd, uintptr_t address) {
   uint16_t file = ipm_descriptor_cached(fd);
-  if (file == IPM_FD_NO_FILE) return false;
-  if (IPM_UNLIKELY(file == IPM_FD_UNSEEN || file == IPM_FD_UNNAMED))
-    return ipm_io_begin_unnamed(call, id, fd, &(struct ipm_caller){caller.address, caller.stack, caller.frame});
-  if (!ipm_call_enter(call, id, caller)) return false;
+  if (IPM_UNLIKELY(file == IPM_FD_UNSEEN || file >= IPM_FD_UNNAMED) || !ipm_call_enter_directly(call, id, address))
+    return false;
   ipm_call_set_scope(call, file);
   return true;
 }
@@ -33,21 +30,24 @@ IPM_INLINE int descriptor_of(const FILE *stream) {
 IPM_INLINE uint64_t if_positive(int64_t result) { return result > 0 ? result : 0; }
 
 /* The value of `real_call`, booked with `moved` bytes; that expression may use `result`. */
-#define ON_FILE(name, fd, real_call, moved)                     \
-  __extension__({                                               \
-    struct ipm_call call;                                       \
-    __typeof__(real_call) result;                               \
-    if (ipm_io_begin(&call, IPM_CALL_##name, fd, IPM_CALLER)) { \
-      ipm_call_start(&call);                                    \
-      result = (real_call);                                     \
-      ipm_call_stop(&call);                                     \
-      call.bytes = (moved);                                     \
-      ipm_call_finish(&call, IPM_CALL_##name);                  \
-    } else {                                                    \
-      result = (real_call);                                     \
-    }                                                           \
-    result;                                                     \
+#define ON_FILE(name, fd, real_call, moved)                                                              \
+  __extension__({                                                                                        \
+    struct ipm_call direct, other;                                                                       \
+    __typeof__(real_call) result;                                                                        \
+    if (ipm_io_begin_directly(&direct, IPM_CALL_##name, fd, IPM_RETURN_ADDRESS)) {                       \
+      TIME_ON_FILE(direct, real_call, moved);                                                            \
+      ipm_call_finish(&direct, IPM_CALL_##name);                                                         \
+    } else if (ipm_phase() == IPM_RECORDING && ipm_io_begin(&other, IPM_CALL_##name, fd, &IPM_CALLER)) { \
+      TIME_ON_FILE(other, real_call, moved);                                                             \
+      ipm_call_leave_slowly(&other);                                                                     \
+    } else {                                                                                             \
+      result = (real_call);                                                                              \
+    }                                                                                                    \
+    result;                                                                                              \
   })
+
+#define TIME_ON_FILE(call, real_call, moved) \
+  (ipm_call_start(&(call)), result = (real_call), ipm_call_stop(&(call)), (call).bytes = (moved))
 
 /* The value of `real_call`; `fd` may use `result`. */
 #define OPENING(name, path, real_call, fd)                                   \

@@ -56,6 +56,16 @@ IPM_INLINE uint64_t status_bytes(const MPI_Status *status) {
 #endif
 }
 
+/* The size of a predefined type where its handle tells it, as in MPICH; otherwise 0. */
+IPM_INLINE uint64_t size_in_handle(MPI_Datatype type) {
+#if defined(MPICH) && !defined(MPI_ABI_VERSION)
+  return (uint32_t)type >> 24 == 0x4c ? type >> 8 & 0xff : 0;
+#else
+  (void)type;
+  return 0;
+#endif
+}
+
 IPM_INLINE bool status_is_cancelled(const MPI_Status *status) {
 #if defined(MPI_ABI_VERSION)
   int cancelled = 0;

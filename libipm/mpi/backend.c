@@ -18,9 +18,8 @@ static const ipm_function *start(const ipm_function *real, void *(*find_object)(
 
 IPM_SHARED const struct ipm_backend ipm_mpi_backend = {IPM_BACKEND_STAMP, start};
 
-bool ipm_call_enter_shared(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack,
-                           uintptr_t frame) {
+bool enter_call(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack, uintptr_t frame) {
   return ipm_call_enter(call, id, (struct ipm_caller){address, stack, frame});
 }
 
-void ipm_call_finish_out_of_line(struct ipm_call *call, enum ipm_call_id id) { ipm_call_finish(call, id); }
+void finish_call(struct ipm_call *call, enum ipm_call_id id) { ipm_call_finish(call, id); }

@@ -12,65 +12,69 @@
 
 enum { REQUESTS_ON_STACK = 32 };
 
+/* On a request that the profile follows. */
 struct claim {
-  struct ipm_slot *slot; /* NULL for a request that is not followed, or no longer claimed */
+  struct ipm_slot *slot; /* NULL once it is settled */
   uintptr_t key;
+  ptrdiff_t index;
 };
 
 struct awaited {
-  int count, claimed;
+  struct claim *first, *end; /* in the order of their requests */
   const MPI_Request *requests;
-  struct claim *claims;
   void *heap;
-  struct claim few_claims[REQUESTS_ON_STACK];
-  MPI_Status few_statuses[REQUESTS_ON_STACK];
+};
+
+struct room_for_few {
+  struct claim claims[REQUESTS_ON_STACK];
+  MPI_Status statuses[REQUESTS_ON_STACK];
 };
 
 /* Room for that many claims and then statuses. Without memory it stops following the requests, and returns NULL. */
-void *room_for_many(struct ipm_call *call, int count, const MPI_Request *requests);
+void *room_for_many(struct ipm_table *table, int count, const MPI_Request *requests);
 
 void complete_some(struct ipm_call *call, struct awaited *awaited, int error, const int *count, const int *indices,
                    const MPI_Status *statuses);
-void complete_despite_errors(struct ipm_call *call, struct awaited *awaited, int error, const MPI_Status *statuses);
-void release_claims(struct ipm_call *call, struct awaited *awaited);
+void complete_despite_errors(struct ipm_table *table, struct claim *first, struct claim *end,
+                             const MPI_Request *requests, int error, const MPI_Status *statuses);
 
 #pragma GCC visibility pop
 
+IPM_INLINE bool are_few(int count, const MPI_Request *requests) { return count <= REQUESTS_ON_STACK && requests; }
+
 /* Returns the statuses to pass to MPI: the program's, or spare ones where it ignores them and some are needed.
  * While the call lasts, its peer is whom it waits for. */
-IPM_INLINE MPI_Status *await(struct ipm_call *call, struct awaited *awaited, int count, const MPI_Request *requests,
-                             MPI_Status *statuses) {
-  MPI_Status *spare = awaited->few_statuses;
-  awaited->claims = awaited->few_claims;
+IPM_INLINE MPI_Status *await(struct ipm_call *call, struct awaited *awaited, struct room_for_few *few, int count,
+                             const MPI_Request *requests, MPI_Status *statuses) {
+  MPI_Status *spare = few->statuses;
+  awaited->first = few->claims;
+  awaited->requests = requests;
   awaited->heap = NULL;
-  if (IPM_UNLIKELY(!requests)) count = 0;
-  if (IPM_UNLIKELY(count > REQUESTS_ON_STACK)) {
-    awaited->claims = awaited->heap = room_for_many(call, count, requests);
+  if (IPM_UNLIKELY(!are_few(count, requests))) {
+    awaited->first = awaited->heap = requests ? room_for_many(&call->thread->table, count, requests) : NULL;
     if (awaited->heap)
-      spare = (MPI_Status *)(awaited->claims + count);
+      spare = (MPI_Status *)(awaited->first + count);
     else
       count = 0;
   }
-  int claimed = 0, peer = IPM_NO_PEER;
-  for (int at = count - 1; at >= 0; at--) {
+  struct claim *end = awaited->first;
+  for (ptrdiff_t at = 0; at < count; at++) {
     uintptr_t key = KEY(requests[at]);
     struct ipm_slot *slot = ipm_handles_find(&known_requests, key);
-    awaited->claims[at] = (struct claim){slot, key};
     if (!slot) continue;
     ipm_slot_name(slot, IPM_SLOT_HELD);
-    peer = ipm_peer_in(((const struct ipm_row *)slot->object)->what);
-    claimed++;
+    end->slot = slot;
+    end->key = key;
+    end++->index = at;
   }
-  for (int at = 0; !claimed && peer < 0 && at < count; at++) {
-    const struct ipm_recent *recent = recent_request(call->thread, awaited->claims[at].key);
-    if (recent->handle == awaited->claims[at].key) peer = recent->peer;
+  awaited->end = end;
+  if (end == awaited->first) {
+    if (count > 0 && KEY(requests[count - 1]) == call->thread->last_request)
+      ipm_call_set_peer(call, call->thread->last_peer);
+    return statuses;
   }
-  ipm_call_set_peer(call, peer);
-  awaited->count = count;
-  awaited->claimed = claimed;
-  awaited->requests = requests;
-  bool is_ignored = statuses == MPI_STATUS_IGNORE; /* the same value as MPI_STATUSES_IGNORE, in every ABI */
-  return claimed && is_ignored ? spare : statuses;
+  ipm_call_set_peer(call, ipm_peer_in(((const struct ipm_row *)awaited->first->slot->object)->what));
+  return statuses == MPI_STATUS_IGNORE ? spare : statuses; /* the same as MPI_STATUSES_IGNORE, in every ABI */
 }
 
 IPM_INLINE void free_awaited(struct awaited *awaited) {
@@ -78,33 +82,39 @@ IPM_INLINE void free_awaited(struct awaited *awaited) {
 }
 
 #define AWAIT(count, requests, statuses)                         \
+  struct room_for_few few;                                       \
   __attribute__((cleanup(free_awaited))) struct awaited awaited; \
-  (statuses) = await(&call, &awaited, count, requests, statuses)
+  (statuses) = await(call, &awaited, &few, count, requests, statuses)
 
-IPM_INLINE void complete(struct ipm_call *call, struct awaited *awaited, int index, const MPI_Status *status) {
-  struct claim *claim = &awaited->claims[index];
-  if (!claim->slot) return;
-  settle(call, claim->slot, claim->key, status);
-  claim->slot = NULL;
-  awaited->claimed--;
-}
-
-IPM_INLINE void end_waiting(struct ipm_call *call, struct awaited *awaited) {
-  if (awaited->claimed) release_claims(call, awaited);
-  ipm_call_set_peer(call, IPM_NO_PEER);
+/* A request whose handle is gone though nothing settled it has failed. */
+IPM_INLINE void release_claim(struct ipm_table *table, const struct claim *claim, const MPI_Request *requests) {
+  if (IPM_UNLIKELY(requests[claim->index] == MPI_REQUEST_NULL))
+    drop_request(table, claim->slot);
+  else
+    ipm_slot_name(claim->slot, claim->key);
 }
 
 /* `index` is negative, as MPI_UNDEFINED is, if none completed. */
-IPM_INLINE void complete_one(struct ipm_call *call, struct awaited *awaited, int index, const MPI_Status *status) {
-  if (index >= 0 && index < awaited->count) complete(call, awaited, index, status);
-  end_waiting(call, awaited);
+IPM_INLINE void complete_one(struct ipm_call *call, const struct awaited *awaited, int index,
+                             const MPI_Status *status) {
+  for (const struct claim *claim = awaited->first; claim < awaited->end; claim++)
+    if (claim->index == index)
+      settle(&call->thread->table, claim->slot, claim->key, status);
+    else
+      release_claim(&call->thread->table, claim, awaited->requests);
+  ipm_call_set_peer(call, IPM_NO_PEER);
 }
 
-IPM_INLINE void complete_all(struct ipm_call *call, struct awaited *awaited, int error, bool are_done,
+IPM_INLINE void complete_all(struct ipm_call *call, const struct awaited *awaited, int error, bool are_done,
                              const MPI_Status *statuses) {
+  struct ipm_table *table = &call->thread->table;
   if (IPM_UNLIKELY(error != MPI_SUCCESS))
-    complete_despite_errors(call, awaited, error, statuses);
-  else if (are_done)
-    for (int at = 0; awaited->claimed && at < awaited->count; at++) complete(call, awaited, at, &statuses[at]);
-  end_waiting(call, awaited);
+    complete_despite_errors(table, awaited->first, awaited->end, awaited->requests, error, statuses);
+  else
+    for (const struct claim *claim = awaited->first; claim < awaited->end; claim++)
+      if (are_done)
+        settle(table, claim->slot, claim->key, &statuses[claim->index]);
+      else
+        ipm_slot_name(claim->slot, claim->key);
+  ipm_call_set_peer(call, IPM_NO_PEER);
 }

@@ -43,5 +43,5 @@ void begin_split_access(struct ipm_call *call, MPI_File file, uint64_t asked_for
 
 void end_split_access(struct ipm_call *call, MPI_File file, const MPI_Status *status) {
   struct ipm_slot *slot = ipm_handles_find(&split_accesses, KEY(file));
-  if (slot) settle_slowly(call, slot, KEY(file), status);
+  if (slot) settle_slowly(&call->thread->table, slot, KEY(file), status);
 }

@@ -169,6 +169,8 @@ static bool write_profile(struct ipm_destination *destination) {
 
 static enum order lead(void) {
   static struct ipm_destination destination;
+  bool is_whole = !tree.is_joined || summary.ranks == ipm_this_rank->ranks;
+  if (!is_surveyed || !is_whole) ipm_job_warn_of_memory(is_surveyed);
   if (!is_surveyed) return KEEP_SPOOL;
   bool shares_outfile = tree.is_spawned || (!tree.is_joined && ipm_this_rank->rank != 0);
   destination.suffix = shares_outfile ? ipm_this_rank->job.cookie : NULL;
@@ -177,7 +179,7 @@ static enum order lead(void) {
   bool is_written = tree.job.log != IPM_NONE && write_profile(&destination);
   if (tree.job.report != IPM_NONE && ipm_this_rank->rank == 0)
     ipm_summary_print(&summary, &survey, tree.job.report == IPM_FULL, is_written ? destination.path : NULL);
-  return is_written || tree.job.log == IPM_NONE ? DROP_SPOOL : KEEP_SPOOL;
+  return (is_written && is_whole) || tree.job.log == IPM_NONE ? DROP_SPOOL : KEEP_SPOOL;
 }
 
 void merge_and_write(void) {

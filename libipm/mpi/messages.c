@@ -16,11 +16,11 @@ void remember_message(MPI_Message message, struct ranks *ranks, int source, cons
   ipm_slot_name(slot, KEY(message));
 }
 
-void take_message(struct ipm_call *call, const MPI_Message *message) {
-  if (!message) return;
-  if (*message == MPI_MESSAGE_NO_PROC) ipm_call_set_peer(call, IPM_NULL_PEER);
-  struct ipm_slot *slot = ipm_handles_find(&matched_messages, KEY(*message));
-  if (!slot) return;
-  ipm_call_set_peer(call, (int32_t)slot->number);
+int take_message(const MPI_Message *message) {
+  if (message && *message == MPI_MESSAGE_NO_PROC) return IPM_NULL_PEER;
+  struct ipm_slot *slot = message ? ipm_handles_find(&matched_messages, KEY(*message)) : NULL;
+  if (!slot) return IPM_NO_PEER;
+  int peer = (int32_t)slot->number;
   ipm_slot_name(slot, IPM_SLOT_FREE);
+  return peer;
 }

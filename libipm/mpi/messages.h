@@ -9,7 +9,7 @@ void send_to_neighbours(struct ipm_call *call, struct ranks *ranks, MPI_Comm com
 
 /* A matched receive names no communicator, so its probe leaves the source here for it. */
 void remember_message(MPI_Message message, struct ranks *ranks, int source, const MPI_Status *status);
-void take_message(struct ipm_call *call, const MPI_Message *message);
+int take_message(const MPI_Message *message);
 
 #pragma GCC visibility pop
 

@@ -8,6 +8,7 @@
 enum { MOST_MEMBERS_LISTED = 1024, MOST_TRANSLATION_STEPS = 1 << 22 };
 
 struct ipm_handles known_comms, known_wins;
+struct ranks *world_ranks;
 static MPI_Group world_group;
 static bool has_world;
 
@@ -41,6 +42,7 @@ void ranks_end(void) {
   ipm_handles_drain(&known_wins, release_slot);
   REAL(MPI_Group_free)(&world_group);
   has_world = false;
+  world_ranks = NULL;
 }
 
 int translate_rank(struct ranks *ranks, int rank) {
@@ -115,7 +117,8 @@ void forget_win(MPI_Win win) { forget(&known_wins, KEY(win)); }
 void renew_comm(MPI_Comm comm) {
   if (comm == MPI_COMM_NULL) return;
   forget_comm(comm);
-  learn_comm(comm);
+  struct ranks *ranks = learn_comm(comm);
+  if (comm == MPI_COMM_WORLD) world_ranks = ranks;
 }
 
 void renew_win(MPI_Win win) {

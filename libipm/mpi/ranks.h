@@ -21,6 +21,7 @@ struct ranks {
 enum { UNTRANSLATED_BIAS = 1 - IPM_FOREIGN_PEER };
 
 extern struct ipm_handles known_comms, known_wins;
+extern struct ranks *world_ranks; /* NULL until known */
 
 /* Takes the group of all ranks of the job, and frees it at the end. */
 void ranks_start(MPI_Group world);
@@ -57,10 +58,23 @@ IPM_INLINE struct ranks *ranks_in(struct ipm_handles *table, uintptr_t key) {
 IPM_INLINE struct ranks *known_comm(MPI_Comm comm) { return ranks_in(&known_comms, KEY(comm)); }
 IPM_INLINE struct ranks *known_win(MPI_Win win) { return ranks_in(&known_wins, KEY(win)); }
 
+/* Both give up rather than call anything. */
+IPM_INLINE struct ranks *comm_at_hand(MPI_Comm comm) {
+  if (IPM_LIKELY(comm == MPI_COMM_WORLD)) return world_ranks;
+  struct ipm_slot *slot = ipm_handles_find_first(&known_comms, KEY(comm));
+  return slot ? slot->object : NULL;
+}
+
+IPM_INLINE struct ranks *win_at_hand(MPI_Win win) {
+  struct ipm_slot *slot = ipm_handles_find_first(&known_wins, KEY(win));
+  return slot ? slot->object : NULL;
+}
+
 /* Takes any number, since it is also used before MPI has checked the call. */
 IPM_INLINE int rank_peer(struct ranks *ranks, int rank) {
-  if ((unsigned)rank >= (unsigned)ranks->peers) return rank == MPI_PROC_NULL ? IPM_NULL_PEER : IPM_NO_PEER;
-  if (ranks->is_world) return rank;
+  if (IPM_UNLIKELY((unsigned)rank >= (unsigned)ranks->peers))
+    return rank == MPI_PROC_NULL ? IPM_NULL_PEER : IPM_NO_PEER;
+  if (IPM_LIKELY(ranks->is_world)) return rank;
   int biased = atomic_load_explicit(&ranks->world[rank], memory_order_relaxed);
   return IPM_LIKELY(biased) ? biased - UNTRANSLATED_BIAS : translate_rank(ranks, rank);
 }

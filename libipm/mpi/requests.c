@@ -10,8 +10,6 @@ struct message {
 struct ipm_handles known_requests;
 bool threads_may_contend = true;
 
-static bool is_persistent(const struct ipm_row *record) { return record->role >= PERSISTENT_RECEIVE; }
-
 static void drop_detail(struct ipm_row *record) {
   if (record->role == PERSISTENT_NEIGHBOURS)
     free(record->detail);
@@ -34,31 +32,31 @@ static void take_status(struct ipm_row *record, const MPI_Status *status) {
   record->role = ARRIVED;
 }
 
-void drop_request(struct ipm_call *call, struct ipm_slot *slot) {
+void drop_request(struct ipm_table *table, struct ipm_slot *slot) {
   struct ipm_row *record = slot->object;
   drop_detail(record);
   if (is_persistent(record))
     ipm_slot_name(slot, IPM_SLOT_FREE);
   else
-    book_request(call, slot, record->what, record->role == ARRIVED ? ipm_get(&record->bytes) : 0);
+    book_request(table, slot, record->what, record->role == ARRIVED ? ipm_get(&record->bytes) : 0);
 }
 
-static void end_round(struct ipm_call *call, struct ipm_row *record, const MPI_Status *status) {
+static void end_round(struct ipm_table *table, struct ipm_row *record, const MPI_Status *status) {
   bool is_partitioned = record->role == PARTITIONED_RECEIVE;
   if (record->active && (is_partitioned || !status_is_cancelled(status)))
-    ipm_table_add_message(&call->thread->table, IPM_RECEIVED, ipm_region_in(record->what), source_of(record, status),
+    ipm_table_add_message(table, IPM_RECEIVED, ipm_region_in(record->what), source_of(record, status),
                           is_partitioned ? ipm_get(&record->bytes) : status_bytes(status));
   record->active = false;
 }
 
-void settle_slowly(struct ipm_call *call, struct ipm_slot *slot, uintptr_t key, const MPI_Status *status) {
+void settle_slowly(struct ipm_table *table, struct ipm_slot *slot, uintptr_t key, const MPI_Status *status) {
   struct ipm_row *record = slot->object;
   if (is_persistent(record)) {
-    end_round(call, record, status);
+    end_round(table, record, status);
     ipm_slot_name(slot, key);
   } else {
     take_status(record, status);
-    drop_request(call, slot);
+    drop_request(table, slot);
   }
 }
 
@@ -67,9 +65,9 @@ void note_arrival(MPI_Request request, const MPI_Status *status) {
   if (slot && !is_persistent(slot->object)) take_status(slot->object, status);
 }
 
-void free_request(struct ipm_call *call, const MPI_Request *request) {
+void free_request(struct ipm_table *table, const MPI_Request *request) {
   struct ipm_slot *slot = request ? ipm_handles_find(&known_requests, KEY(*request)) : NULL;
-  if (slot) drop_request(call, slot);
+  if (slot) drop_request(table, slot);
 }
 
 static struct ipm_row *remember(struct ipm_call *call, MPI_Request request, enum role role, uint64_t bytes) {

@@ -20,7 +20,7 @@ extern struct ipm_handles known_requests;
 extern bool threads_may_contend;
 
 /* Books what can be booked of a request that failed or was freed, and frees its slot, which the caller has hidden. */
-void drop_request(struct ipm_call *call, struct ipm_slot *slot);
+void drop_request(struct ipm_table *table, struct ipm_slot *slot);
 
 void remember_send(struct ipm_call *call, MPI_Request request);
 void remember_receive(struct ipm_call *call, MPI_Request request, struct ranks *ranks, int source);
@@ -28,15 +28,17 @@ void remember_partitioned_receive(struct ipm_call *call, MPI_Request request, ui
 void remember_neighbours(struct ipm_call *call, MPI_Request request, struct ranks *ranks, MPI_Comm comm,
                          struct blocks blocks);
 void start_requests(struct ipm_call *call, int count, const MPI_Request *requests);
-void free_request(struct ipm_call *call, const MPI_Request *request);
+void free_request(struct ipm_table *table, const MPI_Request *request);
 
 /* The program has seen the request complete, and may now free it without a Wait. */
 void note_arrival(MPI_Request request, const MPI_Status *status);
 
 /* Gives a request its size and source, and books it. */
-void settle_slowly(struct ipm_call *call, struct ipm_slot *slot, uintptr_t key, const MPI_Status *status);
+void settle_slowly(struct ipm_table *table, struct ipm_slot *slot, uintptr_t key, const MPI_Status *status);
 
 #pragma GCC visibility pop
+
+IPM_INLINE bool is_persistent(const struct ipm_row *record) { return record->role >= PERSISTENT_RECEIVE; }
 
 /* MPI-IO may leave a status as it found it when nothing was asked for. */
 IPM_INLINE uint64_t bytes_moved(const MPI_Status *status, uint64_t asked_for) {
@@ -65,7 +67,7 @@ IPM_INLINE struct ipm_row *track(struct ipm_handles *table, uintptr_t key, const
 /* Moves a call into its request's record, where it stays until its size is known. */
 IPM_INLINE struct ipm_row *post(struct ipm_handles *table, uintptr_t key, struct ipm_call *call, enum role role,
                                 uint64_t bytes) {
-  struct ipm_row *record = call->mode & IPM_MUTED ? NULL : track(table, key, call, role, bytes);
+  struct ipm_row *record = IPM_UNLIKELY(call->mode & IPM_MUTED) ? NULL : track(table, key, call, role, bytes);
   if (IPM_UNLIKELY(!record)) return NULL;
   ipm_set(&record->ticks, call->ticks);
   ipm_set(&record->count, 1);
@@ -75,32 +77,29 @@ IPM_INLINE struct ipm_row *post(struct ipm_handles *table, uintptr_t key, struct
 
 /* A receive from MPI_PROC_NULL is complete already, and shares its handle with other such requests. */
 IPM_INLINE void post_receive(struct ipm_call *call, MPI_Request request, struct ranks *ranks, int source) {
-  if (ipm_peer_in(call->what) == IPM_NULL_PEER) return;
+  if (IPM_UNLIKELY(ipm_peer_in(call->what) == IPM_NULL_PEER)) return;
   struct ipm_row *record = post(&known_requests, KEY(request), call, POSTED_RECEIVE, 0);
-  if (record && ranks && source == MPI_ANY_SOURCE) record->detail = hold_ranks(ranks);
+  if (IPM_UNLIKELY(source == MPI_ANY_SOURCE) && record && ranks) record->detail = hold_ranks(ranks);
 }
 
-IPM_INLINE struct ipm_recent *recent_request(struct ipm_thread *thread, uintptr_t key) {
-  return &thread->recent[key * IPM_GOLDEN >> (64 - IPM_RECENT_BITS)];
-}
-
-IPM_INLINE void note_request(const struct ipm_call *call, MPI_Request request) {
-  int peer = ipm_scope_in(call->where) ? IPM_NO_PEER : ipm_peer_in(call->what); /* a root is not waited for alone */
-  *recent_request(call->thread, KEY(request)) = (struct ipm_recent){KEY(request), peer};
+IPM_INLINE void note_request(const struct ipm_call *call, MPI_Request request, bool has_one_peer) {
+  call->thread->last_request = KEY(request);
+  call->thread->last_peer = has_one_peer ? ipm_peer_in(call->what) : IPM_NO_PEER;
 }
 
 /* The thread that completes a request books it, in the region and to the thread that posted it. */
-IPM_INLINE void book_request(struct ipm_call *call, struct ipm_slot *slot, uint64_t what, uint64_t bytes) {
+IPM_INLINE void book_request(struct ipm_table *table, struct ipm_slot *slot, uint64_t what, uint64_t bytes) {
   struct ipm_row *record = slot->object;
-  ipm_table_add(&call->thread->table, record->where, what, bytes, ipm_get(&record->ticks));
+  ipm_table_add(table, record->where, what, bytes, ipm_own(&record->ticks));
   ipm_set(&record->count, 0);
   ipm_slot_name(slot, IPM_SLOT_FREE);
 }
 
-IPM_INLINE void settle(struct ipm_call *call, struct ipm_slot *slot, uintptr_t key, const MPI_Status *status) {
+IPM_INLINE void settle(struct ipm_table *table, struct ipm_slot *slot, uintptr_t key, const MPI_Status *status) {
   struct ipm_row *record = slot->object;
-  if (IPM_LIKELY(record->role == POSTED_RECEIVE && !record->detail && !status_is_cancelled(status)))
-    book_request(call, slot, record->what | IPM_RECEIVED, status_bytes(status));
+  if (IPM_LIKELY(record->role == POSTED_RECEIVE) && IPM_LIKELY(!record->detail) &&
+      IPM_LIKELY(!status_is_cancelled(status)))
+    book_request(table, slot, record->what | IPM_RECEIVED, status_bytes(status));
   else
-    settle_slowly(call, slot, key, status);
+    settle_slowly(table, slot, key, status);
 }

@@ -38,7 +38,8 @@ uint64_t own_block(const struct ranks *ranks, const void *buffer, MPI_Count coun
 
 /* With no elements, the type may be a null handle. */
 IPM_INLINE uint64_t block(MPI_Count count, MPI_Datatype type) {
-  if (count <= 0) return 0;
+  if (IPM_UNLIKELY(count <= 0)) return 0;
+  if (IPM_LIKELY(size_in_handle(type))) return count * size_in_handle(type);
   struct ipm_slot *slot = ipm_handles_find(&known_types, KEY(type));
   return count * (IPM_LIKELY(slot) ? slot->number : learn_type(type));
 }

@@ -14,27 +14,23 @@
 
 extern const ipm_function wrappers[IPM_FUNCTION_COUNT];
 
-bool ipm_call_enter_shared(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack,
-                           uintptr_t frame);
-void ipm_call_finish_out_of_line(struct ipm_call *call, enum ipm_call_id id);
+/* One copy of the hot path for all wrappers that have none of their own. */
+bool enter_call(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack, uintptr_t frame);
+void finish_call(struct ipm_call *call, enum ipm_call_id id);
 
 #pragma GCC visibility pop
 
-IPM_INLINE bool ipm_call_enter_out_of_line(struct ipm_call *call, enum ipm_call_id id, struct ipm_caller caller) {
-  return ipm_call_enter_shared(call, id, caller.address, caller.stack, caller.frame);
-}
-
 IPM_INLINE void end_if_unwinding(struct ipm_call *const *call) {
-  if (*call) ipm_call_unwind(*call);
+  if (*call) ipm_call_unwind(IPM_COPY_OF(*call));
 }
 
 /* Makes the real call between two clock reads. An error handler in C++ may throw instead of returning. */
-#define TIMED(call, real_call)                                                  \
-  __extension__({                                                               \
-    __attribute__((cleanup(end_if_unwinding))) struct ipm_call *open = &(call); \
-    ipm_call_start(open);                                                       \
-    int returned = (real_call);                                                 \
-    ipm_call_stop(open);                                                        \
-    open = NULL;                                                                \
-    returned;                                                                   \
+#define TIMED(call, real_call)                                                 \
+  __extension__({                                                              \
+    __attribute__((cleanup(end_if_unwinding))) struct ipm_call *open = (call); \
+    ipm_call_start(open);                                                      \
+    int returned = (real_call);                                                \
+    ipm_call_stop(open);                                                       \
+    open = NULL;                                                               \
+    returned;                                                                  \
   })

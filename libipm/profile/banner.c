@@ -1,5 +1,6 @@
 /* The banner that rank 0 prints at the end. */
 #include <inttypes.h>
+#include <locale.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <time.h>
@@ -13,7 +14,10 @@ __attribute__((format(printf, 2, 3))) static void line(FILE *text, const char *f
   char content[4096 + 128];
   va_list arguments;
   va_start(arguments, format);
+  locale_t plain = newlocale(LC_ALL_MASK, "C", NULL), programs = uselocale(plain); /* which may have a decimal comma */
   vsnprintf(content, sizeof content, format, arguments);
+  uselocale(programs);
+  if (plain) freelocale(plain);
   va_end(arguments);
   for (char *at = content; (at = strchr(at, '\n'));) *at = ' ';
   fprintf(text, "#%s\n", content);

@@ -57,7 +57,9 @@ static bool visit_records(struct ipm_survey *survey, const size_t room[IPM_RECOR
     at += (size_t)head->cells * IPM_CELL_BYTES;
     if (!head->cells || at > survey->bytes || !record_is_whole(head, type)) return false;
     if (type == IPM_REQUEST) type = IPM_ROW;
-    if (type == IPM_UNFINISHED || (type == IPM_ROW && !ipm_get(&((const struct ipm_row *)head)->count))) continue;
+    if (type == IPM_UNFINISHED) continue;
+    /* An empty row gets room all the same: if it filled meanwhile, it would take that of the last. */
+    if (room && type == IPM_ROW && !ipm_get(&((const struct ipm_row *)head)->count)) continue;
     struct ipm_list *list = &survey->records[type];
     if (!room)
       list->count++;
@@ -67,15 +69,20 @@ static bool visit_records(struct ipm_survey *survey, const size_t room[IPM_RECOR
   return true;
 }
 
+static void *take_memory(struct ipm_survey *survey, size_t bytes) {
+  if (bytes <= sizeof survey->room) return memset(survey->room, 0, bytes);
+  void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  survey->memory_bytes = bytes;
+  return survey->memory = memory == MAP_FAILED ? NULL : memory;
+}
+
 static const char *list_records(struct ipm_survey *survey) {
   size_t room[IPM_RECORD_TYPES], total = 0;
   if (!visit_records(survey, NULL)) return DAMAGED;
   for (int type = 0; type < IPM_RECORD_TYPES; type++) total += room[type] = survey->records[type].count;
   if (!room[IPM_REGION] || !room[IPM_BINARY]) return DAMAGED;
-  survey->memory_bytes = room[IPM_REGION] * sizeof *survey->regions + total * sizeof(void *);
-  void *memory = mmap(NULL, survey->memory_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) return "memory ran out";
-  survey->regions = survey->memory = memory;
+  survey->regions = take_memory(survey, room[IPM_REGION] * sizeof *survey->regions + total * sizeof(void *));
+  if (!survey->regions) return "memory ran out";
   const void **items = (const void **)(survey->regions + room[IPM_REGION]);
   for (int type = 0; type < IPM_RECORD_TYPES; items += room[type++])
     survey->records[type] = (struct ipm_list){items, 0};
@@ -158,7 +165,7 @@ static bool rows_are_sound(struct ipm_survey *survey) {
 }
 
 const char *ipm_survey_open(struct ipm_survey *survey, const void *store, size_t bytes) {
-  memset(survey, 0, sizeof *survey);
+  memset(survey, 0, offsetof(struct ipm_survey, room));
   const char *fault = ipm_survey_check_header(store, bytes);
   if (fault) return fault;
   const struct ipm_rank *rank = survey->rank = store;

@@ -39,8 +39,10 @@ struct ipm_survey {
   struct ipm_region_node *regions;           /* by id */
   struct ipm_region_sums outside;            /* ipm_noregion */
   const char *command;
-  void *memory;
+  void *memory; /* mapped, where the room below is too small */
   size_t memory_bytes;
+  /* For a full table of the default size, so that a job that has used up its memory still gets its profile. */
+  _Alignas(max_align_t) char room[512 << 10];
 };
 
 /* Checks the header alone: NULL, or what is wrong with it. */

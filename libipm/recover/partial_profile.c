@@ -47,9 +47,22 @@ static void take_stock(struct job *job, struct opened *opened, const struct spoo
   ipm_summary_merge(&job->summary, &of_rank);
   uint64_t last_ns = survey->rank->began_epoch_ns + survey->regions[0].sums.wall_ns;
   if (last_ns > job->last_epoch_ns) job->last_epoch_ns = last_ns;
-  job->ranks = survey->rank->ranks;
   job->standings[file - job->spools.files] = rank_is_alive(file) ? ALIVE : DEAD;
   job->is_running |= job->standings[file - job->spools.files] == ALIVE;
+}
+
+/* What most of the first few files say, so that one damaged file cannot turn away all the others. */
+static int agreed_ranks(struct spool_files spools, struct opened *opened) {
+  enum { ENOUGH_LEAD = 2 };
+  int ranks = 0, lead = 0;
+  for (size_t at = 0; at < spools.count && lead < ENOUGH_LEAD; at++) {
+    if (!open_rank(opened, &spools.files[at])) {
+      if (!lead) ranks = opened->survey.rank->ranks;
+      lead += opened->survey.rank->ranks == ranks ? 1 : -1;
+    }
+    close_rank(opened);
+  }
+  return ranks;
 }
 
 static void inspect_files(struct job *job, struct opened *opened) {
@@ -58,7 +71,7 @@ static void inspect_files(struct job *job, struct opened *opened) {
     const struct spool_file *file = &job->spools.files[at];
     if (file->rank == last_good_rank) continue; /* the same rank in a second folder */
     const char *fault = open_rank(opened, file);
-    if (!fault && job->ranks && opened->survey.rank->ranks != job->ranks) fault = "it differs on the number of ranks";
+    if (!fault && opened->survey.rank->ranks != job->ranks) fault = "it differs on the number of ranks";
     if (fault) {
       job->standings[at] = DAMAGED;
       if (notes++ < MOST_NOTES) fprintf(stderr, "rank %d is left out: %s: %s\n", file->rank, file->path, fault);
@@ -139,6 +152,7 @@ void write_recovered_profile(struct spool_files spools, uint64_t ended_epoch_ns)
   job = (struct job){.spools = spools, .last_epoch_ns = ended_epoch_ns};
   xml = (struct ipm_xml){.deliver = print_bytes, .receiver = stdout};
   if (!(job.standings = calloc(spools.count, sizeof *job.standings))) fail("memory ran out");
+  job.ranks = agreed_ranks(spools, &opened);
   inspect_files(&job, &opened);
 
   bool has_head = false;

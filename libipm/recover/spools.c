@@ -104,6 +104,8 @@ void *read_spool_file(const struct spool_file *file, size_t *bytes) {
   if (fd < 0) return NULL;
   size_t got = read_range(fd, (char *)&header, 0, sizeof header), wanted = ipm_get(&header.used_bytes);
   if (fstat(fd, &status) == 0 && wanted > (size_t)status.st_size) wanted = status.st_size;
+  /* An allocation that failed half-way leaves the file longer than its records. */
+  if (header.spool_stops_at && wanted > header.spool_stops_at) wanted = header.spool_stops_at;
   char *copy = aligned_alloc(IPM_CELL_BYTES, (wanted / IPM_CELL_BYTES + 1) * IPM_CELL_BYTES + sizeof header);
   if (copy) {
     memcpy(copy, &header, got);

@@ -28,6 +28,10 @@ class Wrapper:
     function: Function
     parameters: dict[str, header.Parameter]
 
+    @property
+    def declarations(self) -> list[str]:
+        return [parameter.declaration(name) for name, parameter in self.parameters.items()]
+
     def outputs(self, handle_type: str) -> list[str]:
         """The parameters through which a new handle of that type comes back."""
         is_in_and_out = self.function.call.endswith(("_free", "_disconnect", "_commit"))

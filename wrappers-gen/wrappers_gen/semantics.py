@@ -28,6 +28,7 @@ class Rule:
     kind: str = ""
     by_hand: bool = False
     hot: bool = False
+    hot_if: str = ""
     traits: list[str] = field(default_factory=list)
 
 
