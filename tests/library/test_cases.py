@@ -21,7 +21,7 @@ import sys
 from pathlib import Path
 
 import pytest
-import recorded
+from library import recorded
 from mpi_jobs import COMPILERS, MPIS, compile_program, run_job
 
 CASES = sorted(path for path in (Path(__file__).parent / "cases").iterdir() if path.suffix in (*COMPILERS, ".py"))
