@@ -9,9 +9,10 @@
 #
 # demo, test, lint and bench first install the Debian or Ubuntu packages that they lack.
 
-BUILD ?= build
+# Not from the environment, where conda sets BUILD for its own ends.
+BUILD = build
 PREFIX ?= /usr/local
-VENV ?= .venv
+VENV = .venv
 SYSTEM_PYTHON ?= python3
 
 PYTHON = $(abspath $(VENV))/bin/python
@@ -68,7 +69,7 @@ run-demo: all
 	$(BUILD)/bin/ipm run -o $(BUILD)/demo -- $(DEMO_MPIEXEC) -n 2 $(BUILD)/bin/halo
 
 run-test: all $(TOOLS_READY)
-	IPM_BUILD=$(abspath $(BUILD)) MAKEFLAGS= $(PYTHON) -m pytest $(PYTEST_FLAGS)
+	env -u MAKEFLAGS -u MAKELEVEL IPM_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest $(PYTEST_FLAGS)
 
 test-slow:
 	@$(MAKE) test PYTEST_FLAGS="-m slow $(PYTEST_FLAGS)"
@@ -81,7 +82,7 @@ run-lint: $(TOOLS_READY) tidy-library tidy-programs
 	$(PYTHON) -m ruff format --check
 	$(PYTHON) -m mypy
 	@clang-format --dry-run --Werror $(C_FILES)
-	shellcheck .ci/run $(shell grep -l '^#!/bin/sh' -r scripts)
+	shellcheck .ci/run $(shell grep -rl '^\#!/bin/sh' scripts libipm examples)
 
 TIDY_PROGRAMS = $(addprefix tidy/,$(shell find examples bench -name '*.c'))
 .PHONY: tidy-programs $(TIDY_PROGRAMS)
