@@ -4,16 +4,18 @@
 #include "core/timeline.h"
 
 IPM_THREAD_LOCAL bool ipm_came_by_mpi_name;
+atomic_bool ipm_mpi_has_files;
 
 enum verdict { NOT_THE_PROGRAMS, THE_PROGRAMS, THE_BINDINGS };
 
 static bool is_mpi_call(enum ipm_call_id id) { return id < IPM_MPI_CALL_COUNT; }
 
-/* A callback that ends in `return MPI_x(...)` jumps there, so its call returns into libmpi. Only the name gives
- * it away: MPI calls itself by PMPI_ names, except where it works on files. */
-static bool is_tail_call_of_callback(const struct ipm_thread *thread, bool by_mpi_name) {
+/* A callback that ends in `return MPI_x(...)` jumps there, so its call returns into MPI. Only the name gives
+ * it away: MPI calls itself by PMPI_ names, except where it works on files, as a Wait or a plug-in may then do. */
+static bool is_tail_call_of_callback(const struct ipm_thread *thread, enum ipm_owner owner, bool by_mpi_name) {
   const struct ipm_call_info *outer = &ipm_call_table[ipm_call_in(ipm_get(&thread->now.what))];
-  return by_mpi_name && !ipm_is_io(outer->kind) && !(outer->traits & IPM_COMPLETES);
+  bool may_work_on_files = ipm_mpi_has_files && (owner == IPM_OWNER_MPI_PART || (outer->traits & IPM_COMPLETES));
+  return by_mpi_name && !ipm_is_io(outer->kind) && !may_work_on_files;
 }
 
 static enum verdict judge(enum ipm_call_id id, const struct ipm_caller *caller, const struct ipm_origin *origin,
@@ -22,9 +24,8 @@ static enum verdict judge(enum ipm_call_id id, const struct ipm_caller *caller, 
   if (inside && !is_mpi_call(id)) return origin->reaches_program ? THE_PROGRAMS : NOT_THE_PROGRAMS;
   switch (origin->owner) {
     case IPM_OWNER_LIBMPI:
-      return inside && is_tail_call_of_callback(inside, by_mpi_name) ? THE_PROGRAMS : NOT_THE_PROGRAMS;
     case IPM_OWNER_MPI_PART:
-      return NOT_THE_PROGRAMS;
+      return inside && is_tail_call_of_callback(inside, origin->owner, by_mpi_name) ? THE_PROGRAMS : NOT_THE_PROGRAMS;
     case IPM_OWNER_FORTRAN_BINDING:
       return (ipm_call_table[id].traits & IPM_BINDING_HELPER) &&
                      !ipm_address_is_in_binding_of(caller->address, ipm_call_table[id].name)
@@ -73,7 +74,8 @@ bool ipm_call_enter_slowly(struct ipm_call *call, enum ipm_call_id id, uintptr_t
     ipm_thread_end_lost_call(thread);
   enum ipm_doing doing = thread ? ipm_thread_doing(thread) : IPM_RUNNING_PROGRAM;
   if (doing == IPM_BOOKING && !ipm_address_is_in_program(address)) return false;
-  struct ipm_origin origin = ipm_trace_origin(&caller);
+  struct ipm_walk walk;
+  struct ipm_origin origin = ipm_trace_walk(&caller, &walk);
   enum verdict verdict = judge(id, &caller, &origin, doing == IPM_IN_CALL ? thread : NULL, by_mpi_name);
   if (verdict == NOT_THE_PROGRAMS) return false;
 
@@ -85,6 +87,8 @@ bool ipm_call_enter_slowly(struct ipm_call *call, enum ipm_call_id id, uintptr_t
   ipm_call_begin(call, thread, id, origin.site);
   call->mode = mode_in(phase) | (verdict == THE_BINDINGS ? IPM_MUTED : 0) | (doing == IPM_IN_CALL ? IPM_NESTED : 0) |
                (doing == IPM_BOOKING ? IPM_BORROWED : 0) | (ipm_clock_counts_cycles ? 0 : IPM_NO_CYCLES);
+  if (!call->mode && origin.site && address - thread->program_base >= ipm_get(&thread->direct_bytes))
+    ipm_thread_keep_walk(thread, address, stack, &walk);
   if (call->mode & IPM_NESTED) call->nesting = interrupt_outer(thread);
   return true;
 }

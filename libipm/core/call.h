@@ -28,6 +28,9 @@ struct ipm_call {
 /* Set by the trampolines: whether the latest MPI call came by its MPI_ name rather than its PMPI_ name. */
 extern IPM_THREAD_LOCAL bool ipm_came_by_mpi_name;
 
+/* Whether the program has ever called MPI_File_open. */
+extern IPM_SHARED atomic_bool ipm_mpi_has_files;
+
 IPM_SHARED bool ipm_call_enter_slowly(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack,
                                       uintptr_t frame);
 IPM_SHARED void ipm_call_leave_slowly(struct ipm_call *call);
@@ -59,16 +62,21 @@ IPM_INLINE void ipm_call_begin(struct ipm_call *call, struct ipm_thread *thread,
   call->is_started = false;
 }
 
-/* The common way in: the program itself calls, while it is being recorded. A wrapper that goes on from here alone
- * needs no test of the mode, and calls nothing before the real function, so its arguments stay in their registers. */
-IPM_INLINE bool ipm_call_enter_directly(struct ipm_call *call, enum ipm_call_id id, uintptr_t address) {
+/* The common way in: a call from the program itself, or by a path that the thread has walked before. A wrapper that
+ * goes on from here alone needs no test of the mode, and calls nothing before the real function, so its arguments
+ * stay in their registers. */
+IPM_INLINE bool ipm_call_enter_directly(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack,
+                                        uintptr_t frame) {
   struct ipm_thread *thread = ipm_this_thread;
-  uintptr_t offset = address - ipm_recording_gate.program_base;
-  if (IPM_UNLIKELY(offset >= ipm_get(&ipm_recording_gate.direct_bytes)) || IPM_UNLIKELY(!thread) ||
-      IPM_UNLIKELY(ipm_thread_doing(thread) != IPM_RUNNING_PROGRAM))
-    return false;
+  if (IPM_UNLIKELY(!thread) || IPM_UNLIKELY(ipm_thread_doing(thread) != IPM_RUNNING_PROGRAM)) return false;
   uint64_t now = ipm_cycles(); /* it waits for all before it, while the look-ups after it overlap with MPI's work */
-  ipm_call_begin(call, thread, id, offset);
+  uintptr_t site = address - thread->program_base;
+  if (IPM_UNLIKELY(site >= ipm_get(&thread->direct_bytes))) {
+    uint64_t salt = ipm_get(&thread->memo_salt);
+    site = salt ? ipm_memo_recall(thread->memo, ipm_memo_tag(salt, address, stack), frame) : 0;
+    if (!site) return false;
+  }
+  ipm_call_begin(call, thread, id, site);
   call->ticks = now;
   call->is_started = true;
   return true;
@@ -76,7 +84,7 @@ IPM_INLINE bool ipm_call_enter_directly(struct ipm_call *call, enum ipm_call_id 
 
 /* False if the call is none of the profile's business. */
 IPM_INLINE bool ipm_call_enter(struct ipm_call *call, enum ipm_call_id id, struct ipm_caller caller) {
-  if (!ipm_call_enter_directly(call, id, caller.address))
+  if (!ipm_call_enter_directly(call, id, caller.address, caller.stack, caller.frame))
     return ipm_call_enter_slowly(call, id, caller.address, caller.stack, caller.frame);
   ipm_thread_does(call->thread, IPM_BOOKING);
   return true;

@@ -9,25 +9,31 @@
 #include "core/sites.h"
 #include "core/thread.h"
 
-struct ipm_gate ipm_recording_gate;
+_Atomic int ipm_recording_phase;
 static bool program_started;
 
 __attribute__((constructor)) static void note_program_start(void) { program_started = true; }
 
 bool ipm_program_has_started(void) { return program_started; }
 
+/* Needs the lock. */
+static void change_to(enum ipm_phase phase) {
+  atomic_store_explicit(&ipm_recording_phase, phase, memory_order_release);
+  ipm_threads_set_gates(phase == IPM_RECORDING && ipm_clock_counts_cycles);
+}
+
 void ipm_phase_set(enum ipm_phase phase) {
-  ipm_set(&ipm_recording_gate.direct_bytes,
-          phase == IPM_RECORDING && ipm_clock_counts_cycles ? ipm_sites_direct_bytes() : 0);
-  atomic_store_explicit(&ipm_recording_gate.phase, phase, memory_order_release);
+  IPM_LOCKED();
+  change_to(phase);
 }
 
 static void in_forked_child(void) {
   IPM_KEEP_ERRNO();
   ipm_store_reset_lock();
   if (ipm_phase() <= IPM_BEFORE_INIT) return; /* the child may yet become the rank */
+  ipm_recording_phase = IPM_OFF;
+  ipm_store_abandon(); /* first, since the threads' gates lie in the store */
   ipm_phase_set(IPM_OFF);
-  ipm_store_abandon();
 }
 
 static bool fill_store(void) {
@@ -40,8 +46,8 @@ static void prepare(void) {
   const struct ipm_settings *settings = ipm_settings_refresh();
   ipm_clock_start();
   if (!settings->disabled) ipm_table_set_budget(ipm_store_open(settings->table_rows));
-  bool ready = !settings->disabled && fill_store() && ipm_threads_start() &&
-               ipm_sites_start(&ipm_recording_gate.program_base) && pthread_atfork(NULL, NULL, in_forked_child) == 0;
+  bool ready = !settings->disabled && fill_store() && ipm_threads_start() && ipm_sites_start() &&
+               pthread_atfork(NULL, NULL, in_forked_child) == 0;
   ipm_phase_set(ready ? IPM_BEFORE_INIT : IPM_OFF);
 }
 
@@ -55,7 +61,7 @@ void ipm_recording_pause(void) {
   IPM_LOCKED();
   if (ipm_phase() != IPM_RECORDING) return;
   ipm_set(&ipm_this_rank->paused_since, ipm_ticks());
-  ipm_phase_set(IPM_PAUSED);
+  change_to(IPM_PAUSED);
 }
 
 bool ipm_recording_resume(void) {
@@ -64,6 +70,6 @@ bool ipm_recording_resume(void) {
   if (ipm_phase() != IPM_PAUSED) return false;
   ipm_add(&ipm_this_rank->paused_ticks, ipm_ticks_between(ipm_get(&ipm_this_rank->paused_since), ipm_ticks()));
   ipm_set(&ipm_this_rank->paused_since, 0);
-  ipm_phase_set(IPM_RECORDING);
+  change_to(IPM_RECORDING);
   return true;
 }

@@ -13,17 +13,9 @@ enum ipm_phase {
   IPM_OFF,      /* for good: disabled, out of memory, or a forked child */
 };
 
-/* One comparison tells a wrapper that it is recording, by the cycle counter, and that its caller's address is
- * the whole site: otherwise `direct_bytes` is 0. */
-extern IPM_SHARED struct ipm_gate {
-  _Atomic int phase;
-  uintptr_t program_base;
-  ipm_number direct_bytes;
-} ipm_recording_gate;
+extern IPM_SHARED _Atomic int ipm_recording_phase;
 
-IPM_INLINE enum ipm_phase ipm_phase(void) {
-  return atomic_load_explicit(&ipm_recording_gate.phase, memory_order_acquire);
-}
+IPM_INLINE enum ipm_phase ipm_phase(void) { return atomic_load_explicit(&ipm_recording_phase, memory_order_acquire); }
 
 void ipm_phase_set(enum ipm_phase phase);
 

@@ -4,7 +4,7 @@
 #include <pthread.h>
 
 #include "core/map.h"
-#include "core/store.h"
+#include "core/thread.h"
 #include "core/unwind.h"
 
 enum { MAX_STACKS = 4096, LONGEST_WALK = 96, WORD = sizeof(uintptr_t) };
@@ -25,20 +25,22 @@ static struct ipm_map frames, stacks;
 static uintptr_t program_base, program_bytes;
 static int least_depth = 1;
 
-bool ipm_sites_start(uintptr_t *base) {
+bool ipm_sites_start(void) {
   if (!ipm_binaries_start(&program_base, &program_bytes)) return false;
   if (program_bytes > IPM_STACK_SITE) program_bytes = IPM_STACK_SITE;
-  *base = program_base;
+
   return true;
 }
 
 void ipm_sites_set_depth(int depth) { least_depth = depth; }
+uintptr_t ipm_sites_program_base(void) { return program_base; }
 uintptr_t ipm_sites_direct_bytes(void) { return least_depth > 1 ? 0 : program_bytes; }
 bool ipm_address_is_in_program(uintptr_t address) { return address - program_base < program_bytes; }
 
 void ipm_sites_forget_addresses(void) {
   IPM_LOCKED();
   ipm_map_clear(&frames);
+  ipm_threads_forget_walks();
 }
 
 static void remember(uint64_t key, uint64_t value) {
@@ -81,14 +83,30 @@ IPM_INLINE uintptr_t top_of_stack(uintptr_t stack) {
   return descriptor > stack ? descriptor : (uintptr_t)__libc_stack_end;
 }
 
+/* Notes what a walk depends on. */
+struct trail {
+  struct ipm_walk *walk;
+  const uintptr_t *frame_read_at; /* NULL while the frame pointer is still the caller's */
+};
+
+static void note_word(struct ipm_walk *walk, const uintptr_t *at) {
+  if (walk->count < IPM_MEMO_WORDS) walk->words[walk->count] = (struct ipm_word){at, *at};
+  walk->count++;
+}
+
 /* The bounds keep a wrong rule, as hand-written assembly may have, from reading off the stack. */
-IPM_INLINE bool step_out(struct ipm_caller *at, union frame frame, uintptr_t top) {
+IPM_INLINE bool step_out(struct ipm_caller *at, union frame frame, uintptr_t top, struct trail *trail) {
   uintptr_t cfa = (frame.from_frame_pointer ? at->frame : at->stack) + (uintptr_t)frame.cfa_words * WORD;
+  if (trail && frame.from_frame_pointer && trail->frame_read_at) note_word(trail->walk, trail->frame_read_at);
+  if (trail && frame.from_frame_pointer && !trail->frame_read_at) trail->walk->frame = at->frame;
   if (!frame.cfa_words || cfa <= at->stack || cfa > top || cfa % WORD) return false;
-  const uintptr_t *saved = (const uintptr_t *)cfa;
-  at->address = *(saved - frame.return_words_below) & ((1ULL << IPM_FRAME_OFFSET_BITS) - 1);
-  if (frame.frame_pointer_words_below) at->frame = *(saved - frame.frame_pointer_words_below);
+  const uintptr_t *saved_address = (const uintptr_t *)cfa - frame.return_words_below;
+  const uintptr_t *saved_frame = (const uintptr_t *)cfa - frame.frame_pointer_words_below;
+  at->address = *saved_address & ((1ULL << IPM_FRAME_OFFSET_BITS) - 1);
+  if (frame.frame_pointer_words_below) at->frame = *saved_frame;
   at->stack = cfa;
+  if (trail) note_word(trail->walk, saved_address);
+  if (trail && frame.frame_pointer_words_below) trail->frame_read_at = saved_frame;
   return at->address != 0;
 }
 
@@ -111,7 +129,7 @@ IPM_INLINE void extend(struct path *path, uintptr_t address, uint32_t binary, ui
   path->depth++;
 }
 
-IPM_INLINE struct path walk(struct ipm_caller at, uint64_t *kept) {
+IPM_INLINE struct path walk(struct ipm_caller at, uint64_t *kept, struct trail *trail) {
   struct path path = {0};
   uintptr_t top = top_of_stack(at.stack);
   for (int step = 0; step < LONGEST_WALK && path.depth < IPM_MAX_FRAMES; step++) {
@@ -121,7 +139,7 @@ IPM_INLINE struct path walk(struct ipm_caller at, uint64_t *kept) {
     if (frame.owner >= IPM_OWNER_LIBMPI) break;
     if (frame.owner <= IPM_OWNER_INTERPRETER) extend(&path, at.address, frame.binary, kept);
     path.reaches_program |= frame.owner == IPM_OWNER_PROGRAM || frame.owner == IPM_OWNER_INTERPRETER;
-    if (is_last || (path.reaches_program && path.depth >= least_depth) || !step_out(&at, frame, top)) break;
+    if (is_last || (path.reaches_program && path.depth >= least_depth) || !step_out(&at, frame, top, trail)) break;
   }
   return path;
 }
@@ -131,7 +149,7 @@ __attribute__((noinline, no_sanitize("address"))) static uint32_t learn_stack(co
   static ipm_number stack_count;
   if (ipm_get(&stack_count) == MAX_STACKS) return ipm_note_loss(IPM_LOST_STACKS), 0;
   uint64_t kept[IPM_MAX_FRAMES];
-  size_t depth = walk(*caller, kept).depth;
+  size_t depth = walk(*caller, kept, NULL).depth;
   IPM_LOCKED();
   uint32_t site = ipm_map_get(&stacks, key), id = ipm_get(&stack_count);
   if (site) return site;
@@ -146,7 +164,13 @@ __attribute__((noinline, no_sanitize("address"))) static uint32_t learn_stack(co
 }
 
 struct ipm_origin ipm_trace_origin(const struct ipm_caller *caller) {
-  struct path path = walk(*caller, NULL);
+  struct ipm_walk unused;
+  return ipm_trace_walk(caller, &unused);
+}
+
+struct ipm_origin ipm_trace_walk(const struct ipm_caller *caller, struct ipm_walk *noted) {
+  noted->frame = noted->count = 0;
+  struct path path = walk(*caller, NULL, &(struct trail){.walk = noted});
   struct ipm_origin origin = {.owner = path.first_owner, .reaches_program = path.reaches_program};
   if (path.depth == 1 && ipm_address_is_in_program(path.last_address)) {
     origin.site = path.last_address - program_base;
@@ -154,6 +178,7 @@ struct ipm_origin ipm_trace_origin(const struct ipm_caller *caller) {
     origin.site = ipm_map_get(&stacks, path.hash | 1);
     if (IPM_UNLIKELY(!origin.site)) origin.site = learn_stack(caller, path.hash | 1);
   }
+  noted->site = origin.site;
   return origin;
 }
 
@@ -162,7 +187,7 @@ bool ipm_stack_holds_no_call(const struct ipm_caller *caller) {
   for (uintptr_t top = top_of_stack(at.stack);;) {
     union frame frame = frame_at(at.address);
     if (frame.owner >= IPM_OWNER_LIBMPI) return false;
-    if (!step_out(&at, frame, top)) return frame.is_outermost;
+    if (!step_out(&at, frame, top, NULL)) return frame.is_outermost;
   }
 }
 

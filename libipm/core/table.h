@@ -7,7 +7,8 @@
 struct ipm_table {
   uint32_t *cells; /* of rows; 0 marks a free slot, and at least three in four are free */
   char *store;
-  uint32_t mask, rows, thread;
+  uint32_t mask, thread;
+  size_t rows;
 };
 
 /* How many rows may keep their detail. */

@@ -4,13 +4,43 @@
 
 #include "core/calls.h"
 #include "core/phase.h"
+#include "core/sites.h"
 
 IPM_THREAD_LOCAL struct ipm_thread *ipm_this_thread;
 ipm_number ipm_main_region;
 
 static pthread_key_t exit_hook;
-static struct ipm_thread *idle_threads;
+static struct ipm_thread *all_threads, *idle_threads;
+static bool gates_are_open;
+static uint64_t memo_salt = IPM_GOLDEN;
 static uint32_t thread_count;
+
+static void set_gate(struct ipm_thread *thread) {
+  ipm_set(&thread->direct_bytes, gates_are_open ? ipm_sites_direct_bytes() : 0);
+  ipm_set(&thread->memo_salt, gates_are_open && thread->memo ? memo_salt : 0);
+}
+
+void ipm_threads_set_gates(bool open) {
+  gates_are_open = open;
+  for (struct ipm_thread *thread = all_threads; thread; thread = thread->next) set_gate(thread);
+}
+
+void ipm_threads_forget_walks(void) {
+  memo_salt += IPM_GOLDEN;
+  ipm_threads_set_gates(gates_are_open);
+}
+
+static void give_memo(struct ipm_thread *thread) {
+  IPM_LOCKED();
+  thread->memo = ipm_pages(sizeof *thread->memo);
+  set_gate(thread);
+}
+
+void ipm_thread_keep_walk(struct ipm_thread *thread, uintptr_t address, uintptr_t stack, const struct ipm_walk *walk) {
+  if (!thread->memo) give_memo(thread);
+  uint64_t salt = ipm_get(&thread->memo_salt);
+  if (salt) ipm_memo_keep(thread->memo, ipm_memo_tag(salt, address, stack), walk);
+}
 
 static struct ipm_thread *new_thread(void) {
   struct ipm_table table = {0};
@@ -21,6 +51,10 @@ static struct ipm_thread *new_thread(void) {
   thread->table = table;
   thread->bin = thread->unread_bin;
   thread->bin_ends = UINT64_MAX;
+  thread->program_base = ipm_sites_program_base();
+  thread->next = all_threads;
+  all_threads = thread;
+  set_gate(thread);
   ipm_store_publish(&thread->now.head, IPM_THREAD);
   return thread;
 }

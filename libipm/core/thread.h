@@ -3,6 +3,7 @@
 
 #include <limits.h>
 
+#include "core/memo.h"
 #include "core/table.h"
 
 enum ipm_doing {
@@ -16,16 +17,23 @@ enum { IPM_NESTED_CALLS = 16 };
 struct ipm_thread {
   struct ipm_activity now; /* the only part that a spool's reader looks at */
   ipm_number doing;
-  uint64_t on_main;         /* IPM_ON_MAIN or 0 */
   const ipm_number *region; /* its own, or the main thread's while it has none open; as the top half of `what` */
-  struct ipm_table table;
-  uint64_t *bin, bin_ends; /* the timeline's current bin; other threads have one that no one reads */
-  uint64_t unread_bin[IPM_PARTS];
 
+  /* The gate: one comparison tells a wrapper that it is recording, by the cycle counter, and that its caller's
+   * address is the whole site. Otherwise `direct_bytes` is 0. Each thread has a copy, to spare a cache miss. */
+  uintptr_t program_base;
+  ipm_number direct_bytes;
+  uint64_t *bin, bin_ends; /* the timeline's current bin; other threads have one that no one reads */
+  struct ipm_table table;
+
+  ipm_number own_region;
+  ipm_number memo_salt; /* 0 while the gate is shut, or there is no memo */
+  struct ipm_memo *memo;
   uintptr_t last_request; /* with its peer, to say what a Wait for it waits for */
   int last_peer;
 
-  ipm_number own_region;
+  uint64_t on_main; /* IPM_ON_MAIN or 0 */
+  uint64_t unread_bin[IPM_PARTS];
   uint32_t depth, entries_too_deep;
   struct ipm_open_region {
     uint64_t label_hash;
@@ -38,7 +46,7 @@ struct ipm_thread {
     uint64_t where, what, since, members, interrupted;
   } outer[IPM_NESTED_CALLS];
 
-  struct ipm_thread *next_idle;
+  struct ipm_thread *next, *next_idle;
   char path[PATH_MAX]; /* not on the stack, which in a signal handler may be tiny */
 };
 
@@ -48,6 +56,13 @@ extern IPM_SHARED IPM_THREAD_LOCAL struct ipm_thread *ipm_this_thread;
 extern ipm_number ipm_main_region;
 
 bool ipm_threads_start(void);
+
+/* Both need the lock. */
+void ipm_threads_set_gates(bool open);
+void ipm_threads_forget_walks(void);
+
+/* So that the thread's next such call needs no walk. */
+void ipm_thread_keep_walk(struct ipm_thread *thread, uintptr_t address, uintptr_t stack, const struct ipm_walk *walk);
 
 /* The calling thread's, made if need be; NULL without memory. */
 struct ipm_thread *ipm_thread_self(void);

@@ -13,9 +13,11 @@ bool ipm_io_begin(struct ipm_call *call, enum ipm_call_id id, int fd, const stru
 bool ipm_io_begin_open(struct ipm_call *call, enum ipm_call_id id, const struct ipm_caller *caller);
 void ipm_io_end_open(struct ipm_call *call, int fd, const char *path);
 
-IPM_INLINE bool ipm_io_begin_directly(struct ipm_call *call, enum ipm_call_id id, int fd, uintptr_t address) {
+IPM_INLINE bool ipm_io_begin_directly(struct ipm_call *call, enum ipm_call_id id, int fd, uintptr_t address,
+                                      uintptr_t stack, uintptr_t frame) {
   uint16_t file = ipm_descriptor_cached(fd);
-  if (IPM_UNLIKELY(file == IPM_FD_UNSEEN || file >= IPM_FD_UNNAMED) || !ipm_call_enter_directly(call, id, address))
+  if (IPM_UNLIKELY(file == IPM_FD_UNSEEN || file >= IPM_FD_UNNAMED) ||
+      !ipm_call_enter_directly(call, id, address, stack, frame))
     return false;
   ipm_call_set_scope(call, file);
   return true;
@@ -34,7 +36,7 @@ IPM_INLINE uint64_t if_positive(int64_t result) { return result > 0 ? result : 0
   __extension__({                                                                                        \
     struct ipm_call direct, other;                                                                       \
     __typeof__(real_call) result;                                                                        \
-    if (ipm_io_begin_directly(&direct, IPM_CALL_##name, fd, IPM_RETURN_ADDRESS)) {                       \
+    if (ipm_io_begin_directly(&direct, IPM_CALL_##name, fd, IPM_CALLER_WORDS)) {                         \
       TIME_ON_FILE(direct, real_call, moved);                                                            \
       ipm_call_finish(&direct, IPM_CALL_##name);                                                         \
     } else if (ipm_phase() == IPM_RECORDING && ipm_io_begin(&other, IPM_CALL_##name, fd, &IPM_CALLER)) { \

@@ -36,6 +36,10 @@ WRAP_OPENING(int, mkstemp, mkstemp, (char *path), (path), path, result)
 WRAP_OPENING(int, mkstemp64, mkstemp, (char *path), (path), path, result)
 WRAP_OPENING(int, mkostemp, mkostemp, (char *path, int flags), (path, flags), path, result)
 WRAP_OPENING(int, mkostemp64, mkostemp, (char *path, int flags), (path, flags), path, result)
+WRAP_OPENING(int, mkstemps, mkstemps, (char *path, int suffix), (path, suffix), path, result)
+WRAP_OPENING(int, mkstemps64, mkstemps, (char *path, int suffix), (path, suffix), path, result)
+WRAP_OPENING(int, mkostemps, mkostemps, (char *path, int suffix, int flags), (path, suffix, flags), path, result)
+WRAP_OPENING(int, mkostemps64, mkostemps, (char *path, int suffix, int flags), (path, suffix, flags), path, result)
 
 #define MOVES(symbol, name, parameters, arguments) \
   WRAP_ON_FILE(ssize_t, symbol, name, parameters, arguments, fd, if_positive(result))
@@ -71,6 +75,9 @@ WRAP_ON_FILE(off_t, lseek, lseek, (int fd, off_t offset, int whence), (fd, offse
 WRAP_ON_FILE(off_t, lseek64, lseek, (int fd, off_t offset, int whence), (fd, offset, whence), fd, 0)
 WRAP_ON_FILE(int, fsync, fsync, (int fd), (fd), fd, 0)
 WRAP_ON_FILE(int, fdatasync, fdatasync, (int fd), (fd), fd, 0)
+WRAP_ON_FILE(int, syncfs, syncfs, (int fd), (fd), fd, 0)
+WRAP_ON_FILE(int, sync_file_range, sync_file_range, (int fd, off_t from, off_t size, unsigned flags),
+             (fd, from, size, flags), fd, 0)
 
 /* NOLINTEND(bugprone-reserved-identifier) */
 

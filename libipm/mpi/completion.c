@@ -45,5 +45,9 @@ void complete_some(struct ipm_call *call, struct awaited *awaited, int error, co
   }
   for (const struct claim *claim = awaited->first; claim < awaited->end; claim++)
     if (claim->slot) release_claim(table, claim, awaited->requests);
-  ipm_call_set_peer(call, IPM_NO_PEER);
+  end_waiting(call, awaited);
+}
+
+void abandon_claims(const struct claim *first, const struct claim *end, const MPI_Request *requests) {
+  for (const struct claim *claim = first; claim < end; claim++) release_claim(&ipm_this_thread->table, claim, requests);
 }

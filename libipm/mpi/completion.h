@@ -37,6 +37,7 @@ void complete_some(struct ipm_call *call, struct awaited *awaited, int error, co
                    const MPI_Status *statuses);
 void complete_despite_errors(struct ipm_table *table, struct claim *first, struct claim *end,
                              const MPI_Request *requests, int error, const MPI_Status *statuses);
+void abandon_claims(const struct claim *first, const struct claim *end, const MPI_Request *requests);
 
 #pragma GCC visibility pop
 
@@ -77,7 +78,9 @@ IPM_INLINE MPI_Status *await(struct ipm_call *call, struct awaited *awaited, str
   return statuses == MPI_STATUS_IGNORE ? spare : statuses; /* the same as MPI_STATUSES_IGNORE, in every ABI */
 }
 
+/* Claims are left only where an error handler has thrown. */
 IPM_INLINE void free_awaited(struct awaited *awaited) {
+  if (IPM_UNLIKELY(awaited->first != awaited->end)) abandon_claims(awaited->first, awaited->end, awaited->requests);
   if (IPM_UNLIKELY(awaited->heap)) free(awaited->heap);
 }
 
@@ -94,18 +97,22 @@ IPM_INLINE void release_claim(struct ipm_table *table, const struct claim *claim
     ipm_slot_name(claim->slot, claim->key);
 }
 
+IPM_INLINE void end_waiting(struct ipm_call *call, struct awaited *awaited) {
+  awaited->end = awaited->first;
+  ipm_call_set_peer(call, IPM_NO_PEER);
+}
+
 /* `index` is negative, as MPI_UNDEFINED is, if none completed. */
-IPM_INLINE void complete_one(struct ipm_call *call, const struct awaited *awaited, int index,
-                             const MPI_Status *status) {
+IPM_INLINE void complete_one(struct ipm_call *call, struct awaited *awaited, int index, const MPI_Status *status) {
   for (const struct claim *claim = awaited->first; claim < awaited->end; claim++)
     if (claim->index == index)
       settle(&call->thread->table, claim->slot, claim->key, status);
     else
       release_claim(&call->thread->table, claim, awaited->requests);
-  ipm_call_set_peer(call, IPM_NO_PEER);
+  end_waiting(call, awaited);
 }
 
-IPM_INLINE void complete_all(struct ipm_call *call, const struct awaited *awaited, int error, bool are_done,
+IPM_INLINE void complete_all(struct ipm_call *call, struct awaited *awaited, int error, bool are_done,
                              const MPI_Status *statuses) {
   struct ipm_table *table = &call->thread->table;
   if (IPM_UNLIKELY(error != MPI_SUCCESS))
@@ -116,5 +123,5 @@ IPM_INLINE void complete_all(struct ipm_call *call, const struct awaited *awaite
         settle(table, claim->slot, claim->key, &statuses[claim->index]);
       else
         ipm_slot_name(claim->slot, claim->key);
-  ipm_call_set_peer(call, IPM_NO_PEER);
+  end_waiting(call, awaited);
 }

@@ -19,6 +19,7 @@ static const char *full_path(const char *name, char path[PATH_MAX]) {
 
 void name_file(struct ipm_call *call, const char *name, const MPI_File *opened) {
   IPM_KEEP_ERRNO();
+  ipm_mpi_has_files = true;
   struct ipm_slot *slot = opened ? ipm_handles_hold(&open_files, KEY(*opened), true) : NULL;
   if (!slot) return;
   slot->number = ipm_file_with_path(full_path(name, call->thread->path));

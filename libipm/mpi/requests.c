@@ -60,9 +60,13 @@ void settle_slowly(struct ipm_table *table, struct ipm_slot *slot, uintptr_t key
   }
 }
 
-void note_arrival(MPI_Request request, const MPI_Status *status) {
+void note_arrival(struct ipm_table *table, MPI_Request request, const MPI_Status *status) {
   struct ipm_slot *slot = ipm_handles_find(&known_requests, KEY(request));
-  if (slot && !is_persistent(slot->object)) take_status(slot->object, status);
+  if (!slot) return;
+  if (is_persistent(slot->object))
+    end_round(table, slot->object, status);
+  else
+    take_status(slot->object, status);
 }
 
 void free_request(struct ipm_table *table, const MPI_Request *request) {

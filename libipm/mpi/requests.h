@@ -31,7 +31,7 @@ void start_requests(struct ipm_call *call, int count, const MPI_Request *request
 void free_request(struct ipm_table *table, const MPI_Request *request);
 
 /* The program has seen the request complete, and may now free it without a Wait. */
-void note_arrival(MPI_Request request, const MPI_Status *status);
+void note_arrival(struct ipm_table *table, MPI_Request request, const MPI_Status *status);
 
 /* Gives a request its size and source, and books it. */
 void settle_slowly(struct ipm_table *table, struct ipm_slot *slot, uintptr_t key, const MPI_Status *status);
