@@ -68,8 +68,15 @@ WRAP_ON_FILE(int, getchar_unlocked, getchar, (void), (), descriptor_of(stdin), r
 WRAP_ON_FILE(int, putchar, putchar, (int character), (character), descriptor_of(stdout), result != EOF)
 WRAP_ON_FILE(int, putchar_unlocked, putchar, (int character), (character), descriptor_of(stdout), result != EOF)
 
+/* A line may hold null bytes. Unless the file ended, it reaches its newline or fills the buffer. */
+static size_t line_bytes(const char *line, int size, FILE *stream) {
+  if (feof_unlocked(stream)) return strlen(line);
+  const char *newline = memchr(line, '\n', size - 1);
+  return newline ? newline + 1 - line : size - 1;
+}
+
 #define GETS_LINE(symbol, parameters, arguments) \
-  ON_STREAM(char *, symbol, fgets, parameters, arguments, result ? strlen(result) : 0)
+  ON_STREAM(char *, symbol, fgets, parameters, arguments, result ? line_bytes(result, size, stream) : 0)
 #define GETS_UNTIL(symbol)                                                                                            \
   ON_STREAM(ssize_t, symbol, getdelim, (char **line, size_t *room, int end, FILE *stream), (line, room, end, stream), \
             if_positive(result))
