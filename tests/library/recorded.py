@@ -112,3 +112,8 @@ def select(found, **wanted):
 
 def total(found, key="count", **wanted):
     return sum(float(fact[key]) for fact in select(found, **wanted))
+
+
+def facts_in(folder):
+    """Of all the profiles under a folder."""
+    return [fact for profile in folder.rglob("*.ipm.xml") for fact in facts(read(profile))]

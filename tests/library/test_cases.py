@@ -81,7 +81,7 @@ def test_case(case, mpi, tmp_path):
     for text in directives(case, "stdout"):
         assert text in output
 
-    found = [fact for profile in tmp_path.rglob("*.ipm.xml") for fact in recorded.facts(recorded.read(profile))]
+    found = recorded.facts_in(tmp_path)
     expectations = directives(case, "expect") + re.findall(r"^expect: (.*)$", job.stdout, re.M)
     assert found or not expectations, output
     wrong = [text for expectation in expectations for text in mismatches(expectation, found)]

@@ -1,18 +1,16 @@
 """Seeded random programs must record exactly what an independent model says, also in a table that is too small."""
 
 from collections import Counter
-from pathlib import Path
 
 import pytest
 from library import recorded
 from library.random_program import UNMODELLED, Program
-from mpi_jobs import MPIS, compile_program, profile_job
+from mpi_jobs import MPIS, profile_job
 
 
-@pytest.fixture(scope="module", params=MPIS)
-def interpreter(request, tmp_path_factory):
-    source = Path(__file__).parent / "programs" / "interpreter.c"
-    return request.param, compile_program(source, tmp_path_factory.mktemp("interpreter"), request.param)
+@pytest.fixture(params=MPIS)
+def interpreter(request, built):
+    return request.param, built("interpreter.c", request.param)
 
 
 def run(program, interpreter, folder, env=None):

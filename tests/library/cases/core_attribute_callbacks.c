@@ -8,10 +8,12 @@
 #include <stdio.h>
 
 static int reduce_on_delete(MPI_Comm comm, int key, void *value, void *extra) {
+  (void)comm, (void)key, (void)extra;
   return MPI_Allreduce(MPI_IN_PLACE, value, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
 }
 
 static int broadcast_on_delete(MPI_Comm comm, int key, void *value, void *extra) {
+  (void)comm, (void)key, (void)extra;
   return MPI_Bcast(value, 1, MPI_INT, 1, MPI_COMM_WORLD);
 }
 

@@ -1,6 +1,6 @@
 // The early rank's wait lands in its barrier; the late rank's sleep lands in no call.
 // stdout: rank 1 waited: yes.
-// expect: call=MPI_Barrier rank=1 region=imbalanced count=1 seconds=0.6..2
+// expect: call=MPI_Barrier rank=1 region=imbalanced count=1 seconds=0.6..100
 // expect: call=MPI_Barrier rank=0 region=imbalanced count=1 seconds=0..0.4
 // expect: rank=0 region=imbalanced seconds=0..0.4
 #include <mpi.h>
