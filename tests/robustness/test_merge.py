@@ -1,0 +1,22 @@
+"""Rank 0 has at most 32 children, so in a job of 40 some tasks pass through another rank."""
+
+import re
+
+from mpi_jobs import job_command, only_profile
+from rough_jobs import ranks_in, read_profile, run_with_mounts, sent_to_self, totals, warnings
+
+
+def test_two_levels_deliver_every_task_in_order_also_when_asked_again(program, tmp_path):
+    settings = {"IPM_LOGDIR": "small", "IPM_SPOOL": "spool", "IPM_REPORT": "full", "IPM_TABLE_ROWS": 1600}
+    command = job_command([program("limits", "openmpi"), "plain"], ranks=40, mpi="openmpi", env=settings)
+    job = run_with_mounts("mkdir small; mount -t tmpfs -o size=1m none small", command, tmp_path)
+    assert job.returncode == 0 and len(warnings(job)) == 1, job.stderr
+    assert only_profile(tmp_path).stat().st_size > 40 * 2 * 65536, "each task takes several chunks"
+    profile = read_profile(only_profile(tmp_path))
+    assert ranks_in(profile) == list(range(40)) and profile.get("partial") is None
+    count, size = sent_to_self(6000)
+    for rank, task in enumerate(profile.iter("task")):
+        assert totals(task, "work", "MPI_Sendrecv") == (count, size)
+        assert [int(sent.get("orank")) for sent in task.iter("sent")] == [rank]
+    assert re.search(rf"MPI_Sendrecv .* {40 * count} +{40 * size}\n", job.stderr)
+    assert not list(tmp_path.glob("spool/*"))

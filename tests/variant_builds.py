@@ -1,0 +1,67 @@
+"""Other builds of the library, made on first use and kept inside the build folder."""
+
+import functools
+import os
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from mpi_jobs import BUILD, ROOT
+
+SANITIZE = "-O0 -g1 -fno-sanitize-recover=all -fsanitize="
+# The sanitizers' older releases cannot live with the address randomisation of newer kernels.
+FIXED_ADDRESSES = ("setarch", "-R")
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    compiler: str
+    flags: str
+    runner: tuple[str, ...] = ()
+
+    @property
+    def folder(self):
+        return BUILD / "variants" / self.name
+
+    @functools.cache  # noqa: B019  The variants live as long as the tests.
+    def make(self, target):
+        """`target` is "library", or a path in the variant's folder."""
+        goal = target if target == "library" else self.folder / target
+        settings = [f"BUILD={self.folder}", f"CC={self.compiler}", f"CFLAGS={self.flags}", "MPICC=mpicc.mpich"]
+        check(["make", "-C", ROOT, f"-j{os.cpu_count()}", *settings, goal])
+        return goal
+
+    def library(self):
+        """With the backend for MPICH. One file takes most of the time, so all variants are compiled side by side."""
+        with ThreadPoolExecutor() as pool:
+            builds = {variant: pool.submit(variant.make, "library") for variant in (ASAN, TSAN, AARCH64)}
+        builds[self].result()
+        return self.folder / "lib" / "libipm.so"
+
+    def compile(self, output, *words):
+        strict = ["-std=gnu11", "-D_GNU_SOURCE", "-Wall", "-Wextra", "-Werror"]
+        check([self.compiler, *strict, *self.flags.split(), *words, "-o", output])
+        return output
+
+    def link_to_core(self, source, folder, *words):
+        core = self.make("obj/libipm/libcore.a")
+        includes = [f"-I{ROOT / 'libipm'}", f"-I{self.folder / 'generated'}"]
+        return self.compile(folder / source.stem, *includes, source, core, *words, "-pthread", "-ldl")
+
+
+def check(command, **options):
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", **options)
+    assert done.returncode == 0, (done.stdout + done.stderr)[-6000:]
+    return done
+
+
+ASAN = Variant("asan", "gcc", SANITIZE + "address,undefined,float-cast-overflow", FIXED_ADDRESSES)
+TSAN = Variant("tsan", "gcc", SANITIZE + "thread", FIXED_ADDRESSES)
+FUZZ = Variant("fuzz", "clang", SANITIZE + "fuzzer-no-link,address,undefined -O1", FIXED_ADDRESSES)
+AARCH64 = Variant(
+    "aarch64",
+    "aarch64-linux-gnu-gcc",
+    "-O1 -mbranch-protection=standard",
+    ("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"),
+)
