@@ -144,8 +144,7 @@ IPM_INLINE struct path walk(struct ipm_caller at, uint64_t *kept, struct trail *
   return path;
 }
 
-__attribute__((noinline, no_sanitize("address"))) static uint32_t learn_stack(const struct ipm_caller *caller,
-                                                                              uint64_t key) {
+__attribute__((noinline)) static uint32_t learn_stack(const struct ipm_caller *caller, uint64_t key) {
   static ipm_number stack_count;
   if (ipm_get(&stack_count) == MAX_STACKS) return ipm_note_loss(IPM_LOST_STACKS), 0;
   uint64_t kept[IPM_MAX_FRAMES];
