@@ -5,8 +5,11 @@
 #if defined(__x86_64__)
 
 .macro jump_through slot, by_mpi_name
-  movq ipm_came_by_mpi_name@gottpoff(%rip), %r11
-  movb $\by_mpi_name, %fs:(%r11)
+  .if \by_mpi_name == 0
+    movq ipm_last_pmpi_caller@gottpoff(%rip), %r11
+    movq (%rsp), %r10
+    movq %r10, %fs:(%r11)
+  .endif
   movq ipm_slots + 8 * \slot(%rip), %r11
   testq %r11, %r11
   jz 1f
@@ -35,11 +38,12 @@
 #elif defined(__aarch64__)
 
 .macro jump_through slot, by_mpi_name
-  adrp x16, :gottprel:ipm_came_by_mpi_name
-  ldr x16, [x16, :gottprel_lo12:ipm_came_by_mpi_name]
-  mrs x17, tpidr_el0
-  mov w15, \by_mpi_name
-  strb w15, [x17, x16]
+  .if \by_mpi_name == 0
+    adrp x16, :gottprel:ipm_last_pmpi_caller
+    ldr x16, [x16, :gottprel_lo12:ipm_last_pmpi_caller]
+    mrs x17, tpidr_el0
+    str x30, [x17, x16]
+  .endif
   adrp x16, ipm_slots + 8 * \slot
   add x16, x16, :lo12:ipm_slots + 8 * \slot
   ldar x16, [x16]

@@ -3,19 +3,19 @@
 
 #include "core/timeline.h"
 
-IPM_THREAD_LOCAL bool ipm_came_by_mpi_name;
+IPM_THREAD_LOCAL uintptr_t ipm_last_pmpi_caller;
 atomic_bool ipm_mpi_has_files;
 
 enum verdict { NOT_THE_PROGRAMS, THE_PROGRAMS, THE_BINDINGS };
 
 static bool is_mpi_call(enum ipm_call_id id) { return id < IPM_MPI_CALL_COUNT; }
 
-/* A callback that ends in `return MPI_x(...)` jumps there, so its call returns into MPI. Only the name gives
- * it away: MPI calls itself by PMPI_ names, except where it works on files, as a Wait or a plug-in may then do. */
-static bool is_tail_call_of_callback(const struct ipm_thread *thread, enum ipm_owner owner, bool by_mpi_name) {
+/* Once it has files, MPI also works on them in a Wait, in its plug-ins, and when it frees its keys at the end. */
+static bool may_be_work_on_files(enum ipm_call_id id, const struct ipm_thread *thread, enum ipm_owner owner) {
   const struct ipm_call_info *outer = &ipm_call_table[ipm_call_in(ipm_get(&thread->now.what))];
-  bool may_work_on_files = ipm_mpi_has_files && (owner == IPM_OWNER_MPI_PART || (outer->traits & IPM_COMPLETES));
-  return by_mpi_name && !ipm_is_io(outer->kind) && !may_work_on_files;
+  if (ipm_is_io(outer->kind)) return true;
+  return ipm_mpi_has_files &&
+         ((outer->traits & IPM_COMPLETES) || owner == IPM_OWNER_MPI_PART || id == IPM_CALL_MPI_Type_free_keyval);
 }
 
 static enum verdict judge(enum ipm_call_id id, const struct ipm_caller *caller, const struct ipm_origin *origin,
@@ -25,7 +25,10 @@ static enum verdict judge(enum ipm_call_id id, const struct ipm_caller *caller, 
   switch (origin->owner) {
     case IPM_OWNER_LIBMPI:
     case IPM_OWNER_MPI_PART:
-      return inside && is_tail_call_of_callback(inside, origin->owner, by_mpi_name) ? THE_PROGRAMS : NOT_THE_PROGRAMS;
+      /* A callback that ends in `return MPI_x(...)` jumps there, so its call returns into MPI. Only the name gives
+       * it away: MPI calls itself by PMPI_ names, except where it works on files. */
+      return inside && by_mpi_name && !may_be_work_on_files(id, inside, origin->owner) ? THE_PROGRAMS
+                                                                                       : NOT_THE_PROGRAMS;
     case IPM_OWNER_FORTRAN_BINDING:
       return (ipm_call_table[id].traits & IPM_BINDING_HELPER) &&
                      !ipm_address_is_in_binding_of(caller->address, ipm_call_table[id].name)
@@ -58,13 +61,13 @@ static void resume_outer(const struct ipm_call *call) {
   ipm_set(&now->where, outer->where);
   ipm_set(&now->what, outer->what);
   ipm_set(&now->members, outer->members);
-  ipm_set(&now->since, outer->since ? outer->since + away : 0);
+  ipm_thread_does(call->thread, outer->since > IPM_IN_CALL ? outer->since + away : IPM_IN_CALL);
 }
 
 bool ipm_call_enter_slowly(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack,
                            uintptr_t frame) {
   const struct ipm_caller caller = {address, stack, frame};
-  bool by_mpi_name = ipm_came_by_mpi_name;
+  bool by_mpi_name = ipm_last_pmpi_caller != address;
   enum ipm_phase phase = ipm_phase();
   if (IPM_UNLIKELY(phase == IPM_UNUSED)) phase = ipm_phase_prepare();
   if (phase >= IPM_FINISHED) return false;
@@ -83,13 +86,13 @@ bool ipm_call_enter_slowly(struct ipm_call *call, enum ipm_call_id id, uintptr_t
     thread = thread ? ipm_thread_borrow() : ipm_thread_self();
     if (!thread) return ipm_note_loss(IPM_LOST_CALLS), false;
   }
-  ipm_thread_does(thread, IPM_BOOKING);
   ipm_call_begin(call, thread, id, origin.site);
+  if (doing == IPM_IN_CALL) call->nesting = interrupt_outer(thread);
+  ipm_thread_does(thread, IPM_BOOKING);
   call->mode = mode_in(phase) | (verdict == THE_BINDINGS ? IPM_MUTED : 0) | (doing == IPM_IN_CALL ? IPM_NESTED : 0) |
                (doing == IPM_BOOKING ? IPM_BORROWED : 0) | (ipm_clock_counts_cycles ? 0 : IPM_NO_CYCLES);
   if (!call->mode && origin.site && address - thread->program_base >= ipm_get(&thread->direct_bytes))
     ipm_thread_keep_walk(thread, address, stack, &walk);
-  if (call->mode & IPM_NESTED) call->nesting = interrupt_outer(thread);
   return true;
 }
 
@@ -101,8 +104,10 @@ void ipm_call_leave_slowly(struct ipm_call *call) {
     ipm_call_add_to_timeline(call, ipm_call_table[ipm_call_in(call->what)].kind);
   if (!(call->mode & (IPM_MUTED | IPM_POSTED)))
     ipm_table_add(&thread->table, call->where, call->what, call->bytes, call->ticks);
-  if (call->mode & IPM_NESTED) resume_outer(call);
-  ipm_thread_does(thread, call->mode & IPM_NESTED ? IPM_IN_CALL : IPM_RUNNING_PROGRAM);
+  if (call->mode & IPM_NESTED)
+    resume_outer(call);
+  else
+    ipm_thread_does(thread, IPM_RUNNING_PROGRAM);
   if (call->mode & IPM_BORROWED) ipm_thread_give_back(thread);
 }
 

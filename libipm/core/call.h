@@ -22,11 +22,10 @@ struct ipm_call {
   struct ipm_thread *thread;
   uint64_t where, what, bytes, ticks;
   unsigned mode, nesting;
-  bool is_started; /* then `ticks` says when, until it stops */
 };
 
-/* Set by the trampolines: whether the latest MPI call came by its MPI_ name rather than its PMPI_ name. */
-extern IPM_THREAD_LOCAL bool ipm_came_by_mpi_name;
+/* Set by the trampolines: the return address of the latest call that came by a PMPI_ name. */
+extern IPM_THREAD_LOCAL uintptr_t ipm_last_pmpi_caller;
 
 /* Whether the program has ever called MPI_File_open. */
 extern IPM_SHARED atomic_bool ipm_mpi_has_files;
@@ -48,7 +47,6 @@ IPM_INLINE struct ipm_call *ipm_call_copy(struct ipm_call *to, const struct ipm_
   to->ticks = from->ticks;
   to->mode = from->mode;
   to->nesting = from->nesting;
-  to->is_started = from->is_started;
   return to;
 }
 
@@ -59,7 +57,6 @@ IPM_INLINE void ipm_call_begin(struct ipm_call *call, struct ipm_thread *thread,
   call->where = site;
   call->what = ipm_get(thread->region) << 32 | ipm_what(id, 0, IPM_NO_PEER);
   call->bytes = call->ticks = call->mode = call->nesting = 0;
-  call->is_started = false;
 }
 
 /* The common way in: a call from the program itself, or by a path that the thread has walked before. A wrapper that
@@ -68,8 +65,7 @@ IPM_INLINE void ipm_call_begin(struct ipm_call *call, struct ipm_thread *thread,
 IPM_INLINE bool ipm_call_enter_directly(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack,
                                         uintptr_t frame) {
   struct ipm_thread *thread = ipm_this_thread;
-  if (IPM_UNLIKELY(!thread) || IPM_UNLIKELY(ipm_thread_doing(thread) != IPM_RUNNING_PROGRAM)) return false;
-  uint64_t now = ipm_cycles(); /* it waits for all before it, while the look-ups after it overlap with MPI's work */
+  if (IPM_UNLIKELY(!thread) || IPM_UNLIKELY(ipm_own(&thread->now.since) != IPM_RUNNING_PROGRAM)) return false;
   uintptr_t site = address - thread->program_base;
   if (IPM_UNLIKELY(site >= ipm_get(&thread->direct_bytes))) {
     uint64_t salt = ipm_get(&thread->memo_salt);
@@ -77,8 +73,6 @@ IPM_INLINE bool ipm_call_enter_directly(struct ipm_call *call, enum ipm_call_id 
     if (!site) return false;
   }
   ipm_call_begin(call, thread, id, site);
-  call->ticks = now;
-  call->is_started = true;
   return true;
 }
 
@@ -102,19 +96,18 @@ IPM_INLINE uint64_t ipm_call_clock(const struct ipm_call *call) {
 
 IPM_INLINE void ipm_call_start(struct ipm_call *call) {
   struct ipm_thread *thread = call->thread;
-  ipm_thread_does(thread, IPM_IN_CALL);
   ipm_set(&thread->now.where, call->where);
   ipm_set(&thread->now.what, call->what);
-  ipm_set(&thread->now.since, call->is_started ? call->ticks : ipm_call_clock(call));
+  ipm_thread_does(thread, ipm_call_clock(call));
 }
 
 IPM_INLINE void ipm_call_stop(struct ipm_call *call) {
   struct ipm_thread *thread = call->thread;
-  ipm_thread_does(thread, IPM_BOOKING);
   uint64_t now = ipm_call_clock(call);
+  atomic_signal_fence(memory_order_seq_cst); /* a nested call moves the start */
   call->ticks = ipm_ticks_between(ipm_own(&thread->now.since), now);
+  ipm_thread_does(thread, IPM_BOOKING);
   ipm_set(&thread->now.ended, now);
-  ipm_set(&thread->now.since, 0);
 }
 
 IPM_INLINE void ipm_call_add_to_timeline(const struct ipm_call *call, enum ipm_kind kind) {

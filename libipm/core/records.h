@@ -131,7 +131,7 @@ _Static_assert(sizeof(struct ipm_row) == IPM_CELL_BYTES, "a row is one cache lin
 struct ipm_activity {
   struct ipm_head head;
   ipm_number where, what;
-  ipm_number since;   /* 0 between calls */
+  ipm_number since;   /* below the rank's `began` between calls */
   ipm_number ended;   /* of the last call */
   ipm_number members; /* of the last collective: the cell of an IPM_MEMBERS record, or 0 */
 };

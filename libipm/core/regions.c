@@ -163,7 +163,7 @@ static void change_region(void (*change)(struct ipm_thread *, const char *, size
   IPM_KEEP_ERRNO();
   struct ipm_thread *thread = length && ipm_phase_prepare() < IPM_FINISHED ? ipm_thread_self() : NULL;
   if (!thread) return;
-  enum ipm_doing doing = ipm_thread_doing(thread);
+  uint64_t doing = ipm_own(&thread->now.since);
   ipm_thread_does(thread, IPM_BOOKING);
   if (change == enter && length > IPM_MAX_LABEL) ipm_note_loss(IPM_LOST_LABELS);
   change(thread, label, kept_length(label, length));

@@ -82,9 +82,8 @@ void ipm_thread_give_back(struct ipm_thread *thread) {
 
 void ipm_thread_end_lost_call(struct ipm_thread *thread) {
   uint64_t what = ipm_get(&thread->now.what);
+  bool was_under_way = ipm_get(&thread->now.since) > IPM_IN_CALL && ipm_phase() == IPM_RECORDING;
   ipm_thread_does(thread, IPM_BOOKING);
-  bool was_under_way = ipm_get(&thread->now.since) && ipm_phase() == IPM_RECORDING;
-  ipm_set(&thread->now.since, 0);
   if (ipm_call_table[ipm_call_in(what)].traits & IPM_COMPLETES) what = ipm_with_peer(what, IPM_NO_PEER);
   if (was_under_way) ipm_table_add(&thread->table, ipm_get(&thread->now.where), what, 0, 0);
   ipm_thread_does(thread, IPM_RUNNING_PROGRAM);

@@ -6,17 +6,17 @@
 #include "core/memo.h"
 #include "core/table.h"
 
+/* Kept in `now.since`, where any greater value is the start of a timed call. */
 enum ipm_doing {
   IPM_RUNNING_PROGRAM,
-  IPM_IN_CALL, /* a call met now is MPI's own, or a callback's */
   IPM_BOOKING, /* a call met now is IPM's own, or a signal handler's */
+  IPM_IN_CALL, /* a call met now is MPI's own, or a callback's */
 };
 
 enum { IPM_NESTED_CALLS = 16 };
 
 struct ipm_thread {
-  struct ipm_activity now; /* the only part that a spool's reader looks at */
-  ipm_number doing;
+  struct ipm_activity now;  /* the only part that a spool's reader looks at */
   const ipm_number *region; /* its own, or the main thread's while it has none open; as the top half of `what` */
 
   /* The gate: one comparison tells a wrapper that it is recording, by the cycle counter, and that its caller's
@@ -29,8 +29,7 @@ struct ipm_thread {
   ipm_number own_region;
   ipm_number memo_salt; /* 0 while the gate is shut, or there is no memo */
   struct ipm_memo *memo;
-  uintptr_t last_request; /* with its peer, to say what a Wait for it waits for */
-  int last_peer;
+  uint64_t last_request; /* the low half of its handle, above its peer: to say what a Wait for it waits for */
 
   uint64_t on_main; /* IPM_ON_MAIN or 0 */
   uint64_t unread_bin[IPM_PARTS];
@@ -74,11 +73,14 @@ void ipm_thread_give_back(struct ipm_thread *thread);
 /* Ends a call that a longjmp or a cancellation has left. It counts as failed, and with no time: its end is unknown. */
 void ipm_thread_end_lost_call(struct ipm_thread *thread);
 
-IPM_INLINE enum ipm_doing ipm_thread_doing(const struct ipm_thread *thread) { return ipm_own(&thread->doing); }
+IPM_INLINE enum ipm_doing ipm_thread_doing(const struct ipm_thread *thread) {
+  uint64_t since = ipm_own(&thread->now.since);
+  return since < IPM_IN_CALL ? since : IPM_IN_CALL;
+}
 
 /* The fences keep the compiler from moving work across the change, which a signal handler would see. */
-IPM_INLINE void ipm_thread_does(struct ipm_thread *thread, enum ipm_doing doing) {
+IPM_INLINE void ipm_thread_does(struct ipm_thread *thread, uint64_t doing) {
   atomic_signal_fence(memory_order_seq_cst);
-  ipm_set(&thread->doing, doing);
+  ipm_set(&thread->now.since, doing);
   atomic_signal_fence(memory_order_seq_cst);
 }

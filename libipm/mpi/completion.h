@@ -48,7 +48,7 @@ IPM_INLINE bool are_few(int count, const MPI_Request *requests) { return count <
 IPM_INLINE MPI_Status *await(struct ipm_call *call, struct awaited *awaited, struct room_for_few *few, int count,
                              const MPI_Request *requests, MPI_Status *statuses) {
   MPI_Status *spare = few->statuses;
-  awaited->first = few->claims;
+  awaited->first = awaited->end = few->claims;
   awaited->requests = requests;
   awaited->heap = NULL;
   if (IPM_UNLIKELY(!are_few(count, requests))) {
@@ -70,8 +70,8 @@ IPM_INLINE MPI_Status *await(struct ipm_call *call, struct awaited *awaited, str
   }
   awaited->end = end;
   if (end == awaited->first) {
-    if (count > 0 && KEY(requests[count - 1]) == call->thread->last_request)
-      ipm_call_set_peer(call, call->thread->last_peer);
+    if (count > 0 && (uint32_t)KEY(requests[count - 1]) == call->thread->last_request >> 32)
+      ipm_call_set_peer(call, ipm_peer_in(call->thread->last_request));
     return statuses;
   }
   ipm_call_set_peer(call, ipm_peer_in(((const struct ipm_row *)awaited->first->slot->object)->what));

@@ -23,9 +23,12 @@ static int source_of(const struct ipm_row *record, const MPI_Status *status) {
 }
 
 static void take_status(struct ipm_row *record, const MPI_Status *status) {
+  if (record->role == ARRIVED) return;
   if (record->role == POSTED_FILE_ACCESS) {
     ipm_set(&record->bytes, bytes_moved(status, ipm_get(&record->bytes)));
-  } else if (record->role == POSTED_RECEIVE && !status_is_cancelled(status)) {
+  } else if (status_is_cancelled(status)) {
+    ipm_set(&record->bytes, 0);
+  } else {
     record->what = ipm_with_peer(record->what, source_of(record, status)) | IPM_RECEIVED;
     ipm_set(&record->bytes, status_bytes(status));
   }
@@ -34,11 +37,14 @@ static void take_status(struct ipm_row *record, const MPI_Status *status) {
 
 void drop_request(struct ipm_table *table, struct ipm_slot *slot) {
   struct ipm_row *record = slot->object;
+  bool was_persistent = is_persistent(record);
+  uint64_t bytes = record->role == ARRIVED ? ipm_get(&record->bytes) : 0;
   drop_detail(record);
-  if (is_persistent(record))
+  record->role = POSTED_RECEIVE;
+  if (was_persistent)
     ipm_slot_name(slot, IPM_SLOT_FREE);
   else
-    book_request(table, slot, record->what, record->role == ARRIVED ? ipm_get(&record->bytes) : 0);
+    book_request(table, slot, record->what, bytes);
 }
 
 static void end_round(struct ipm_table *table, struct ipm_row *record, const MPI_Status *status) {

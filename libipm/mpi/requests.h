@@ -7,7 +7,8 @@
 #pragma GCC visibility push(hidden)
 
 enum role {
-  POSTED_RECEIVE, /* `detail` is the communicator's ranks, if the source is a wildcard */
+  POSTED_RECEIVE,  /* also the role of a free record, whose `detail` is NULL */
+  POSTED_WILDCARD, /* `detail` is the communicator's ranks, as for any receive from MPI_ANY_SOURCE */
   POSTED_FILE_ACCESS,
   ARRIVED, /* known to be complete, with its bytes and peer in place */
   PERSISTENT_RECEIVE,
@@ -53,11 +54,12 @@ IPM_INLINE struct ipm_row *track(struct ipm_handles *table, uintptr_t key, const
   if (IPM_UNLIKELY(!slot->object)) slot->object = ipm_table_new_request();
   struct ipm_row *record = slot->object;
   if (IPM_LIKELY(record)) {
-    record->head.id = call->thread->table.thread;
+    if (IPM_UNLIKELY(!(call->what & IPM_ON_MAIN))) record->head.id = call->thread->table.thread;
     record->where = call->where;
     record->what = call->what;
+  }
+  if (record && role != POSTED_RECEIVE) {
     ipm_set(&record->bytes, bytes);
-    record->detail = NULL;
     record->role = role;
   }
   ipm_slot_name(slot, record ? key : IPM_SLOT_FREE);
@@ -79,12 +81,15 @@ IPM_INLINE struct ipm_row *post(struct ipm_handles *table, uintptr_t key, struct
 IPM_INLINE void post_receive(struct ipm_call *call, MPI_Request request, struct ranks *ranks, int source) {
   if (IPM_UNLIKELY(ipm_peer_in(call->what) == IPM_NULL_PEER)) return;
   struct ipm_row *record = post(&known_requests, KEY(request), call, POSTED_RECEIVE, 0);
-  if (IPM_UNLIKELY(source == MPI_ANY_SOURCE) && record && ranks) record->detail = hold_ranks(ranks);
+  if (IPM_UNLIKELY(source == MPI_ANY_SOURCE) && record && ranks) {
+    record->role = POSTED_WILDCARD;
+    record->detail = hold_ranks(ranks);
+  }
 }
 
 IPM_INLINE void note_request(const struct ipm_call *call, MPI_Request request, bool has_one_peer) {
-  call->thread->last_request = KEY(request);
-  call->thread->last_peer = has_one_peer ? ipm_peer_in(call->what) : IPM_NO_PEER;
+  call->thread->last_request =
+      (uint64_t)KEY(request) << 32 | (uint32_t)(has_one_peer ? ipm_peer_in(call->what) : IPM_NO_PEER);
 }
 
 /* The thread that completes a request books it, in the region and to the thread that posted it. */
@@ -97,8 +102,7 @@ IPM_INLINE void book_request(struct ipm_table *table, struct ipm_slot *slot, uin
 
 IPM_INLINE void settle(struct ipm_table *table, struct ipm_slot *slot, uintptr_t key, const MPI_Status *status) {
   struct ipm_row *record = slot->object;
-  if (IPM_LIKELY(record->role == POSTED_RECEIVE) && IPM_LIKELY(!record->detail) &&
-      IPM_LIKELY(!status_is_cancelled(status)))
+  if (IPM_LIKELY(record->role == POSTED_RECEIVE) && IPM_LIKELY(!status_is_cancelled(status)))
     book_request(table, slot, record->what | IPM_RECEIVED, status_bytes(status));
   else
     settle_slowly(table, slot, key, status);
