@@ -30,8 +30,6 @@ extern ipm_function real_functions[IPM_FUNCTION_COUNT];
   X(ompi_mpi_info_null)       \
   X(ompi_mpi_errors_return)   \
   X(ompi_mpi_byte)            \
-  X(ompi_mpi_int)             \
-  X(ompi_mpi_op_sum)          \
   X(ompi_mpi_op_no_op)        \
   X(ompi_request_null)        \
   X(ompi_message_no_proc)

@@ -9,7 +9,7 @@ PREDEFINED_OBJECTS(DEFINE_OBJECT)
 static const ipm_function *start(const ipm_function *real, void *(*find_object)(const char *name)) {
   memcpy(real_functions, real, sizeof real_functions);
   /* The newest of the functions that the backend itself needs: all of MPI 3.0. */
-  bool can_serve = REAL(MPI_Type_size_x) && REAL(MPI_Comm_split_type) && REAL(MPI_Get_library_version);
+  bool can_serve = REAL(MPI_Type_size_x) && REAL(MPI_Get_library_version);
 #define FIND_OBJECT(name) can_serve &= (found_##name = find_object(#name)) != NULL;
   PREDEFINED_OBJECTS(FIND_OBJECT)
   (void)find_object;

@@ -6,7 +6,7 @@
 #pragma GCC visibility push(hidden)
 
 /* Collective. Takes a private communicator that holds every rank of the job. */
-void merge_join(MPI_Comm comm, bool is_spawned);
+void merge_join(MPI_Comm comm, bool has_parent);
 
 bool merge_is_joined(void);
 
