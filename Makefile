@@ -88,7 +88,7 @@ TIDY_PROGRAMS = $(addprefix tidy/,$(shell find examples bench -name '*.c'))
 .PHONY: tidy-programs $(TIDY_PROGRAMS)
 tidy-programs: $(TIDY_PROGRAMS)
 $(TIDY_PROGRAMS): tidy/%:
-	@clang-tidy --quiet $* -- -fno-caret-diagnostics -Ilibipm/include $(patsubst -I%,-isystem %,$(filter -I%,$(shell mpicc.mpich -show)))
+	@clang-tidy --quiet $* -- -fno-caret-diagnostics $(TIDY_FLAGS) -Ilibipm/include $(patsubst -I%,-isystem %,$(filter -I%,$(shell mpicc.mpich -show)))
 
 # The commands get a Python environment of their own, so that they outlive the checkout.
 install: native install-module

@@ -81,7 +81,7 @@ void ipm_summary_print(const struct ipm_summary *summary, const struct ipm_surve
   static char banner[64 << 10];
   FILE *text = fmemopen(banner, sizeof banner - 1, "w");
   if (!text) return;
-  line(text, "#IPMv" IPM_VERSION "%s", RULE + strlen("#IPMv" IPM_VERSION) - 2);
+  line(text, "#IPMv" IPM_VERSION "%s", &RULE[strlen("#IPMv" IPM_VERSION) - 2]);
   describe_job(text, summary, first);
   line(text, "%s", "");
   list_parts(text, summary);

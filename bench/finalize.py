@@ -1,0 +1,79 @@
+"""What the library adds to MPI_Finalize, by ranks and by rows. The spool is on.
+
+finalize.py LIBRARY [MOST_RANKS]
+"""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parent / "scale" / "finalize.c"
+LAUNCH_OPTIONS = {"mpich": [], "openmpi": ["--allow-run-as-root", "--oversubscribe"]}
+TARGET_MS = 20
+SMALL_JOB_ROWS = 50
+ROWS = (1000, 10_000, 100_000)
+
+
+@dataclass(frozen=True)
+class Job:
+    mpi: str
+    folder: Path
+    library: Path
+
+    def build(self) -> None:
+        subprocess.run([f"mpicc.{self.mpi}", "-O2", SOURCE, "-o", self.folder / "finalize"], check=True)
+
+    def finalize_ms(self, ranks: int, rows: int, settings: list[str]) -> float:
+        launcher = [f"mpiexec.{self.mpi}", *LAUNCH_OPTIONS[self.mpi], "-n", str(ranks)]
+        command = [*launcher, "env", *settings, "./finalize", str(rows)]
+        return float(subprocess.run(command, cwd=self.folder, capture_output=True, check=True, timeout=600).stdout)
+
+    def show(self, ranks: int, rows: int, rounds: int) -> float:
+        """Prints the medians of alternating runs, and returns their difference."""
+        profile = self.folder / "job.ipm.xml"
+        settings = [f"LD_PRELOAD={self.library}", "IPM_SPOOL=spool", f"IPM_OUTFILE={profile}"]
+        settings += [f"IPM_TABLE_ROWS={2 * rows}"] * (rows > 10_000)
+        bare, profiled = [], []
+        for _ in range(rounds):
+            profile.unlink(missing_ok=True)
+            bare.append(self.finalize_ms(ranks, rows, []))
+            profiled.append(self.finalize_ms(ranks, rows, settings))
+        without, with_ipm = statistics.median(bare), statistics.median(profiled)
+        written = profile.read_bytes().count(b"<hent ")
+        added = with_ipm - without
+        per_row = f"{added / written * 1000:11.2f}" if rows in ROWS else ""
+        print(f"{ranks:6} {written:13} {without:9.1f} {with_ipm:12.1f} {added:9.1f} {per_row}".rstrip(), flush=True)
+        return added
+
+
+def measure(job: Job, most_ranks: int) -> bool:
+    print(f"\n{job.mpi}, on {len(os.sched_getaffinity(0))} cores")
+    print(" ranks  rows written   bare ms  profiled ms  added ms    us a row")
+    job.build()
+    small = job.show(2, SMALL_JOB_ROWS, rounds=9)
+    # MPICH polls without yielding, so where ranks share a core the scheduler's time slices are all that is measured.
+    for ranks in (4, 8, 16, 32, 64):
+        if ranks <= (most_ranks if job.mpi == "openmpi" else len(os.sched_getaffinity(0))):
+            job.show(ranks, SMALL_JOB_ROWS, rounds=3)
+    for rows in ROWS:
+        job.show(2, rows, rounds=3)
+    print(f"Target: under {TARGET_MS} ms for a small two-rank job. {'Met' if small < TARGET_MS else 'MISSED'}.")
+    return small < TARGET_MS
+
+
+def main(library: str, most_ranks: str = "64") -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        jobs = [
+            Job(mpi, Path(folder), Path(library).resolve()) for mpi in LAUNCH_OPTIONS if shutil.which(f"mpicc.{mpi}")
+        ]
+        met = [measure(job, int(most_ranks)) for job in jobs]
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
