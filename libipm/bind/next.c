@@ -7,7 +7,9 @@ extern struct ipm_next __start_ipm_next[], __stop_ipm_next[];
 
 void *ipm_next_look_up(struct ipm_next *next) {
   IPM_KEEP_ERRNO();
-  return next->function = dlsym(RTLD_NEXT, next->name);
+  void *function = dlsym(RTLD_NEXT, next->name);
+  next->function = function;
+  return function;
 }
 
 /* Not left to first use: dlsym is unsafe in a signal handler, and frees the text of dlerror(), which the

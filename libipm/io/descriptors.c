@@ -12,7 +12,8 @@ static uint16_t cache(int fd, uint16_t value) {
   if (fd >= IPM_CACHED_DESCRIPTORS) return value;
   for (unsigned below = cached_below; below <= (unsigned)fd;)
     atomic_compare_exchange_weak(&cached_below, &below, fd + 1);
-  return ipm_descriptors[fd] = value;
+  ipm_descriptors[fd] = value;
+  return value;
 }
 
 void ipm_descriptors_forget(unsigned first, unsigned last) {

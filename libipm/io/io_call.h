@@ -63,7 +63,9 @@ IPM_INLINE uint64_t if_positive(int64_t result) { return result > 0 ? result : 0
   })
 
 /* Define `symbol`, which counts as the call `name` and passes its arguments on. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `arguments` brings its own */
 #define WRAP_ON_FILE(type, symbol, name, parameters, arguments, fd, moved) \
   WRAP(type, symbol, parameters) { return ON_FILE(name, fd, NEXT(symbol) arguments, moved); }
 #define WRAP_OPENING(type, symbol, name, parameters, arguments, path, fd) \
   WRAP(type, symbol, parameters) { return OPENING(name, path, NEXT(symbol) arguments, fd); }
+/* NOLINTEND(bugprone-macro-parentheses) */

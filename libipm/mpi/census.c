@@ -7,7 +7,9 @@
 #include "core/map.h"
 #include "mpi/tree.h"
 
-enum { HOSTS_A_ROUND = 512 };
+#ifndef HOSTS_A_ROUND
+#define HOSTS_A_ROUND 512
+#endif
 
 struct report {
   int spool_failures, count;

@@ -43,7 +43,8 @@ class Wrapper:
 
 
 def functions() -> list[Function]:
-    names = standard.parameter_names() | {name: [] for name in semantics.read_data("other_calls.toml")["removed"]}
+    names = standard.parameter_names()
+    names.update((name, []) for name in semantics.read_data("other_calls.toml")["removed"])
     rules = semantics.rules()
     return [Function(name, rules.get(name.removesuffix("_c"), semantics.Rule()), names[name]) for name in sorted(names)]
 

@@ -2,7 +2,7 @@
 
 import re
 
-import pympistandard
+import pympistandard  # type: ignore[import-untyped]
 
 UNWRAPPED = re.compile(r"MPI_(Wtime|Wtick|Aint_\w+|T_\w+|\w+_(c2f|f2c|c2f08|f082c|f082f|f2f08|toint|fromint))")
 
