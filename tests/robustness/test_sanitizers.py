@@ -38,7 +38,8 @@ SETTINGS = {
     "UCX_MEM_EVENTS": "no",  # UCX and the sanitizers would both stand in for mmap.
     "ASAN_OPTIONS": "detect_leaks=0",  # MPICH leaks.
     # MPICH is not instrumented, so only the accesses of the library and the program can be judged.
-    "TSAN_OPTIONS": "ignore_noninstrumented_modules=1:report_thread_leaks=0:detect_deadlocks=0",
+    # TSan would hang in the I/O wrappers while it looks up names; addr2line reads the offsets that it prints.
+    "TSAN_OPTIONS": "ignore_noninstrumented_modules=1:report_thread_leaks=0:detect_deadlocks=0:symbolize=0",
 }
 
 
