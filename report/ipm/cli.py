@@ -1,16 +1,84 @@
-"""The `ipm` command."""
+"""The `ipm` command, and the one place where a failure becomes a message and an exit status."""
 
+import contextlib
 import importlib
+import io
+import os
 import pkgutil
-from typing import Any
+import signal
+import sys
+from collections.abc import Iterator
+from typing import Any, NoReturn
 
 import click
 
 from ipm import commands
 from ipm.errors import InputError
+from ipm.text import printable
 
 
-class Commands(click.Group):
+class PlainCommand(click.Command):
+    """A bad argument, file or output gets one line and status 2. Status 1 is left to `ipm diff`'s gate."""
+
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        with self._plain_failures():
+            return super().make_context(*args, **kwargs)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if sys.stdout is None:
+            sys.stdout = open(os.devnull, "w")  # noqa: PTH123, SIM115 (it stands in for a closed descriptor)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        with self._plain_failures():
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+            return result
+
+    @contextlib.contextmanager
+    def _plain_failures(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self._fail(str(error))
+        except click.exceptions.NoArgsIsHelpError:
+            raise
+        except click.UsageError as error:
+            hint = f" See `{error.ctx.command_path} --help`." if error.ctx else ""
+            self._fail(" ".join(error.format_message().split()) + hint)
+        except KeyboardInterrupt:
+            sys.exit(128 + signal.SIGINT)
+        except BrokenPipeError:
+            _drop_stuck_output()
+            sys.exit(128 + signal.SIGPIPE)
+        except OSError as error:
+            _drop_stuck_output()
+            self._fail(_cause(error))
+
+    def _fail(self, message: str) -> NoReturn:
+        with contextlib.suppress(OSError):
+            click.echo(f"{self.name}: {printable(message)}", err=True)
+        sys.exit(2)
+
+
+def _drop_stuck_output() -> None:
+    """Or Python fails once more, flushing it at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with contextlib.suppress(OSError):
+            sys.stdout.close()
+
+
+def _cause(error: OSError) -> str:
+    reason = error.strerror or str(error)
+    if error.filename is not None:
+        return f"{error.filename}: {reason}"
+    if isinstance(error, FileNotFoundError):  # Only getcwd fails so without a name.
+        return "the current folder no longer exists"
+    return f"cannot write the output: {reason}"
+
+
+class Commands(PlainCommand, click.Group):
     """Imports a command only when it is called, so that none pays for another's libraries."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -22,14 +90,12 @@ class Commands(click.Group):
         command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
         return command
 
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except InputError as error:
-            click.echo(f"ipm: {error}", err=True)
-            ctx.exit(2)
 
-
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group("ipm", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ipm", message="ipm %(version)s")
 def main() -> None:
-    """Profile MPI jobs, and say where their time went and what to change."""
+    """Profile MPI jobs, and say where their time went and what to change.
+
+    \b
+    ipm run -- mpiexec -n 4 ./app
+    """

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import click
 
+from ipm.cli import PlainCommand
 from ipm.commands import report
-from ipm.errors import InputError
-from ipm.text import printable
 
 
-@click.command("ipm_parse", context_settings={"help_option_names": ["-h", "-help", "--help"]})
+@click.command("ipm_parse", cls=PlainCommand, context_settings={"help_option_names": ["-h", "-help", "--help"]})
 @click.argument("path", metavar="PROFILE", type=click.Path(path_type=Path))
 @click.option("-full", "--full", is_flag=True, help="Print every finding, region, call, site and file.")
 @click.option("-html", "--html", is_flag=True, help="Write the page into this folder, named after the profile.")
@@ -20,8 +19,4 @@ def main(context: click.Context, path: Path, full: bool, html: bool, output: Pat
     """Print a profile's summary or write its page, as `ipm report` does."""
     if html and not output:
         output = Path(re.sub(r"(\.xml)?(\.gz)?$", "", path.name) + ".html")
-    try:
-        context.invoke(report.command, path=path, output=output, full=full)
-    except InputError as error:
-        click.echo(f"ipm_parse: {printable(str(error))}", err=True)
-        context.exit(2)
+    context.invoke(report.command, path=path, output=output, full=full)

@@ -1,30 +1,11 @@
 """Writing results: a file whole or not at all, and a plain message where that fails."""
 
 import contextlib
-import io
 import os
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TextIO
 
 from ipm.errors import InputError
-
-
-@contextlib.contextmanager
-def standard_output() -> Iterator[TextIO]:
-    """Spells out characters that its encoding lacks. A closed pipe is left to click, which ends quietly."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        yield sys.stdout
-        sys.stdout.flush()
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        with contextlib.suppress(OSError):
-            sys.stdout.close()  # or Python fails once more, flushing at exit
-        raise InputError(f"cannot write the output: {error.strerror}") from None
 
 
 def write_file(path: Path, text: str, inputs: Iterable[Path] = ()) -> None:
@@ -36,7 +17,7 @@ def write_file(path: Path, text: str, inputs: Iterable[Path] = ()) -> None:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # a rename would replace /dev/stdout or a pipe
         else:
-            _replace(path.resolve(), data)
+            _replace(Path(os.path.realpath(path)), data)  # resolve() raises RuntimeError on a loop of links
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 

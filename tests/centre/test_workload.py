@@ -269,3 +269,17 @@ def test_a_newer_or_damaged_store_is_refused(centre, tmp_path):
         assert (result.exit_code, "cut.parquet" in result.stderr) == (2, True)
     (store / "_format.json").write_text('{"format": 2}')
     assert "has format 2" in workload("add", store, centre / "logs").stderr
+
+
+def test_the_page_never_replaces_a_part_of_the_store(tmp_path):
+    add(store := tmp_path / "store", known_job(tmp_path / "job.xml"))
+    before = contents(store)
+    for part in (store / "_format.json", *store.glob("jobs/*.parquet")):
+        assert workload("report", store, "-o", part).exit_code == 2
+    assert contents(store) == before
+
+
+def test_odd_queries(tmp_path):
+    add(store := tmp_path / "store", known_job(tmp_path / "job.xml"))
+    assert sql(store, "SELECT [1.5], {'a': 'nan'::DOUBLE}") == [([1.5], {"a": None})]
+    assert workload("sql", store, "SELECT '\udcff'").stderr == "ipm: the query is not UTF-8 text\n"

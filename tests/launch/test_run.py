@@ -51,6 +51,29 @@ def test_follows_the_librarys_settings(settings, tmp_path):
     assert only_profile(tmp_path / "logs").with_suffix(".html").exists()
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [{"IPM_SPOOL": "x" * 300}, {"IPM_LOGDIR": "/dev/null/logs"}, {"IPM_OUTFILE": "x" * 300}, {"TMPDIR": "/dev/null"}],
+    ids=lambda settings: next(iter(settings)),
+)
+def test_a_bad_setting_costs_neither_the_job_nor_its_page(settings, trouble, tmp_path):
+    job = ipm_run(tmp_path, *launcher(2), trouble(), "status", **settings)
+    assert job.returncode == 9, job.stderr
+    assert only_profile(tmp_path).with_suffix(".html").exists()
+
+
+def test_a_recovered_profile_is_not_poured_into_a_device(trouble, tmp_path):
+    (tmp_path / "sink").symlink_to("/dev/null")
+    assert ipm_run(tmp_path, *launcher(2), trouble(), "abort", IPM_OUTFILE="sink").returncode == 5
+    assert list(tasks(only_profile(tmp_path))) == [0, 1]
+
+
+def test_runs_a_script_that_names_no_interpreter(tmp_path):
+    (tmp_path / "job").write_text('exit "$1"')
+    (tmp_path / "job").chmod(0o755)
+    assert ipm_run(tmp_path, "./job", "7").returncode == 7
+
+
 def test_never_takes_another_jobs_profile_or_spool(trouble, tmp_path):
     other = ["env", "IPM_RUN_ID=another", *launcher(2), trouble()]
     job = ipm_run(tmp_path, "sh", "-c", '"$@"; "$@" abort', "sh", *other, IPM_SPOOL="spool")

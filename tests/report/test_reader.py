@@ -1,4 +1,4 @@
-"""Reading format 1, whole or with only what the contract requires."""
+"""Reading format 1, whole or with only what the format requires."""
 
 import gzip
 import math

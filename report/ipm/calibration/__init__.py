@@ -80,5 +80,6 @@ def _run(command: list[str]) -> str:
     except OSError as error:
         raise InputError(f"cannot run {command[0]}: {error.strerror}") from error
     if done.returncode:
-        raise InputError(f"{command[0]} ended with status {done.returncode}:\n{(done.stderr or done.stdout).strip()}")
+        said = " ".join((done.stderr or done.stdout).split())
+        raise InputError(f"{command[0]} ended with status {done.returncode}" + (f": {said}" if said else ""))
     return done.stdout

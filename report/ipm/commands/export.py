@@ -1,11 +1,11 @@
 """`ipm export`"""
 
+import sys
 from pathlib import Path
 
 import click
 
 from ipm.machine import load_machine
-from ipm.output import standard_output
 from ipm.peak import peak_of, peak_options
 from ipm.progress import read_with_progress
 from ipm.tables import TABLE_NAMES, records, table
@@ -23,8 +23,7 @@ def command(path: Path, name: str, style: str, peak_gflops: float | None, machin
     """Print one table of a profile. What is unknown is null in JSON and empty in CSV."""
     peak_gflops = peak_of(peak_gflops, load_machine(machine_file) if machine_file else None)
     columns = table(read_with_progress(path), name, peak_gflops)
-    with standard_output() as out:
-        if style == "csv":
-            write_csv(columns, records(columns), out)
-        else:
-            write_json(records(columns), out)
+    if style == "csv":
+        write_csv(columns, records(columns), sys.stdout)
+    else:
+        write_json(records(columns), sys.stdout)

@@ -33,7 +33,13 @@ NODES_SHOWN = 8
     help="A summary (the default), JSON, or the file that a launcher takes.",
 )
 @click.option("--hosts", metavar="A,B,...", help="The hosts of the next run. Default: the profile's.")
-@click.option("-o", "--output", type=click.Path(path_type=Path), help="Write to this file, not to standard output.")
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="Write to this file, not to standard output.",
+)
 def command(path: Path, ranks_per_node: int, form: str, hosts: str | None, output: Path | None) -> None:
     """Place ranks so that fewer bytes cross the network.
 

@@ -13,12 +13,14 @@ from ipm.text import counted, printable
 
 @click.command("recover")
 @click.argument("folders", metavar="SPOOL...", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option("-o", "--output", metavar="PROFILE", type=click.Path(path_type=Path), help="The file to write.")
+@click.option(
+    "-o", "--output", metavar="PROFILE", type=click.Path(path_type=Path), help="Default: a new name in this folder."
+)
 @click.option("--job", "cookie", metavar="COOKIE", help="The job to recover, if not the newest.")
 def command(folders: tuple[Path, ...], output: Path | None, cookie: str | None) -> None:
-    """Make a profile from what a dead job left in its IPM_SPOOL folder.
+    """Make a profile from the spools that a dead job left.
 
-    Name several folders if the ranks' spools lie apart. The spools are left as they are.
+    SPOOL is the job's IPM_SPOOL folder; name several if the ranks' spools lie apart. The spools are left as they are.
     """
     if output and output.suffix == ".spool":
         raise InputError(f"cannot write {output}: that is the name of a spool; choose another")

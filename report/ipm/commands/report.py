@@ -5,7 +5,6 @@ from pathlib import Path
 import click
 
 from ipm.machine import load_machine
-from ipm.output import standard_output
 from ipm.peak import peak_of, peak_options
 from ipm.progress import read_with_progress
 from ipm.text import printable
@@ -17,7 +16,7 @@ from ipm.text import printable
 @click.option("--full", is_flag=True, help="Print every finding, region, call, site and file.")
 @peak_options
 def command(path: Path, output: Path | None, full: bool, peak_gflops: float | None, machine_file: Path | None) -> None:
-    """Say where a job's time went and what to change, in the terminal or as a page.
+    """Say where a job's time went, and what to change.
 
     PROFILE is an *.ipm.xml file, gzipped or not, from this profiler or from IPM 0.98 to 2.0.6.
     """
@@ -32,5 +31,4 @@ def command(path: Path, output: Path | None, full: bool, peak_gflops: float | No
     else:
         from ipm.views.terminal import summary
 
-        with standard_output() as out:
-            print(summary(profile, peak_gflops, full), file=out)
+        click.echo(summary(profile, peak_gflops, full))

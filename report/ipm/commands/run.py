@@ -28,7 +28,7 @@ from ipm.text import printable
 @click.option("-o", "--output", metavar="DIR", type=click.Path(path_type=Path), help="Where the profile and page go.")
 @click.argument("words", metavar="-- COMMAND...", nargs=-1, type=click.UNPROCESSED)
 def command(output: Path | None, words: tuple[str, ...]) -> None:
-    """Run a job under the profiler, then write its page and print its findings.
+    """Profile a job, write its page and print its findings.
 
     \b
         ipm run -- mpiexec -n 4 ./app
@@ -36,7 +36,7 @@ def command(output: Path | None, words: tuple[str, ...]) -> None:
     It exits as the job did. If the job crashes or is killed, the profile is recovered from its spools;
     while it runs, `ipm top` shows it.
     """
-    if not words:
+    if not words or not words[0]:
         raise InputError("name the job to run, as in: ipm run -- mpiexec -n 4 ./app")
     library = installed("lib/libipm.so")
     words_run, environment = preloaded(words, _with_settings(callers_environment(), output), library)

@@ -24,7 +24,7 @@ REFRESH_S = 1.0
 @click.option("--once", is_flag=True, help="Print one snapshot and stop, as it does without a terminal.")
 @click.option("--job", "cookie", metavar="COOKIE", help="The job to show, if not the newest.")
 def command(folder: Path | None, once: bool, cookie: str | None) -> None:
-    """Show a running job: its breakdown so far, what each rank is in, and who waits for whom.
+    """Show a running job, and who waits for whom.
 
     SPOOL is the job's IPM_SPOOL folder; by default, the one that `ipm run` uses.
     """

@@ -47,14 +47,15 @@ def add(store: Path, paths: tuple[Path, ...], processes: int | None, all_finding
 @store_argument
 @click.option("-o", "--output", metavar="PAGE.html", required=True, type=click.Path(path_type=Path), help="The page.")
 def report(store: Path, output: Path) -> None:
-    """Write the page of STORE: who uses the machine, how, and what is wasted."""
+    """Write the page of STORE: who uses what, and what is wasted."""
     from ipm.views.html.workload import workload_page
     from ipm.workload.overview import overview
     from ipm.workload.queries import connect
+    from ipm.workload.store import Store
 
     with connect(store) as database:
         facts = overview(database)
-    write_file(output, workload_page(store.resolve().name, facts))
+    write_file(output, workload_page(store.resolve().name, facts), Store(store).contents())
     click.echo(f"Wrote {printable(str(output))}: {counted(facts.total.jobs, 'job')}.")
 
 

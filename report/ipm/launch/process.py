@@ -1,11 +1,14 @@
 """Runs the job as if nothing stood between it and its caller."""
 
+import contextlib
+import errno
 import functools
 import os
+import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from ipm.errors import InputError
@@ -35,11 +38,7 @@ def run_to_end(words: Sequence[str], environment: Mapping[str, str]) -> int:
     awaited = {*FORWARDED, signal.SIGCHLD}
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     mask = signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
-    unblock = functools.partial(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
-    try:
-        job = subprocess.Popen(words, env=environment, close_fds=False, preexec_fn=unblock)
-    except OSError as error:
-        raise InputError(f"cannot run {words[0]!r}: {error.strerror}") from None
+    job = _start(words, environment, functools.partial(signal.pthread_sigmask, signal.SIG_SETMASK, mask))
     while True:
         received = signal.sigwaitinfo(awaited)
         if received.si_signo == signal.SIGCHLD:
@@ -47,7 +46,20 @@ def run_to_end(words: Sequence[str], environment: Mapping[str, str]) -> int:
                 return code if code >= 0 else 128 - code
         # The terminal has sent Ctrl-C to the job as well, and launchers take a second one as "kill at once".
         elif not (received.si_signo in TYPED and received.si_code == SI_KERNEL):
-            os.kill(job.pid, received.si_signo)
+            with contextlib.suppress(PermissionError):  # A set-user-ID launcher may be out of reach.
+                os.kill(job.pid, received.si_signo)
+
+
+def _start(
+    words: Sequence[str], environment: Mapping[str, str], prepare: Callable[[], object]
+) -> subprocess.Popen[bytes]:
+    try:
+        return subprocess.Popen(words, env=environment, close_fds=False, preexec_fn=prepare)
+    except OSError as error:
+        # As shells do, take a program of no known format for a script that lacks its #! line.
+        if error.errno == errno.ENOEXEC and (script := shutil.which(words[0])):
+            return _start(["/bin/sh", script, *words[1:]], environment, prepare)
+        raise InputError(f"cannot run {words[0]!r}: {error.strerror}") from None
 
 
 def end_on_signal(status: int) -> None:

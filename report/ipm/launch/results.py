@@ -4,7 +4,7 @@ import contextlib
 import datetime
 import mmap
 import os
-import tempfile
+import stat
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -16,11 +16,21 @@ def names_folder(outfile: str) -> bool:
     return outfile.endswith("/") or os.path.isdir(outfile)  # noqa: PTH112 (Path's raises where it may not look)
 
 
+def _is_special(outfile: str) -> bool:
+    """The library will not replace a device or a pipe, and writes to the folder that the job started in."""
+    with contextlib.suppress(OSError):
+        return stat.S_IFMT(Path(outfile).stat().st_mode) not in (stat.S_IFREG, stat.S_IFDIR)
+    return False
+
+
 class Results:
     """Made before the job starts. A new file is the job's if it holds the job's IPM_RUN_ID."""
 
     def __init__(self, settings: Mapping[str, str]) -> None:
+        self._start_folder = Path.cwd()
         outfile = settings.get("IPM_OUTFILE", "")
+        if _is_special(outfile):
+            outfile = str(self._start_folder)
         self.outfile = Path(outfile).absolute() if outfile and not names_folder(outfile) else None
         self.folder = self.outfile.parent if self.outfile else Path(outfile or settings["IPM_LOGDIR"]).absolute()
         self.spool = Path(settings["IPM_SPOOL"]) if settings.get("IPM_SPOOL") else None
@@ -53,8 +63,8 @@ class Results:
         )
         for folder in {
             self.folder,
-            Path.cwd(),
-            Path(tempfile.gettempdir()),
+            self._start_folder,
+            spool.temporary_folder(),
             *(self.folder / f"{day:%Y/%m/%d}" for day in days),
         }:
             with contextlib.suppress(OSError):

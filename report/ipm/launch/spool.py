@@ -1,9 +1,9 @@
 """Spools, by way of ipm-recover: only that program knows their format."""
 
+import contextlib
 import os
 import shutil
 import subprocess
-import tempfile
 from pathlib import Path
 from typing import IO
 
@@ -18,7 +18,13 @@ def default_folder() -> Path:
     """Local storage that every node has, with nothing to create or to leave behind."""
     if os.access(MEMORY_FOLDER, os.W_OK) and shutil.disk_usage(MEMORY_FOLDER).free >= ROOM_BYTES:
         return MEMORY_FOLDER
-    return Path(tempfile.gettempdir())
+    return temporary_folder()
+
+
+def temporary_folder() -> Path:
+    """The library's choice. Python's differs, and fails where no folder can be written."""
+    named = Path(os.environ.get("TMPDIR", ""))
+    return named if named.is_absolute() else Path("/tmp")
 
 
 def chosen_folder() -> Path:
@@ -26,7 +32,9 @@ def chosen_folder() -> Path:
 
 
 def files(folder: Path, cookie: str = "*") -> list[Path]:
-    return list(folder.glob(f"ipm-{cookie}.*.spool"))
+    with contextlib.suppress(OSError):  # The library warns of a bad folder, and the job runs all the same.
+        return list(folder.glob(f"ipm-{cookie}.*.spool"))
+    return []
 
 
 def cookies(folder: Path) -> set[str]:

@@ -157,4 +157,4 @@ def signed_seconds(seconds: float) -> str:
 def percent(change: TimeChange) -> str:
     if change.old_s is None or change.new_s is None:
         return "new" if change.old_s is None else "gone"
-    return UNKNOWN if change.percent is None else f"{change.percent:+,.1f}%"
+    return UNKNOWN if change.percent is None else f"{round(change.percent, 1) or 0:+,.1f}%"

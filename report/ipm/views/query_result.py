@@ -48,4 +48,8 @@ def write_json(names: list[str], rows: Iterable[Row], out: TextIO) -> None:
 def _plain(value: Any) -> Any:
     if isinstance(value, float | Decimal):
         return float(value) if math.isfinite(value) else None
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
     return value

@@ -41,6 +41,10 @@ def connect(folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:
 
 def select(database: duckdb.DuckDBPyConnection, query: str) -> duckdb.DuckDBPyConnection:
     """Runs one statement that only reads."""
+    try:
+        query.encode()
+    except UnicodeEncodeError:
+        raise InputError("the query is not UTF-8 text") from None
     statements = database.extract_statements(query)
     reading = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
     if len(statements) != 1 or statements[0].type not in reading:

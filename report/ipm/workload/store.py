@@ -81,6 +81,9 @@ class Store:
     def files(self) -> list[Path]:
         return sorted(self.folder.glob("jobs/[!._]*.parquet"))
 
+    def contents(self) -> list[Path]:
+        return [self.folder / FORMAT_FILE, *self.files()]
+
     def keys(self, column: str) -> Keys:
         return Keys(_column(file, column) for file in self.files())
 
