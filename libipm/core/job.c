@@ -111,6 +111,17 @@ void ipm_job_warn_of_memory(bool has_profile) {
            ipm_settings()->spool[0] ? "; `ipm recover` can make a whole one from IPM_SPOOL" : "");
 }
 
+/* How long this thread has been ready to run without a CPU, or 0 where the kernel does not say. */
+static uint64_t queued_ns(void) {
+  char text[96] = "";
+  int fd = open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
+  if (fd < 0) return 0;
+  ssize_t length = read(fd, text, sizeof text - 1);
+  close(fd);
+  const char *second = length > 0 ? strchr(text, ' ') : NULL;
+  return second ? strtoull(second, NULL, 10) : 0;
+}
+
 void ipm_job_begin(uint64_t init_ticks) {
   struct ipm_rank *rank = ipm_this_rank;
   struct ipm_thread *thread = ipm_thread_self();
@@ -122,6 +133,7 @@ void ipm_job_begin(uint64_t init_ticks) {
     rank->main_thread = thread->table.thread;
     thread->on_main = IPM_ON_MAIN;
     thread->bin_ends = 0;
+    rank->queued_before_ns = queued_ns();
     rank->began_epoch_ns = ipm_clock_ns(CLOCK_REALTIME);
     uint64_t now = ipm_ticks();
     ipm_regions_begin_timing(thread, now);
@@ -137,6 +149,8 @@ void ipm_job_end(void) {
   ipm_phase_set(IPM_FINISHED);
   ipm_regions_read_meters();
   uint64_t now = ipm_ticks();
+  const struct ipm_thread *thread = ipm_thread_self();
+  rank->queued_ns = thread && thread->on_main ? queued_ns() : 0;
   struct rusage usage;
   if (getrusage(RUSAGE_SELF, &usage) == 0) rank->peak_kib = usage.ru_maxrss;
   rank->ns_per_tick = ipm_clock_ns_per_tick();

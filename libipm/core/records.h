@@ -223,4 +223,6 @@ struct ipm_rank {
   char host[72], machine[72], scheduler_job[64], mpi_library[128];
   char counter_names[IPM_MAX_COUNTERS][64];
   struct ipm_timeline timeline;
+  /* The main thread's wait for a CPU, up to `began` and up to `ended`; 0 if unknown. */
+  uint64_t queued_before_ns, queued_ns;
 };

@@ -84,6 +84,8 @@ static void write_performance(struct ipm_xml *xml, const struct ipm_survey *surv
   ipm_attr_count(xml, "threads", survey->records[IPM_THREAD].count);
   ipm_attr_seconds(xml, "init_s", ipm_survey_ns(survey, rank->init_ticks));
   ipm_attr_seconds(xml, "paused_s", ipm_survey_ns(survey, paused));
+  if (survey->state == IPM_STATE_FINISHED && rank->queued_ns)
+    ipm_attr_seconds(xml, "queued_s", rank->queued_ns - rank->queued_before_ns);
   ipm_attr_seconds(xml, "call_cost_s", (uint64_t)(rank->call_cost_ticks * rank->ns_per_tick + 0.5));
   ipm_xml_raw(xml, "/>\n");
   ipm_write_modules(xml, run);
