@@ -197,3 +197,43 @@ def test_lost_ranks_and_detail_always_show(tables_of):
     (finding,) = tables_of([task], ranks=4, partial=True).findings
     assert finding["kind"] == "distorted"
     assert all(words in finding["text"] for words in ("Ranks 1-3 of 4: missing", "5 calls lost", "MPI_Send"))
+
+
+def queued(seconds, cpu_share):
+    return {"cpu_share": cpu_share, "perf": {"queued_s": seconds}}
+
+
+@pytest.mark.parametrize(
+    ("tasks", "expected"),
+    [
+        (job([], [], **queued(0.1, 0.01)), []),
+        (job([], [], **queued(50, 0.5)), [("starved", "ipm_main", 0, 50)]),
+        # Sleepers on too few cores: the scheduler delays each reduction a little.
+        (job(*[[reduce(15, 3000)]] * 4, **queued(10, 0.05)), []),
+        (job(*[[reduce(60)]] * 4, **queued(30, 0.3)), [("moving_imbalance", "work", 0, 60)]),
+        (
+            job(*[[reduce(80)]] * 3, **queued(50, 0.3)) + job([reduce(0)], **queued(1, 0.01)),
+            [("late_rank", "work", 3, 60)],
+        ),
+    ],
+)
+def test_only_a_rank_that_wants_a_cpu_is_starved(tables_of, tasks, expected):
+    assert blamed(tables_of(tasks)) == expected
+
+
+def test_stalls_on_crowded_cores_do_not_hide_tiny_messages(tables_of):
+    rows = [Row("MPI_Bcast", 2, 10**5, 16, 0), Row("MPI_Comm_split", 90, 10**2)]
+    assert [row["kind"] for row in tables_of(job(rows, rows, **queued(50, 0.5))).findings] == ["tiny_messages"]
+    assert tables_of(job(rows, rows, **queued(0, 1))).findings == []
+
+
+def test_a_sendrecv_that_sends_to_nobody_still_waits_for_its_message(tables_of):
+    edge = [Row("MPI_Sendrecv", 40, 100, 0, -2), Row("MPI_Send", 0, 100, 0, -2)]
+    tables = tables_of(job(edge, [Row("MPI_Sendrecv", 0.0001, 100, 8, 0)]))
+    assert waits(tables) == [40, 0]
+    assert blamed(tables) == [("late_rank", "work", 1, 20)]
+
+
+def test_waiting_in_a_send_blames_the_receiver(tables_of):
+    tasks = job([Row("MPI_Ssend", 31, 100, 8, 1)], [Row("MPI_Ssend", 29, 100, 8, 0)])
+    assert blamed(tables_of(tasks)) == [("late_receiver", "work", 1, 30)]

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import ipm
 import pytest
-from ipm.readers import read_profile
-from mpi_jobs import compile_program, profile_job, run_job
+from mpi_jobs import compile_program, profile_job
+from timed_jobs import holds
 
 SOURCE = Path(__file__).parent / "programs" / "problems.c"
 XDLU = Path("/usr/lib", sysconfig.get_config_var("MULTIARCH") or "", "scalapack/mpich-tests/xdlu")
@@ -35,21 +35,6 @@ def problems(tmp_path_factory):
     return compile_program(SOURCE, tmp_path_factory.mktemp("problems"))
 
 
-def holds(check, command, folder):
-    """Runs a job and checks its tables. A rank that lacks a core has a real problem, so such a run cannot fail."""
-    for attempt in range(3):
-        path = folder / f"{attempt}.xml"
-        job = run_job(command, folder, env={"IPM_OUTFILE": path, "OPENBLAS_NUM_THREADS": 1})
-        assert job.returncode == 0, job.stderr
-        try:
-            return check(ipm.load(path))
-        except AssertionError:
-            tasks = read_profile(path).tasks
-            if (tasks.user_s + tasks.system_s > 0.97 * tasks.wall_s).all():
-                raise
-    return pytest.skip("the machine is too busy to give two ranks a core each")
-
-
 def only(tables, kind):
     found = [finding for finding in tables.findings if finding["kind"] == kind]
     assert len(found) == 1, tables.findings
@@ -58,7 +43,8 @@ def only(tables, kind):
 
 @pytest.mark.parametrize("kind", EXPECTED)
 def test_the_problem_is_found_with_its_line(problems, tmp_path, kind):
-    def check(tables):
+    def check(profile):
+        tables = ipm.load(profile)
         finding, (mark, rank) = only(tables, kind), EXPECTED[kind]
         line = int(re.match(r"problems\.c:(\d+)", finding["site"])[1])
         assert f"at: {mark}" in SOURCE.read_text().split("\n")[line - 1]
@@ -71,7 +57,8 @@ def test_the_problem_is_found_with_its_line(problems, tmp_path, kind):
 
 @pytest.mark.parametrize("kind", [*EXPECTED, "starved"])
 def test_the_healthy_twin_gets_no_finding(problems, tmp_path, kind):
-    def check(tables):
+    def check(profile):
+        tables = ipm.load(profile)
         assert tables.findings == []
 
     holds(check, [problems, kind, "healthy"], tmp_path)
@@ -81,13 +68,15 @@ def test_a_rank_that_lacks_its_cpu_is_found(problems, tmp_path):
     assert only(ipm.load(profile_job([problems, "starved", "sick"], tmp_path)), "starved")["seconds"] > 0.15
 
 
-@pytest.mark.parametrize("problem", ["late_rank", "hidden_late_rank"])
+@pytest.mark.parametrize("problem", ["late_rank", "sleeping_late_rank", "hidden_late_rank"])
 def test_the_late_rank_costs_what_was_planted(problems, tmp_path, problem):
-    def check(tables):
+    def check(profile):
+        tables = ipm.load(profile)
         finding = only(tables, "late_rank")
         assert (finding["rank"], finding["seconds"]) == (1, pytest.approx(PLANTED_S, rel=0.1))
         waits = [row["wait_s"] for row in tables.breakdown if row["region"] == "work"]
         assert waits == pytest.approx([2 * PLANTED_S, 0], abs=0.2 * PLANTED_S)
+        assert tables.findings[0]["kind"] in ("late_rank", "serial_io")
         if problem == "hidden_late_rank":
             assert tables.efficiency[0]["load_balance"] > 0.95
             assert only(tables, "serial_io")["rank"] == 0
@@ -98,7 +87,8 @@ def test_the_late_rank_costs_what_was_planted(problems, tmp_path, problem):
 @pytest.mark.skipif(not XDLU.exists(), reason="ScaLAPACK's tests are not installed")
 @pytest.mark.parametrize(("rows", "columns"), [(2, 1), (1, 2)])
 def test_lu_is_blamed_for_pivoting_only_across_process_rows(tmp_path, rows, columns):
-    def check(tables):
+    def check(profile):
+        tables = ipm.load(profile)
         texts = [finding["text"] for finding in tables.findings if finding["kind"] == "tiny_messages"]
         assert [bool(re.search(r"pivoting \(.*pdgetf2", text)) for text in texts] == [True] * (rows - 1)
 

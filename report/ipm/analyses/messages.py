@@ -24,6 +24,11 @@ def rows_named(profile: Profile, pattern: str) -> Mask:
     return np.array([re.fullmatch(pattern, call) is not None for call in profile.calls], np.bool_)[profile.rows.call]
 
 
+def has_peer(profile: Profile) -> Mask:
+    """A Sendrecv shows the peer of its send, so at the edge of a grid it shows none and still receives."""
+    return np.where(profile.rows.peer == PROC_NULL, profile.rows_of_kind(Kind.SENDRECV), True)
+
+
 @once_a_profile
 def row_entries(profile: Profile) -> Ints:
     """Each row's position in `profile.times`."""
@@ -35,6 +40,8 @@ def carried(profile: Profile) -> Carried:
     """A row's own size; for calls that start or complete requests, a share of the region's nonblocking messages."""
     rows = profile.rows
     size = rows.size.astype(np.float64)
+    if (only_receives := (rows.peer == PROC_NULL) & has_peer(profile)).any():
+        size[only_receives] = _mean_received(profile)[row_entries(profile)[only_receives]]
     completing = profile.rows_of_kind(Kind.WAIT) | rows_named(
         profile, "MPI_Start(all)?|MPI_Win_(fence|flush.*|unlock.*)"
     )
@@ -47,6 +54,14 @@ def carried(profile: Profile) -> Carried:
     message_bytes[completing] = moved[entry] / np.maximum(messages[entry], 1)
     call_bytes[completing] = moved[entry] / np.maximum(calls[entry], 1)
     return Carried(message_bytes, call_bytes)
+
+
+def _mean_received(profile: Profile) -> Floats:
+    """The size of a message that arrived, for each of `profile.times`."""
+    received, entries = profile.received, len(profile.times)
+    entry = profile.time_of(received.dest, received.region)
+    messages = np.bincount(entry, received.count, entries)
+    return np.asarray(np.bincount(entry, received.bytes, entries) / np.maximum(messages, 1), np.float64)
 
 
 def _in_flight(profile: Profile) -> tuple[Floats, Floats]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ipm.analyses.messages import PROC_NULL, carried, rows_named
+from ipm.analyses.messages import carried, has_peer, rows_named
 from ipm.calls import Kind
 from ipm.columns import Floats, Groups, Ints, Mask, Table
 from ipm.model import Profile, once_a_profile
@@ -37,7 +37,7 @@ def waits(profile: Profile) -> Waits:
     result = Waits(np.zeros(len(rows)), np.full(len(rows), -1, np.int32), np.zeros(len(rows), np.bool_))
     if profile.job.ranks == 1:
         return result
-    possible = (rows.count > 0) & (rows.comm_size != 1) & (rows.peer != PROC_NULL)
+    possible = (rows.count > 0) & (rows.comm_size != 1) & has_peer(profile)
     meets = profile.rows_of_kind(Kind.BARRIER, Kind.ALL_TO_ALL) | rows_named(profile, _ALSO_SYNCHRONISING)
     if len(chosen := np.flatnonzero(possible & meets)):
         result.seconds[chosen], result.meeting[chosen], result.moving[chosen] = _at_meetings(profile, chosen)

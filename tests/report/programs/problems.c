@@ -1,6 +1,8 @@
 /* problems NAME sick|healthy: one performance problem on two ranks, or the same work without it. */
+#define _GNU_SOURCE
 #include <fcntl.h>
 #include <mpi.h>
+#include <sched.h>
 #include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
@@ -43,6 +45,11 @@ static void swap(int size) {
 
 static void late_rank(void) {
   work(sick && rank == 1 ? 3 * STEP_S : STEP_S);
+  sum();
+}
+
+static void sleeping_late_rank(void) {
+  usleep((useconds_t)(1e6 * (sick && rank == 1 ? 3 * STEP_S : STEP_S)));
   sum();
 }
 
@@ -114,11 +121,20 @@ static void setup_churn(void) {
   }
 }
 
+/* Both ranks compute on one core. Their twins use as little CPU time, but want no more. */
 static void starved(void) {
-  if (sick && rank == 1)
-    usleep((useconds_t)(2e6 * STEP_S));
-  else
-    work(2 * STEP_S);
+  if (!sick) {
+    usleep((useconds_t)(4e6 * STEP_S));
+    return;
+  }
+  int core = sched_getcpu();
+  if (step == 0) {
+    MPI_Bcast(&core, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    cpu_set_t only = {0};
+    CPU_SET(core, &only);
+    if (sched_setaffinity(0, sizeof only, &only) != 0) MPI_Abort(MPI_COMM_WORLD, 1);
+  }
+  work(4 * STEP_S);
 }
 
 static void distorted(void) {
@@ -137,7 +153,7 @@ static const struct {
     PROBLEM(moving_imbalance), PROBLEM(tiny_messages),   PROBLEM(latency_bound_reductions),
     PROBLEM(late_sender),      PROBLEM(bandwidth_bound), PROBLEM(small_io),
     PROBLEM(metadata),         PROBLEM(polling),         PROBLEM(setup_churn),
-    PROBLEM(starved),          PROBLEM(distorted),
+    PROBLEM(starved),          PROBLEM(distorted),       PROBLEM(sleeping_late_rank),
 };
 
 int main(int argc, char **argv) {

@@ -10,7 +10,6 @@ __all__ = ["Finding", "findings"]
 # Each rule takes its seconds from those that the rules before it left, so causes come before their symptoms.
 _CAUSES = (files.serial_io, imbalance.late_rank)
 _COSTS = (
-    messages.tiny_messages,
     messages.latency_bound_reductions,
     imbalance.moving_imbalance,
     imbalance.late_sender,
@@ -28,6 +27,7 @@ def findings(profile: Profile, source_lines: bool = True) -> list[Finding]:
     scopes = ledger.scopes()
     found = [machine.slow_host(ledger)]
     found += [rule(scope) for rule in _CAUSES for scope in scopes]
+    found += [messages.tiny_messages(scope) for scope in scopes if scope.could_matter]
     found.append(machine.starved(ledger))
     found += [finding for scope in scopes if scope.could_matter for finding in imbalance.last_to_arrive(scope)]
     found += [rule(scope) for rule in _COSTS for scope in scopes if scope.could_matter]

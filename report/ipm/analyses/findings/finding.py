@@ -9,6 +9,7 @@ TITLES = {
     "tiny_messages": "Tiny messages",
     "latency_bound_reductions": "Latency-bound reductions",
     "late_sender": "Late sender",
+    "late_receiver": "Late receiver",
     "bandwidth_bound": "Bandwidth-bound",
     "small_io": "Small I/O",
     "metadata": "Metadata and syncs",

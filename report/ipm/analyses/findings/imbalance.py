@@ -101,10 +101,11 @@ def late_sender(scope: Scope) -> Finding | None:
     whom = "its peers" if peer is None else f"rank {peer}"
     problem = f"Rank {waiter} waits for {whom}{scope.phrase}, in {ledger.call_and_site(claim)}."
     if profile.call_kinds[profile.rows.call[row]] == Kind.SEND:
-        advice = "The receiver comes late: post receives earlier, or send with MPI_Isend and work meanwhile."
+        kind, advice = "late_receiver", "Post receives earlier, or send with MPI_Isend and work meanwhile."
     else:
+        kind = "late_sender"
         advice = f"Look at what keeps {whom} from sending; send earlier, or post the receive first and work meanwhile."
-    return scope.report("late_sender", claim, problem, advice, waiter if peer is None else peer)
+    return scope.report(kind, claim, problem, advice, waiter if peer is None else peer)
 
 
 def _awaited_rank(scope: Scope, row: int) -> int | None:

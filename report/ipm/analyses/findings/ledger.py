@@ -15,6 +15,7 @@ WORTH_SHARE = 0.05  # of the wall time
 LEAST_WORK_S = 0.001
 LEAST_WAIT_S = 0.02  # one hiccup of the scheduler delays a rank by about as much
 MOST_RARE_REGIONS = 20
+CROWDED_SHARE = 0.1
 
 
 @dataclass
@@ -44,6 +45,12 @@ class Ledger:
         self.io_s = profile.without_nested(profile.times.io_s)
         self.early_s = _finished_early(profile)
         self.blamed_s = np.zeros(self.ranks)  # each rank's CALC that a finding has called too much
+
+    @cached_property
+    def is_crowded(self) -> bool:
+        """Whether some rank is known to have waited for a CPU for much of the run."""
+        tasks = self.profile.tasks
+        return bool((tasks.queued_s > CROWDED_SHARE * tasks.wall_s).any())
 
     def scopes(self) -> list["Scope"]:
         """The regions long enough to hold a finding, inner ones first."""

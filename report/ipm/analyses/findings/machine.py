@@ -13,6 +13,7 @@ from ipm.text import counted, format_percent, format_seconds
 SLOW_HOST = 1.15  # times the other hosts' CALC
 LEAST_CPU_SHARE = 0.8
 LEAST_MISSING_S = 0.25  # IPM 2 counts MPI's start-up, which idles for nearly as long
+TIME_SLICE_S = 0.01  # how long a call may wait merely because its peer is queued for a CPU
 COST_SHARE, LEAST_COST_S = 0.02, 0.005
 
 
@@ -43,38 +44,35 @@ def slow_host(ledger: Ledger) -> Finding | None:
 
 
 def starved(ledger: Ledger) -> Finding | None:
-    profile = ledger.profile
+    """Also takes the scheduler's short delays from the ledger where they are too few to report."""
+    profile, rows = ledger.profile, ledger.profile.rows
     whole = profile.times.where(profile.times.region == MAIN)
     runnable_s = whole.wall_s - whole.io_s
-    missing_s = runnable_s - whole.cpu_s - ledger.blamed_s
-    is_starved = (missing_s > (1 - LEAST_CPU_SHARE) * runnable_s) & (missing_s > LEAST_MISSING_S)
+    is_measured = ~np.isnan(profile.tasks.queued_s)
+    queued_s = np.where(is_measured, profile.tasks.queued_s, runnable_s - whole.cpu_s - ledger.blamed_s)
+    awake_s = np.minimum(whole.cpu_s + queued_s, runnable_s)
+    denied = np.nan_to_num(ratio(queued_s, awake_s))
+    is_crowded = (denied > 1 - LEAST_CPU_SHARE) & (is_measured | (queued_s > LEAST_MISSING_S))
+    if not is_crowded.any():
+        return None
+    # A rank loses nothing by lacking a CPU while it sleeps, or while it waits for one that is late anyway.
+    computing_s = (whole.calc_s - np.maximum(runnable_s - awake_s, ledger.blamed_s)).clip(0)
+    in_calc_s = np.where(is_crowded, computing_s * denied, 0)
+    claim = ledger.claim(waiting=(ledger.waiting <= TIME_SLICE_S * rows.count) & (is_crowded.mean() >= 0.5))
+    ledger.settle(claim)
+    lost_s = np.minimum(in_calc_s + np.bincount(ledger.task, claim.seconds, ledger.ranks), queued_s)
+    is_starved = is_crowded & (lost_s > np.maximum((1 - LEAST_CPU_SHARE) * runnable_s, LEAST_MISSING_S))
     if not is_starved.any():
         return None
-    missing_s = np.where(is_starved, missing_s, 0)
-    # Sleep takes CPU time from CALC alone. Ranks that lack more than that were kept off their cores inside MPI too,
-    # and where most were, they waited for each other because of it.
-    kept_off = missing_s > 1.2 * whole.calc_s
-    kept_off &= kept_off.mean() > 0.5
-    calc_s = (whole.calc_s - ledger.blamed_s).clip(0)
-    in_calc_s = np.where(kept_off, calc_s * ratio(missing_s, runnable_s), np.minimum(missing_s, calc_s))
-    waited_s = np.maximum(np.bincount(ledger.task, ledger.waiting, ledger.ranks), 1e-12)
-    claim = ledger.claim()
-    claim.waiting += (
-        ledger.waiting * np.where(kept_off, 1, ((missing_s - in_calc_s) / waited_s).clip(0, 1))[ledger.task]
-    )
-    seconds = ledger.mean(in_calc_s) + ledger.mean(claim.seconds)
-    if seconds < LEAST_WAIT_S:
-        return None
-    ledger.settle(claim)
-    task = int(missing_s.argmax())
+    task = int(np.where(is_starved, lost_s, 0).argmax())
     rank, host = int(whole.rank[task]), profile.hosts[profile.tasks.host[task]]
     others = int(is_starved.sum()) - 1
     likewise = f", and {counted(others, 'other rank')} for under {LEAST_CPU_SHARE:.0%}" if others else ""
-    problem = (
-        f"Rank {rank} on {host} had a CPU for only {format_percent(whole.cpu_s[task] / runnable_s[task])} of its time "
-        f"outside file I/O{likewise}."
-    )
-    advice = "Check binding, thread counts and other load on that host, or whether the program sleeps."
+    span = "the time that it was ready to run" if is_measured[task] else "its time outside file I/O"
+    problem = f"Rank {rank} on {host} had a CPU for only {format_percent(1 - denied[task])} of {span}{likewise}."
+    doubt = "" if is_measured[task] else ", or whether the program sleeps"
+    advice = f"Check binding, thread counts and other load on that host{doubt}."
+    seconds = ledger.mean(in_calc_s) + ledger.mean(claim.seconds)
     return ledger.finding("starved", MAIN, rank, seconds, claim, problem, advice)
 
 

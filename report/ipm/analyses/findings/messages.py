@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from ipm.analyses.findings.finding import Finding
-from ipm.analyses.findings.ledger import Claim, Scope
-from ipm.analyses.messages import PROC_NULL, carried, rows_named
+from ipm.analyses.findings.ledger import LEAST_WORK_S, WORTH_SHARE, Claim, Scope
+from ipm.analyses.messages import PROC_NULL, carried, has_peer, rows_named
 from ipm.analyses.waits import row_waits
 from ipm.calls import IO_KINDS, Kind
 from ipm.columns import Mask
@@ -27,17 +27,20 @@ _PIVOTING = re.compile(r"p[sdcz](getf2|laswp|lapiv|swap|amax)")
 def tiny_messages(scope: Scope) -> Finding | None:
     ledger, profile, rows, sent = scope.ledger, scope.profile, scope.profile.rows, scope.profile.sent
     broadcasts = rows_named(profile, "MPI_I?[Bb]cast") & (rows.comm_size != 1)
-    tiny = scope.rows & (carried(profile).message_bytes <= TINY_BYTES) & _has_size(scope) & (rows.peer != PROC_NULL)
-    sends = tiny & profile.rows_of_kind(Kind.SEND, Kind.SENDRECV, Kind.PUT, Kind.GET)
+    tiny = scope.rows & (carried(profile).message_bytes <= TINY_BYTES) & _has_size(scope) & has_peer(profile)
+    sends = tiny & (rows.peer != PROC_NULL) & profile.rows_of_kind(Kind.SEND, Kind.SENDRECV, Kind.PUT, Kind.GET)
     # Only the traffic knows the messages of persistent requests.
     in_traffic = sent.count[scope.regions[sent.region] & (sent.bytes <= TINY_BYTES * sent.count)]
     count = max(ledger.mean(rows.count[sends]), ledger.mean(in_traffic)) + ledger.mean(rows.count[tiny & broadcasts])
-    if count < max(TINY_A_SECOND * scope.wall_s, FEWEST_CALLS):
+    is_quick = rows.seconds <= LONGEST_TINY_S * rows.count
+    # Where ranks lack CPUs, the scheduler stalls some calls. That must not hide what the others cost.
+    stalled_s = ledger.mean(rows.seconds[scope.rows & ~is_quick & ~profile.rows_of_kind(*IO_KINDS)]) * ledger.is_crowded
+    if count < max(TINY_A_SECOND * (scope.wall_s - stalled_s), FEWEST_CALLS):
         return None
-    involved = sends | broadcasts | profile.rows_of_kind(Kind.RECEIVE, Kind.POST, Kind.WAIT)
-    chosen = tiny & involved & (rows.seconds <= LONGEST_TINY_S * rows.count)
+    involved = broadcasts | sends | profile.rows_of_kind(Kind.SENDRECV, Kind.RECEIVE, Kind.POST, Kind.WAIT)
+    chosen = tiny & involved & is_quick
     claim = ledger.claim(chosen, chosen)
-    if not ledger.is_worth(ledger.mean(claim.seconds)):
+    if ledger.mean(claim.seconds) < max(WORTH_SHARE * (ledger.wall_s - stalled_s), LEAST_WORK_S):
         return None
     problem = (
         f"A rank sends {format_number(count / scope.wall_s)} tiny messages (at most 1 KiB) a second{scope.phrase}. "
