@@ -237,3 +237,25 @@ def test_a_sendrecv_that_sends_to_nobody_still_waits_for_its_message(tables_of):
 def test_waiting_in_a_send_blames_the_receiver(tables_of):
     tasks = job([Row("MPI_Ssend", 31, 100, 8, 1)], [Row("MPI_Ssend", 29, 100, 8, 0)])
     assert blamed(tables_of(tasks)) == [("late_receiver", "work", 1, 30)]
+
+
+def test_a_terse_profile_does_not_take_other_threads_calls_for_wall_time(tables_of):
+    rows = [Row("MPI_Recv", 90, 10, 8, 0, thread=1), write(1, 1, 10**6), Row("write", 3, 3, 10**6, thread=1)]
+    tables = tables_of(job(rows, rows, perf={"threads": 2}), terse=True)
+    assert tables.findings == []
+    assert tables.breakdown[0]["io_mb_per_s"] == pytest.approx(1)
+
+
+def test_a_call_that_never_returned_is_waiting(tables_of):
+    calling = '<calling call="MPI_Recv" orank="1" region="0" tid="0" seconds="30"/>'
+    stuck = Task(
+        rows=[Row("MPI_Init")], wall=100, state="dead", perf={"calc_s": 70, "mpi_s": 30, "mtime": 30}, extra=calling
+    )
+    assert waits(tables_of([stuck, Task(wall=100, state="dead")], partial=True)) == [30, 0]
+
+
+@pytest.mark.parametrize(("queued_s", "is_doubted"), [(1, False), (40, True)])
+def test_a_late_rank_that_lacked_a_core_is_told_so(tables_of, queued_s, is_doubted):
+    tasks = job([reduce(40)]) + job([reduce(0)], **queued(queued_s, 1 - queued_s / 100))
+    (late,) = (row for row in tables_of(tasks).findings if row["kind"] == "late_rank")
+    assert ("a core of its own" in late["text"]) == is_doubted

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ipm.analyses.messages import row_entries
 from ipm.analyses.waits import row_waits
-from ipm.calls import IO_KINDS, Kind
+from ipm.calls import IO_KINDS, Kind, kind_of
 from ipm.columns import Floats, Groups, Ints, Mask, Table, ratio
 from ipm.model import SUMMED, Profile, once_a_profile
 
@@ -59,9 +60,8 @@ class RegionMeans(Parts):
 def breakdown(profile: Profile) -> Breakdown:
     rows, times = profile.rows, profile.times
     waits = row_waits(profile)
-    on_main_thread = rows.thread == 0
-    waiting = on_main_thread & (waits > 0) & ~profile.rows_of_kind(Kind.BARRIER, *IO_KINDS)
-    wait_s = np.minimum(_by_region(profile, waiting, waits), times.mpi_s)
+    waiting = (rows.thread == 0) & (waits > 0) & ~profile.rows_of_kind(Kind.BARRIER, *IO_KINDS)
+    wait_s = np.minimum(_by_region(profile, waiting, waits) + _still_waiting(profile), times.mpi_s)
     terse = np.bincount(rows.rank, rows.folded != SUMMED, profile.job.ranks) == 0
     wait_s[terse[times.rank] & (times.mpi_s > 0)] = np.nan
     return Breakdown(
@@ -73,9 +73,32 @@ def breakdown(profile: Profile) -> Breakdown:
         io_s=times.io_s,
         lbst_s=times.lbst_s,
         wait_s=wait_s,
-        io_bytes=_by_region(profile, on_main_thread & profile.rows_of_kind(Kind.READ, Kind.WRITE), rows.bytes),
+        io_bytes=_by_region(profile, profile.rows_of_kind(Kind.READ, Kind.WRITE), rows.bytes * on_main_thread(profile)),
         flops=times.flops,
     )
+
+
+def on_main_thread(profile: Profile) -> Floats | Mask:
+    """Each row's share that is wall time. A terse profile adds up the threads, and only the four parts tell how."""
+    rows, times = profile.rows, profile.times
+    mixed = (rows.folded == SUMMED) & (profile.tasks.threads > 1)[profile.task_of(rows.rank)]
+    is_main: Mask = rows.thread == 0
+    if not mixed.any():
+        return is_main
+    share, entry, is_io = is_main.astype(np.float64), row_entries(profile), profile.rows_of_kind(*IO_KINDS)
+    for chosen, part_s in ((mixed & is_io, times.io_s), (mixed & ~is_io, times.mpi_s + times.lbst_s)):
+        all_threads_s = np.bincount(entry[chosen], rows.seconds[chosen], len(times))
+        share[chosen] = np.fmin(ratio(profile.without_nested(part_s).clip(0), all_threads_s), 1)[entry[chosen]]
+    return share
+
+
+def _still_waiting(profile: Profile) -> Floats:
+    """In a partial profile, the blocking calls that never returned. They are in no row."""
+    blocking = (Kind.SEND, Kind.SENDRECV, Kind.RECEIVE, Kind.WAIT, Kind.ALL_TO_ALL, Kind.ROOTED, Kind.COLLECTIVE)
+    stuck = [call for call in profile.calling if call.thread == 0 and kind_of(call.call) in blocking]
+    ranks, regions = (np.array([getattr(call, name) for call in stuck], np.int64) for name in ("rank", "region"))
+    own_s = np.bincount(profile.time_of(ranks, regions), [call.seconds for call in stuck], len(profile.times))
+    return profile.with_nested(own_s.astype(np.float64))
 
 
 def _by_region(profile: Profile, chosen: Mask, values: Floats | Ints) -> Floats:

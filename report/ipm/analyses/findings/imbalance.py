@@ -34,6 +34,9 @@ def late_rank(scope: Scope) -> Finding | None:
         f"{ledger.call_and_site(delay.claim)}."
     )
     advice = f"Move work off rank {rank}; the call that they wait in is not slow."
+    tasks = scope.profile.tasks
+    if (queued_s := float(tasks.queued_s[task])) * calc_s[task] > excess_s * tasks.wall_s[task]:
+        advice += f" But first give it a core of its own: it waited {format_seconds(queued_s)} for one."
     return ledger.finding("late_rank", scope.region, rank, delay.seconds, delay.claim, problem, advice)
 
 

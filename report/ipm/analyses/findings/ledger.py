@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ipm.analyses.breakdown import on_main_thread
 from ipm.analyses.findings.finding import TITLES, Finding
 from ipm.analyses.sites import Source, bare_source, sources
 from ipm.analyses.waits import row_waits
@@ -39,8 +40,9 @@ class Ledger:
         rows = profile.rows
         self.task = profile.task_of(rows.rank)
         # Only the thread that initialised MPI spends wall time.
-        self.waiting = row_waits(profile) * (rows.thread == 0)
-        self.working = rows.seconds * (rows.thread == 0) - self.waiting
+        share = on_main_thread(profile)
+        self.waiting = row_waits(profile) * share
+        self.working = rows.seconds * share - self.waiting
         self.calc_s = profile.without_nested(profile.times.calc_s)
         self.io_s = profile.without_nested(profile.times.io_s)
         self.early_s = _finished_early(profile)
