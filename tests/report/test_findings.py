@@ -259,3 +259,9 @@ def test_a_late_rank_that_lacked_a_core_is_told_so(tables_of, queued_s, is_doubt
     tasks = job([reduce(40)]) + job([reduce(0)], **queued(queued_s, 1 - queued_s / 100))
     (late,) = (row for row in tables_of(tasks).findings if row["kind"] == "late_rank")
     assert ("a core of its own" in late["text"]) == is_doubted
+
+
+def test_lack_of_a_cpu_during_file_io_is_not_all_put_down_to_calc(tables_of):
+    (finding,) = tables_of(job([write(50)], **queued(60, 0.4))).findings
+    assert (finding["kind"], finding["seconds"]) == ("starved", pytest.approx(30))
+    assert "only 40.0%" in finding["text"]

@@ -50,7 +50,7 @@ def starved(ledger: Ledger) -> Finding | None:
     runnable_s = whole.wall_s - whole.io_s
     is_measured = ~np.isnan(profile.tasks.queued_s)
     queued_s = np.where(is_measured, profile.tasks.queued_s, runnable_s - whole.cpu_s - ledger.blamed_s)
-    awake_s = np.minimum(whole.cpu_s + queued_s, runnable_s)
+    awake_s = np.minimum(whole.cpu_s + queued_s, whole.wall_s)
     denied = np.nan_to_num(ratio(queued_s, awake_s))
     is_crowded = (denied > 1 - LEAST_CPU_SHARE) & (is_measured | (queued_s > LEAST_MISSING_S))
     if not is_crowded.any():
