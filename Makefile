@@ -4,10 +4,12 @@
 # make test-slow  runs the tests that download packages or take long: other MPIs, installing
 # make lint       runs the formatters, linters and type checker
 # make bench      runs the benchmarks; PEER=/path/to/profiler.so measures that tool too
+# make study      runs MADbench at several sizes, and writes a page that compares them
+# make backend    adds a backend for the MPI of MPICC=/path/to/mpicc
 # make install    installs under PREFIX; LOGDIR=/path makes its module file collect every job's profile there
 # make clean      removes build/
 #
-# demo, test, lint and bench first install the Debian or Ubuntu packages that they lack.
+# demo, test, lint, bench and study first install the Debian or Ubuntu packages that they lack.
 
 # Not from the environment, where conda sets BUILD for its own ends.
 BUILD = build
@@ -74,7 +76,8 @@ run-test: all $(TOOLS_READY)
 test-slow:
 	@$(MAKE) test PYTEST_FLAGS="-m slow $(PYTEST_FLAGS)"
 
-C_FILES = $(shell find libipm examples bench tests -name '*.[ch]' -o -name '*.cpp')
+C_FILES = $(shell find libipm examples bench report tests -name '*.[ch]' -o -name '*.cpp')
+SHELL_FILES = $(shell grep -rlI '^.!/bin/sh' .ci scripts libipm examples bench)
 
 run-lint: $(TOOLS_READY) tidy-library tidy-programs
 	@$(MAKE) --silent library BUILD=$(BUILD)/lint WERROR=-Werror > /dev/null
@@ -82,13 +85,18 @@ run-lint: $(TOOLS_READY) tidy-library tidy-programs
 	$(PYTHON) -m ruff format --check
 	$(PYTHON) -m mypy
 	@clang-format --dry-run --Werror $(C_FILES)
-	shellcheck .ci/run $(shell grep -rl '^\#!/bin/sh' scripts libipm examples)
+	shellcheck $(SHELL_FILES)
 
-TIDY_PROGRAMS = $(addprefix tidy/,$(shell find examples bench -name '*.c'))
+# All C and C++ outside the library, through the compiler's warnings and clang-tidy's.
+# GCC takes MPICH's MPI_STATUSES_IGNORE for an array that is too short.
+TIDY_PROGRAMS := $(addprefix tidy/,$(filter-out libipm/% %.h,$(C_FILES)))
+PROGRAM_LANGUAGE = $(if $(filter %.c,$*),-D_GNU_SOURCE=) -Wall -Wextra -Ilibipm -Ilibipm/include -I$(GENERATED) \
+  $(patsubst -I%,-isystem %,$(filter -I%,$(shell mpicc.mpich -show)))
 .PHONY: tidy-programs $(TIDY_PROGRAMS)
 tidy-programs: $(TIDY_PROGRAMS)
-$(TIDY_PROGRAMS): tidy/%:
-	@clang-tidy --quiet $* -- -fno-caret-diagnostics $(TIDY_FLAGS) -Ilibipm/include $(patsubst -I%,-isystem %,$(filter -I%,$(shell mpicc.mpich -show)))
+$(TIDY_PROGRAMS): tidy/%: $(GENERATED)/call_list.h
+	@$(CC) $(or $(TIDY_FLAGS),$(PROGRAM_LANGUAGE)) -fopenmp -Werror -Wno-stringop-overflow -Og -S $* -o /dev/null
+	@clang-tidy --quiet $* -- $(or $(TIDY_FLAGS),$(PROGRAM_LANGUAGE)) -fno-caret-diagnostics
 
 # The commands get a Python environment of their own, so that they outlive the checkout.
 install: native install-module

@@ -19,7 +19,8 @@ static char *mirrored_buffer(size_t bytes) {
   char *buffer = mmap(NULL, bytes + piece, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (ftruncate(fd, piece) != 0 || buffer == MAP_FAILED) MPI_Abort(MPI_COMM_WORLD, 1);
   for (size_t at = 0; at < bytes; at += piece)
-    mmap(buffer + at, piece, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, fd, 0);
+    if (mmap(buffer + at, piece, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, fd, 0) == MAP_FAILED)
+      MPI_Abort(MPI_COMM_WORLD, 1);
   return buffer;
 }
 

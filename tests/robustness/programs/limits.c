@@ -35,7 +35,7 @@ static void small_files(void) {
 }
 
 static void no_more_address_space(void) {
-  long pages;
+  long pages = 0;
   start_mpi();
   send_to_self(SIZES); /* so that MPI has taken all that it needs */
   FILE *usage = fopen("/proc/self/statm", "r");

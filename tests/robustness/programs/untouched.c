@@ -5,8 +5,6 @@
 
 #include "scenario.h"
 
-extern char **environ;
-
 static void show_signals(void) {
   sigset_t mask, pending;
   sigprocmask(SIG_BLOCK, NULL, &mask);
