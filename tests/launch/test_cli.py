@@ -1,11 +1,12 @@
 """What all commands share: their help, and how they fail."""
 
 import os
+import shutil
 import signal
 import subprocess
 
 import pytest
-from mpi_jobs import IPM, run
+from mpi_jobs import IPM, ROOT, run
 from profile_xml import Task, write_profile
 
 
@@ -71,3 +72,19 @@ def test_version(folder):
 def test_gather_names_a_missing_folder_but_lets_the_other_nodes_go_on(folder):
     done = shell("ipm gather typo all", folder)
     assert done.returncode == 0 and "no folder typo" in done.stderr
+
+
+@pytest.fixture
+def spools(folder):
+    return shutil.copytree(ROOT / "tests/robustness/format-1", folder / "spools")
+
+
+def test_recover_takes_a_trailing_slash_for_a_folder(folder, spools):
+    assert shell("ipm recover spools -o new/", folder).returncode == 0
+    assert len(list(folder.glob("new/*.ipm.xml"))) == 1
+
+
+def test_a_failed_gather_names_its_cause_once_and_keeps_the_spools(folder, spools):
+    done = shell("ipm gather spools job.xml", folder)
+    assert (done.returncode, done.stderr.count("Not a directory")) == (2, 1)
+    assert len(list(spools.glob("*.spool"))) == 3

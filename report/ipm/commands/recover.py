@@ -7,6 +7,7 @@ import click
 from ipm.analyses.hang import explain_hang
 from ipm.errors import InputError
 from ipm.launch import recovery, spool
+from ipm.launch.results import names_folder
 from ipm.readers import read_profile
 from ipm.text import counted, printable
 
@@ -14,22 +15,23 @@ from ipm.text import counted, printable
 @click.command("recover")
 @click.argument("folders", metavar="SPOOL...", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option(
-    "-o", "--output", metavar="PROFILE", type=click.Path(path_type=Path), help="Default: a new name in this folder."
+    "-o", "--output", "named", metavar="PROFILE", default=".", help="The file, or its folder. Default: this folder."
 )
 @click.option("--job", "cookie", metavar="COOKIE", help="The job to recover, if not the newest.")
-def command(folders: tuple[Path, ...], output: Path | None, cookie: str | None) -> None:
+def command(folders: tuple[Path, ...], named: str, cookie: str | None) -> None:
     """Make a profile from the spools that a dead job left.
 
     SPOOL is the job's IPM_SPOOL folder; name several if the ranks' spools lie apart. The spools are left as they are.
     """
-    if output and output.suffix == ".spool":
+    output = Path(named)
+    if output.suffix == ".spool":
         raise InputError(f"cannot write {output}: that is the name of a spool; choose another")
     with recovery.draft() as path:
         for note in spool.recover(list(folders), path, cookie):
             click.echo(f"ipm: {printable(note)}", err=True)
         profile = read_profile(path)
-        if output is None or output.is_dir():
-            output = (output or Path()) / recovery.default_name(profile)
+        if names_folder(named):
+            output /= recovery.default_name(profile)
         recovery.keep(profile, output)
     job, still = profile.job, ", which is still running," * recovery.is_running(profile)
     found = f"{len(profile.tasks):,} of {counted(job.ranks, 'rank')}"

@@ -12,7 +12,7 @@ from ipm.launch import spool
 
 
 def names_folder(outfile: str) -> bool:
-    """The library takes such an IPM_OUTFILE for the profile's folder."""
+    """Such a name for a profile, in IPM_OUTFILE or after -o, is taken for its folder."""
     return outfile.endswith("/") or os.path.isdir(outfile)  # noqa: PTH112 (Path's raises where it may not look)
 
 

@@ -59,5 +59,6 @@ def _run(arguments: list[str], output: IO[bytes] | int) -> list[str]:
     done = subprocess.run([program, *arguments], stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.PIPE)
     notes = [line.removeprefix(f"{program.name}: ") for line in os.fsdecode(done.stderr).splitlines()]
     if done.returncode:
+        del notes[1:-1]  # There may be one for each rank; the first shows the cause and the last sums up.
         raise InputError("; ".join(notes) or f"{program} ended with status {done.returncode}")
     return notes
