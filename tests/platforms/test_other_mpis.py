@@ -66,7 +66,9 @@ def test_ring_in_mpi4py(name, tmp_path):
 
 def test_one_command_adds_the_standard_abi(tmp_path):
     prefix, build = installed_mpi("mpich5"), tmp_path / "build"
-    shutil.copytree(BUILD, build, symlinks=True, ignore=shutil.ignore_patterns("mpis", "demo", "study", "lint", "variants"))
+    shutil.copytree(
+        BUILD, build, symlinks=True, ignore=shutil.ignore_patterns("mpis", "demo", "study", "lint", "variants")
+    )
     make = ["make", "-C", ROOT, f"BUILD={build}", "backend", f"MPICC={prefix / 'bin' / 'mpicc_abi'}"]
     subprocess.run(make, check=True)
     (job := tmp_path / "job").mkdir()
