@@ -8,6 +8,9 @@ GENERATED = $(BUILD)/generated
 LIB_LANGUAGE = -std=gnu11 -D_GNU_SOURCE -DIPM_VERSION='"$(VERSION)"' -Ilibipm -I$(GENERATED) -Wall -Wextra
 # Fortification would rename the very functions that are being defined. Vector copies of words just stored stall.
 LIB_CFLAGS = $(LIB_LANGUAGE) $(WERROR) $(CFLAGS) -U_FORTIFY_SOURCE -fPIC -fvisibility=hidden -fno-plt -fno-tree-slp-vectorize -MMD -MP
+# Padding inside a wrapper costs more than it gains. Only gcc has all of these.
+WRAPPER_TUNING := $(if $(findstring clang,$(shell $(CC) --version)),,-falign-functions=64 -falign-jumps=1 -falign-loops=1 \
+  -falign-labels=1 -fno-var-tracking)
 LIB_LDFLAGS = $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,now,-z,relro,-z,nodelete,-Bsymbolic-functions -pthread
 
 # pip hands its build dependencies over in PYTHONPATH.
@@ -85,7 +88,7 @@ $(LIB_OBJ)/$(1)/%.o: libipm/mpi/%.c $(GENERATED)/call_list.h | $(GENERATED)/$(1)
 $(LIB_OBJ)/$(1)/wrappers.o: $(GENERATED)/$(1)/wrappers.c $(GENERATED)/call_list.h
 	@mkdir -p $$(@D)
 	@echo "CC $$<"
-	@$(CC) $(LIB_CFLAGS) -fexceptions -fno-var-tracking $$($(1)_INCLUDE) -c $$< -o $$@
+	@$(CC) $(LIB_CFLAGS) -fexceptions $(WRAPPER_TUNING) $$($(1)_INCLUDE) -c $$< -o $$@
 
 $(BUILD)/lib/libipm-$(1).so: $$($(1)_OBJECTS) $(BUILD)/lib/libipm.so
 	@echo "LINK $$@"

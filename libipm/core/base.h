@@ -6,6 +6,8 @@
 
 /* Exported, for the backends or the program. A preloaded name hides the program's own, so each is long and specific. */
 #define IPM_SHARED __attribute__((visibility("default")))
+/* A slow path of a wrapper. The compiler need keep nothing ready for an exception from it. */
+#define IPM_SLOW_PATH __attribute__((nothrow))
 #define IPM_INLINE static inline __attribute__((always_inline))
 #define IPM_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 #define IPM_LIKELY(condition) __builtin_expect(!!(condition), 1)

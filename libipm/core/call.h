@@ -32,10 +32,10 @@ extern IPM_SHARED atomic_bool ipm_mpi_has_files;
 
 IPM_SHARED bool ipm_call_enter_slowly(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack,
                                       uintptr_t frame);
-IPM_SHARED void ipm_call_leave_slowly(struct ipm_call *call);
-IPM_SHARED void ipm_call_open_time_bin(struct ipm_thread *thread, enum ipm_part part, uint64_t ticks);
+IPM_SHARED IPM_SLOW_PATH void ipm_call_leave_slowly(struct ipm_call *call);
+IPM_SHARED IPM_SLOW_PATH void ipm_call_open_time_bin(struct ipm_thread *thread, enum ipm_part part, uint64_t ticks);
 
-/* Ends a call that an exception is leaving, as a failed one. */
+/* Ends a call that an exception is leaving, as a failed one. Needs only its thread, mode and nesting. */
 IPM_SHARED void ipm_call_unwind(struct ipm_call *call);
 
 /* Member by member: gcc copies a whole struct through memory, with wide loads that stall on the narrow stores. */
@@ -96,9 +96,9 @@ IPM_INLINE uint64_t ipm_call_clock(const struct ipm_call *call) {
 
 IPM_INLINE void ipm_call_start(struct ipm_call *call) {
   struct ipm_thread *thread = call->thread;
+  ipm_thread_does(thread, ipm_call_clock(call));
   ipm_set(&thread->now.where, call->where);
   ipm_set(&thread->now.what, call->what);
-  ipm_thread_does(thread, ipm_call_clock(call));
 }
 
 IPM_INLINE void ipm_call_stop(struct ipm_call *call) {
@@ -108,6 +108,8 @@ IPM_INLINE void ipm_call_stop(struct ipm_call *call) {
   call->ticks = ipm_ticks_between(ipm_own(&thread->now.since), now);
   ipm_thread_does(thread, IPM_BOOKING);
   ipm_set(&thread->now.ended, now);
+  call->where = ipm_own(&thread->now.where); /* unchanged, but so no register or spill need carry them */
+  call->what = ipm_own(&thread->now.what);
 }
 
 IPM_INLINE void ipm_call_add_to_timeline(const struct ipm_call *call, enum ipm_kind kind) {

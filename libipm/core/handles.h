@@ -25,8 +25,8 @@ struct ipm_handles {
   _Atomic(struct ipm_level *) next;
 };
 
-IPM_SHARED struct ipm_slot *ipm_handles_find_deeper(struct ipm_handles *table, uintptr_t handle);
-IPM_SHARED struct ipm_slot *ipm_handles_hold_deeper(struct ipm_handles *table, uintptr_t handle);
+IPM_SHARED IPM_SLOW_PATH struct ipm_slot *ipm_handles_find_deeper(struct ipm_handles *table, uintptr_t handle);
+IPM_SHARED IPM_SLOW_PATH struct ipm_slot *ipm_handles_hold_deeper(struct ipm_handles *table, uintptr_t handle);
 
 /* Frees every slot, passing on those in use. No other thread may be using the table. */
 IPM_SHARED void ipm_handles_drain(struct ipm_handles *table, void (*visit)(struct ipm_slot *slot));

@@ -24,9 +24,9 @@ void ipm_table_set_budget(size_t rows) {
 
 static bool give_index(struct ipm_table *table, int bits) {
   bool is_first = table->thread == 1 && bits == FIRST_INDEX_BITS;
-  uint32_t *cells = is_first ? first_index : ipm_pages(sizeof *cells << bits);
-  if (!cells) return false;
-  table->cells = cells;
+  uint32_t *offsets = is_first ? first_index : ipm_pages(sizeof *offsets << bits);
+  if (!offsets) return false;
+  table->offsets = offsets;
   table->mask = (1U << bits) - 1;
 
   return true;
@@ -45,19 +45,19 @@ static struct key key_of(const struct ipm_row *row) {
 /* The key's slot, or the free one where it belongs. */
 IPM_INLINE uint32_t *slot_of(const struct ipm_table *table, struct key key) {
   uint32_t at = ipm_table_home(key.where, key.what, key.bytes) & table->mask;
-  for (; table->cells[at]; at = (at + ipm_table_step(key.where, key.what, key.bytes)) & table->mask) {
-    struct key found = key_of(ipm_record_at(table->cells[at]));
+  for (; table->offsets[at]; at = (at + ipm_table_step(key.where, key.what, key.bytes)) & table->mask) {
+    struct key found = key_of(ipm_table_row(table, table->offsets[at]));
     if (found.where == key.where && found.what == key.what && found.bytes == key.bytes) break;
   }
-  return &table->cells[at];
+  return &table->offsets[at];
 }
 
 static void double_index(struct ipm_table *table) {
   struct ipm_table old = *table;
   if (!give_index(table, __builtin_popcount(old.mask) + 1)) return;
   for (size_t at = 0; at <= old.mask; at++)
-    if (old.cells[at]) *slot_of(table, key_of(ipm_record_at(old.cells[at]))) = old.cells[at];
-  if (old.cells != first_index) munmap(old.cells, (old.mask + 1UL) * sizeof *old.cells);
+    if (old.offsets[at]) *slot_of(table, key_of(ipm_table_row(table, old.offsets[at]))) = old.offsets[at];
+  if (old.offsets != first_index) munmap(old.offsets, (old.mask + 1UL) * sizeof *old.offsets);
 }
 
 static struct ipm_row *new_row(struct ipm_table *table, struct key key) {
@@ -73,16 +73,16 @@ static struct ipm_row *new_row(struct ipm_table *table, struct key key) {
   ipm_set(&row->bytes, key.bytes);
   ipm_set(&row->least, UINT64_MAX);
   ipm_store_publish(&row->head, IPM_ROW);
-  *slot_of(table, key) = ipm_cell_of(row);
+  *slot_of(table, key) = (char *)row - table->store;
   table->rows++;
   if (is_detail) ipm_add(&budgeted_rows, 1);
   return row;
 }
 
 IPM_INLINE bool add(struct ipm_table *table, struct key key, bool may_be_new, uint64_t bytes, uint64_t ticks) {
-  uint32_t cell = *slot_of(table, key);
-  if (!cell && !may_be_new) return false;
-  struct ipm_row *row = cell ? ipm_record_at(cell) : new_row(table, key);
+  uint32_t offset = *slot_of(table, key);
+  if (!offset && !may_be_new) return false;
+  struct ipm_row *row = offset ? ipm_table_row(table, offset) : new_row(table, key);
   if (!row) return false;
   if (ipm_sums_bytes(key.what)) ipm_add(&row->bytes, bytes);
   ipm_row_add(row, ticks);
@@ -123,9 +123,9 @@ __attribute__((noinline)) static void add_new_key(struct ipm_table *table, uint6
 }
 
 void ipm_table_add_slowly(struct ipm_table *table, uint64_t where, uint64_t what, uint64_t bytes, uint64_t ticks) {
-  uint32_t cell = *slot_of(table, (struct key){where, what, bytes});
-  if (cell)
-    ipm_row_add(ipm_record_at(cell), ticks);
+  uint32_t offset = *slot_of(table, (struct key){where, what, bytes});
+  if (offset)
+    ipm_row_add(ipm_table_row(table, offset), ticks);
   else
     add_new_key(table, where, what, bytes, ticks);
 }

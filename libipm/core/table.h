@@ -5,7 +5,7 @@
 #include "core/store.h"
 
 struct ipm_table {
-  uint32_t *cells; /* of rows; 0 marks a free slot, and at least three in four are free */
+  uint32_t *offsets; /* of rows in the store; 0 marks a free slot, and at least three in four are free */
   char *store;
   uint32_t mask, thread;
   size_t rows;
@@ -17,24 +17,28 @@ void ipm_table_set_budget(size_t rows);
 bool ipm_table_open(struct ipm_table *table, uint32_t thread);
 
 /* Books a call whose row is not in its first slot; a new one gets as much detail as the budget leaves. */
-IPM_SHARED void ipm_table_add_slowly(struct ipm_table *table, uint64_t where, uint64_t what, uint64_t bytes,
-                                     uint64_t ticks);
+IPM_SHARED IPM_SLOW_PATH void ipm_table_add_slowly(struct ipm_table *table, uint64_t where, uint64_t what,
+                                                   uint64_t bytes, uint64_t ticks);
 
 /* Books a message, IPM_SENT or IPM_RECEIVED, that no call's row stands for. */
 IPM_SHARED void ipm_table_add_message(struct ipm_table *table, uint64_t direction, uint32_t region, int peer,
                                       uint64_t bytes);
 
 /* A record for a call that waits for its size, or NULL. It belongs to no table, and is used again and again. */
-IPM_SHARED struct ipm_row *ipm_table_new_request(void);
+IPM_SHARED IPM_SLOW_PATH struct ipm_row *ipm_table_new_request(void);
 
 /* Neighbouring sizes have neighbouring slots, so a site that sends thousands of them stays in the cache. Keys
  * that collide part at once, each by its own step. */
 IPM_INLINE uint32_t ipm_table_home(uint64_t where, uint64_t what, uint64_t bytes) {
-  return ((where + what + (what >> 29)) * IPM_GOLDEN >> 32) + bytes;
+  return ((where + what) * IPM_GOLDEN >> 40) + bytes;
 }
 
 IPM_INLINE uint32_t ipm_table_step(uint64_t where, uint64_t what, uint64_t bytes) {
   return ipm_hash_word(ipm_hash_word(where * IPM_GOLDEN, what), bytes) | 1;
+}
+
+IPM_INLINE struct ipm_row *ipm_table_row(const struct ipm_table *table, uint32_t offset) {
+  return (struct ipm_row *)(table->store + offset);
 }
 
 IPM_INLINE void ipm_row_add(struct ipm_row *row, uint64_t ticks) {
@@ -45,10 +49,9 @@ IPM_INLINE void ipm_row_add(struct ipm_row *row, uint64_t ticks) {
 }
 
 IPM_INLINE void ipm_table_add(struct ipm_table *table, uint64_t where, uint64_t what, uint64_t bytes, uint64_t ticks) {
-  uint32_t cell = table->cells[ipm_table_home(where, what, bytes) & table->mask];
-  struct ipm_row *row = (struct ipm_row *)(table->store + (size_t)cell * IPM_CELL_BYTES);
-  if (IPM_LIKELY(cell) && IPM_LIKELY(row->where == where) && IPM_LIKELY(row->what == what) &&
-      IPM_LIKELY(ipm_own(&row->bytes) == bytes))
+  /* A free slot leads to the store's header, which matches no key. */
+  struct ipm_row *row = ipm_table_row(table, table->offsets[ipm_table_home(where, what, bytes) & table->mask]);
+  if (IPM_LIKELY(row->where == where) && IPM_LIKELY(row->what == what) && IPM_LIKELY(ipm_own(&row->bytes) == bytes))
     ipm_row_add(row, ticks);
   else
     ipm_table_add_slowly(table, where, what, bytes, ticks);

@@ -14,8 +14,8 @@ extern ipm_function real_functions[IPM_FUNCTION_COUNT];
 /* MPI's own function. The backend never calls MPI in any other way. */
 #define REAL(name) ((__typeof__(name) *)real_functions[IPM_FUNCTION_##name])
 
-/* A handle, be it a pointer or an int, as a key. */
-#define KEY(handle) (sizeof(__typeof__(handle)) == 4 ? (uint32_t)(uintptr_t)(handle) : (uintptr_t)(handle))
+/* A handle, be it a pointer or an int, as a key. The 2 keeps even a bad one from looking like a free or hidden slot. */
+#define KEY(handle) ((sizeof(__typeof__(handle)) == 4 ? (uint32_t)(uintptr_t)(handle) : (uintptr_t)(handle)) + 2UL)
 
 #if MPI_VERSION >= 4 || (defined(OPEN_MPI) && OMPI_MAJOR_VERSION >= 5)
 #define HAS_SESSIONS

@@ -31,13 +31,13 @@ struct room_for_few {
 };
 
 /* Room for that many claims and then statuses. Without memory it stops following the requests, and returns NULL. */
-void *room_for_many(struct ipm_table *table, int count, const MPI_Request *requests);
+IPM_SLOW_PATH void *room_for_many(struct ipm_table *table, int count, const MPI_Request *requests);
 
 void complete_some(struct ipm_call *call, struct awaited *awaited, int error, const int *count, const int *indices,
                    const MPI_Status *statuses);
-void complete_despite_errors(struct ipm_table *table, struct claim *first, struct claim *end,
-                             const MPI_Request *requests, int error, const MPI_Status *statuses);
-void abandon_claims(const struct claim *first, const struct claim *end, const MPI_Request *requests);
+IPM_SLOW_PATH void complete_despite_errors(struct ipm_table *table, struct claim *first, struct claim *end,
+                                           const MPI_Request *requests, int error, const MPI_Status *statuses);
+IPM_SLOW_PATH void abandon_claims(const struct claim *first, const struct claim *end, const MPI_Request *requests);
 
 #pragma GCC visibility pop
 

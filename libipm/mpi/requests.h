@@ -21,7 +21,7 @@ extern struct ipm_handles known_requests;
 extern bool threads_may_contend;
 
 /* Books what can be booked of a request that failed or was freed, and frees its slot, which the caller has hidden. */
-void drop_request(struct ipm_table *table, struct ipm_slot *slot);
+IPM_SLOW_PATH void drop_request(struct ipm_table *table, struct ipm_slot *slot);
 
 void remember_send(struct ipm_call *call, MPI_Request request);
 void remember_receive(struct ipm_call *call, MPI_Request request, struct ranks *ranks, int source);
@@ -35,7 +35,8 @@ void free_request(struct ipm_table *table, const MPI_Request *request);
 void note_arrival(struct ipm_table *table, MPI_Request request, const MPI_Status *status);
 
 /* Gives a request its size and source, and books it. */
-void settle_slowly(struct ipm_table *table, struct ipm_slot *slot, uintptr_t key, const MPI_Status *status);
+IPM_SLOW_PATH void settle_slowly(struct ipm_table *table, struct ipm_slot *slot, uintptr_t key,
+                                 const MPI_Status *status);
 
 #pragma GCC visibility pop
 

@@ -21,7 +21,8 @@ void finish_call(struct ipm_call *call, enum ipm_call_id id);
 #pragma GCC visibility pop
 
 IPM_INLINE void end_if_unwinding(struct ipm_call *const *call) {
-  if (*call) ipm_call_unwind(IPM_COPY_OF(*call));
+  if (*call)
+    ipm_call_unwind(&(struct ipm_call){.thread = (*call)->thread, .mode = (*call)->mode, .nesting = (*call)->nesting});
 }
 
 /* Makes the real call between two clock reads. An error handler in C++ may throw instead of returning. */
