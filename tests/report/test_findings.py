@@ -265,3 +265,8 @@ def test_lack_of_a_cpu_during_file_io_is_not_all_put_down_to_calc(tables_of):
     (finding,) = tables_of(job([write(50)], **queued(60, 0.4))).findings
     assert (finding["kind"], finding["seconds"]) == ("starved", pytest.approx(30))
     assert "only 40.0%" in finding["text"]
+
+
+def test_tiny_messages_that_crowded_cores_slow_down_are_still_found(tables_of):
+    rows = [Row("MPI_Bcast", 85, 3 * 10**5, 16, 0)]
+    assert tables_of(job(rows, rows, **queued(50, 0.5))).findings[0]["kind"] == "tiny_messages"

@@ -35,7 +35,9 @@ def tiny_messages(scope: Scope) -> Finding | None:
     is_quick = rows.seconds <= LONGEST_TINY_S * rows.count
     # Where ranks lack CPUs, the scheduler stalls some calls. That must not hide what the others cost.
     stalled_s = ledger.mean(rows.seconds[scope.rows & ~is_quick & ~profile.rows_of_kind(*IO_KINDS)]) * ledger.is_crowded
-    if count < max(TINY_A_SECOND * (scope.wall_s - stalled_s), FEWEST_CALLS):
+    times = profile.times
+    paced_s = ledger.mean(times.calc_s[times.region == scope.region]) if ledger.is_crowded else scope.wall_s
+    if count < max(TINY_A_SECOND * paced_s, FEWEST_CALLS):
         return None
     involved = broadcasts | sends | profile.rows_of_kind(Kind.SENDRECV, Kind.RECEIVE, Kind.POST, Kind.WAIT)
     chosen = tiny & involved & is_quick

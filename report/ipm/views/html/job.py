@@ -29,7 +29,7 @@ MOST_FINDINGS, MOST_WAITS, MOST_STOPPED, MOST_IN_SUMMARY = 30, 10, 64, 5
 EVIDENCE = {
     **dict.fromkeys(("serial_io", "small_io", "metadata"), "files"),
     **dict.fromkeys(("tiny_messages", "bandwidth_bound"), "messages"),
-    **dict.fromkeys(("latency_bound_reductions", "late_sender", "polling", "setup_churn"), "calls"),
+    **dict.fromkeys(("latency_bound_reductions", "late_sender", "late_receiver", "polling", "setup_churn"), "calls"),
     "distorted": "run",
 }
 
