@@ -12,12 +12,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 PROBES = Path(__file__).resolve().parent / "probes"
 MPI_LIBRARIES = {"mpich": "libmpich.so", "openmpi": "libmpi.so.40"}
+RUNS, QUIET_RUNS = 5, 3
 MEMORY_TARGET_MB = 4
 STARTUP_TARGET_MS = 1
 
@@ -30,6 +32,17 @@ class Setup:
     ranks: tuple[int, ...] = (1, 2)
     argument: str = ""
     in_library: bool = False
+
+
+@dataclass(frozen=True)
+class Cost:
+    bare_ns: float
+    floor_ns: float
+    added_ns: float
+
+    @property
+    def ratio(self) -> float:
+        return self.added_ns / self.floor_ns
 
 
 SETUPS = [
@@ -85,16 +98,28 @@ def figure(value: float | None, target: float, tool: str) -> str:
     return f"{value:11.2f}" + ("!" if value > target and tool != "peer" else " ")
 
 
+def undisturbed(costs: list[Cost]) -> Cost:
+    """The middle one of the runs with the fastest bare calls. A busy twin hyperthread slows all but the floor."""
+    quiet = sorted(sorted(costs, key=lambda cost: cost.bare_ns)[:QUIET_RUNS], key=lambda cost: cost.ratio)
+    return quiet[len(quiet) // 2]
+
+
 def call_rows(setup: Setup, mpi: str, columns: dict[str, Settings], folder: Path) -> Iterator[str]:
     program = build(setup.probe, mpi, folder, setup.in_library)
     for ranks in setup.ranks:
-        costs = {tool: results(program, mpi, ranks, env, "cost", setup.argument) for tool, env in columns.items()}
-        ratios = {(tool, name): float(added) / float(floor) for tool in costs for name, _, floor, added in costs[tool]}
-        if not costs["IPM"]:
+        runs: dict[str, dict[str, list[Cost]]] = defaultdict(lambda: defaultdict(list))
+        for _ in range(RUNS):
+            for tool, settings in columns.items():
+                for name, *numbers in results(program, mpi, ranks, settings, "cost", setup.argument):
+                    runs[name][tool].append(Cost(*map(float, numbers)))
+        if not runs or not all(by_tool["IPM"] for by_tool in runs.values()):
             sys.exit("the probe failed under IPM")
-        for name, bare, floor, _ in costs["IPM"]:
-            figures = "".join(figure(ratios.get((tool, name)), setup.target, tool) for tool in columns)
-            yield f"  {name:<13}{ranks:5}{float(bare):9.1f}{float(floor):9.1f}{figures}"
+        for name, by_tool in runs.items():
+            costs = {tool: undisturbed(found) for tool, found in by_tool.items()}
+            figures = "".join(
+                figure(costs[tool].ratio if tool in costs else None, setup.target, tool) for tool in columns
+            )
+            yield f"  {name:<13}{ranks:5}{costs['IPM'].bare_ns:9.1f}{costs['IPM'].floor_ns:9.1f}{figures}"
 
 
 def calls(library: Path, peer: Path | None, folder: Path, spool: str) -> None:

@@ -10,7 +10,9 @@ enum { MAX_SETS = 512 };
 static struct ipm_map by_runs;
 
 static uint32_t intern(const struct ipm_run *runs, uint32_t count) {
-  uint64_t key = ipm_hash_bytes(0, runs, count * sizeof *runs);
+  uint64_t key = IPM_GOLDEN;
+  for (const struct ipm_run *run = runs; run < runs + count; run++)
+    key = ipm_hash_word(ipm_hash_word(ipm_hash_word(key, run->first), run->last), run->step) | 1;
   uint32_t cell = ipm_map_get(&by_runs, key);
   if (cell) return cell;
   IPM_LOCKED();
@@ -26,7 +28,7 @@ static uint32_t intern(const struct ipm_run *runs, uint32_t count) {
 static int ascending(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
 
 uint32_t ipm_members_record(int *ranks, int count) {
-  struct ipm_run runs[IPM_MAX_RUNS] = {{0}};
+  struct ipm_run runs[IPM_MAX_RUNS] ;
   uint32_t used = 0;
   qsort(ranks, count, sizeof *ranks, ascending);
   for (int at = 0; at < count; at++) {
