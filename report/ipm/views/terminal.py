@@ -17,6 +17,7 @@ from ipm.text import counted, format_bytes, format_number, format_percent, forma
 from ipm.views.aligned import aligned
 
 WIDTH = 100
+LEAST_SHARE_SHOWN = 0.001  # a warning about the profile itself may have next to nothing at stake
 PARTS = {"CALC": "calc_s", "MPI": "mpi_s", "IO": "io_s", "LBST": "lbst_s"}
 MOST_FINDINGS, MOST_REGIONS, MOST_LINES = 5, 20, 8
 
@@ -41,7 +42,7 @@ def verdict(profile: Profile, full: bool = False) -> list[str]:
     lines.append("Findings" if found else "No findings: no known problem costs 5% of the run.")
     for number, finding in enumerate(shown, 1):
         stake = f"{format_seconds(finding.seconds)} at stake, {format_percent(finding.share)} of the run"
-        lines.append(f"{number:3}. {finding.title}" + (f": {stake}" if finding.seconds else ""))
+        lines.append(f"{number:3}. {finding.title}" + (f": {stake}" if finding.share >= LEAST_SHARE_SHOWN else ""))
         lines += _wrapped(finding.problem, 5) + _wrapped(finding.advice, 5)
     return lines + _more(len(found) - len(shown), "finding")
 
