@@ -28,7 +28,7 @@ static uint32_t intern(const struct ipm_run *runs, uint32_t count) {
 static int ascending(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
 
 uint32_t ipm_members_record(int *ranks, int count) {
-  struct ipm_run runs[IPM_MAX_RUNS] ;
+  struct ipm_run runs[IPM_MAX_RUNS];
   uint32_t used = 0;
   qsort(ranks, count, sizeof *ranks, ascending);
   for (int at = 0; at < count; at++) {
