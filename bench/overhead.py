@@ -19,7 +19,7 @@ from pathlib import Path
 
 PROBES = Path(__file__).resolve().parent / "probes"
 MPI_LIBRARIES = {"mpich": "libmpich.so", "openmpi": "libmpi.so.40"}
-RUNS, QUIET_RUNS = 5, 3
+RUNS, QUIET_RUNS = 11, 3
 MEMORY_TARGET_MB = 4
 STARTUP_TARGET_MS = 1
 
