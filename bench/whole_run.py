@@ -13,7 +13,7 @@ from pathlib import Path
 from overhead import Settings, serves
 
 MELT = Path("/usr/share/lammps/examples/melt/in.melt")
-MELT_STEPS = 4000
+MELT_STEPS = 500  # short jobs fit between a shared machine's disturbances, and make the fixed costs count for more
 LAUNCHERS = {
     "mpich": ["mpiexec.mpich", "-bind-to", "core"],
     "openmpi": ["mpiexec.openmpi", "--allow-run-as-root", "--oversubscribe", "--bind-to", "core"],
@@ -29,7 +29,7 @@ class Job:
 
 
 def jobs(build: Path, folder: Path) -> list[Job]:
-    found = [Job("MADbench", "mpich", [f"{build}/bin/madbench", "2000", "16", "1"], 1)]
+    found = [Job("MADbench", "mpich", [f"{build}/bin/madbench", "1000", "16", "1"], 1)]
     if MELT.exists():
         (folder / "in.melt").write_text(f"{MELT.read_text()}\nrun {MELT_STEPS}\n")
         found.append(Job("LAMMPS melt", "openmpi", ["lmp", "-in", "in.melt", "-log", "none"], 1))
@@ -73,6 +73,11 @@ def median_interval(values: list[float]) -> tuple[float, float]:
     return ordered[dropped], ordered[-1 - dropped]
 
 
+def fastest_quarter(times: list[float]) -> float:
+    """Disturbances only add time, so the mean of these is the steadier figure on a busy machine."""
+    return statistics.mean(sorted(times)[: len(times) // 4])
+
+
 def row(job: Job, tool: str, plain: list[float], profiled: list[float]) -> str:
     added = [100 * (with_tool / without - 1) for without, with_tool in zip(plain, profiled, strict=True)]
     median, (low, high) = statistics.median(added), median_interval(added)
@@ -80,13 +85,14 @@ def row(job: Job, tool: str, plain: list[float], profiled: list[float]) -> str:
     return (
         f"  {job.name:<13}{tool:<5}{statistics.median(plain):8.2f}{statistics.median(profiled):12.2f}"
         f"{median:+9.2f}%{missed}{low:+7.2f} to {high:+6.2f}{min(added):+9.2f} to {max(added):+6.2f}"
+        f"{100 * (fastest_quarter(profiled) / fastest_quarter(plain) - 1):+16.2f}%"
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder that make filled")
-    parser.add_argument("--pairs", type=int, default=21, help="runs with and without the profiler; at least 6")
+    parser.add_argument("--pairs", type=int, default=41, help="runs with and without the profiler; at least 6")
     parser.add_argument("--peer", type=Path, help="another profiler's library")
     given = parser.parse_args()
     if given.pairs < 6:
@@ -94,7 +100,7 @@ def main() -> None:
     build = given.build.resolve()
     print(f"Time added to a whole job: medians of {given.pairs} interleaved pairs of runs.")
     print("The target for MADbench and LAMMPS is 1%; ! marks a miss.")
-    print("  job          tool  plain s  profiled s     added       95% interval     least and most")
+    print("  job          tool  plain s  profiled s     added       95% interval     least and most  fastest quarter")
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory(dir="/dev/shm") as spool:
         for job in jobs(build, Path(folder)):
             tools = {"plain": {}, "IPM": {"LD_PRELOAD": f"{build}/lib/libipm.so", "IPM_SPOOL": spool}}
