@@ -25,11 +25,12 @@ struct ipm_memo {
     const uintptr_t *last_word;
   } hints[1 << IPM_MEMO_HINT_BITS];
   struct ipm_walk walks[1 << IPM_MEMO_WALK_BITS];
+  uint32_t misses, salts;
 };
 
-/* A new salt forgets all walks. */
+/* A new salt forgets all walks, and changes which of them share a place. */
 IPM_INLINE uint64_t ipm_memo_tag(uint64_t salt, uintptr_t address, uintptr_t stack) {
-  return address + salt + (stack << 32 | stack >> 32);
+  return (address + (stack << 32 | stack >> 32)) ^ salt;
 }
 
 IPM_INLINE struct ipm_hint *ipm_memo_hint(struct ipm_memo *memo, uint64_t tag) {

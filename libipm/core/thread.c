@@ -15,9 +15,12 @@ static bool gates_are_open;
 static uint64_t memo_salt = IPM_GOLDEN;
 static uint32_t thread_count;
 
+/* Two busy walks that share a place would push each other out for the whole run, so this many misses buy a new salt. */
+enum { MISSES_A_SALT = 256 };
+
 static void set_gate(struct ipm_thread *thread) {
   ipm_set(&thread->direct_bytes, gates_are_open ? ipm_sites_direct_bytes() : 0);
-  ipm_set(&thread->memo_salt, gates_are_open && thread->memo ? memo_salt : 0);
+  ipm_set(&thread->memo_salt, gates_are_open && thread->memo ? ipm_hash_word(memo_salt, thread->memo->salts) : 0);
 }
 
 void ipm_threads_set_gates(bool open) {
@@ -36,8 +39,16 @@ static void give_memo(struct ipm_thread *thread) {
   set_gate(thread);
 }
 
+static void renew_salt(struct ipm_thread *thread) {
+  IPM_LOCKED();
+  thread->memo->misses = 0;
+  thread->memo->salts++;
+  set_gate(thread);
+}
+
 void ipm_thread_keep_walk(struct ipm_thread *thread, uintptr_t address, uintptr_t stack, const struct ipm_walk *walk) {
   if (!thread->memo) give_memo(thread);
+  if (thread->memo && ++thread->memo->misses == MISSES_A_SALT) renew_salt(thread);
   uint64_t salt = ipm_get(&thread->memo_salt);
   if (salt) ipm_memo_keep(thread->memo, ipm_memo_tag(salt, address, stack), walk);
 }
