@@ -45,9 +45,10 @@ static const struct {
 static _Atomic uintptr_t address_in_libmpi;
 static struct {
   uint64_t identity;
+  _Atomic uint64_t loading;
   const struct ipm_binary *record;
 } binaries[IPM_MAX_BINARIES];
-static uint32_t binary_count;
+static _Atomic uint32_t binary_count;
 
 struct search {
   uintptr_t address; /* 0 finds the program */
@@ -89,6 +90,11 @@ static void copy_build_id(const struct dl_phdr_info *file, struct ipm_binary *bi
   }
 }
 
+/* Until some file is unloaded, no other can take this one's addresses. */
+static uint64_t loading_of(const struct dl_phdr_info *file) {
+  return ipm_hash_word(ipm_hash_word(IPM_GOLDEN, (uintptr_t)file->dlpi_phdr), file->dlpi_subs);
+}
+
 static uint32_t record_binary(const struct dl_phdr_info *file, const char *path) {
   IPM_LOCKED();
   static union {
@@ -116,6 +122,15 @@ static uint32_t record_binary(const struct dl_phdr_info *file, const char *path)
   binaries[binary_count].identity = identity;
   binaries[binary_count].record = binary;
   return binary_count++;
+}
+
+static uint32_t id_of(const struct dl_phdr_info *file) {
+  uint64_t loading = loading_of(file);
+  for (uint32_t id = 0, count = binary_count; id < count; id++)
+    if (binaries[id].loading == loading) return id;
+  uint32_t id = record_binary(file, file->dlpi_name);
+  if (id < IPM_MAX_BINARIES) binaries[id].loading = loading;
+  return id;
 }
 
 bool ipm_binaries_start(uintptr_t *base, uintptr_t *bytes) {
@@ -149,8 +164,7 @@ bool ipm_binaries_locate(uintptr_t address, struct ipm_place *place) {
   if (!is_found) return false;
   const struct dl_phdr_info *file = &search.found;
   *place = (struct ipm_place){.owner = search.position ? owner_of(file) : IPM_OWNER_PROGRAM};
-  if (place->owner == IPM_OWNER_LIBRARY || place->owner == IPM_OWNER_INTERPRETER)
-    place->binary = record_binary(file, file->dlpi_name);
+  if (place->owner == IPM_OWNER_LIBRARY || place->owner == IPM_OWNER_INTERPRETER) place->binary = id_of(file);
   for (const ElfW(Phdr) *part = file->dlpi_phdr; part < file->dlpi_phdr + file->dlpi_phnum; part++)
     if (part->p_type == PT_GNU_EH_FRAME) place->unwind_index = segment_start(file, part);
   return true;
