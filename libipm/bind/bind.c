@@ -43,6 +43,15 @@ static void *find_function(const char *name) {
   return function || !libmpi ? function : dlsym(libmpi, name);
 }
 
+/* A name that MPI lacks is sought in every loaded file, so those that have no wrapper wait until they are called. */
+static void find_functions(const ipm_function *wrappers) {
+  for (int function = 0; function < IPM_FUNCTION_COUNT; function++) {
+    if (wrappers && !wrappers[function]) continue;
+    real[function] = (ipm_function)find_function(name_of(function, BY_PMPI_NAME));
+    targets[function][BY_MPI_NAME] = (ipm_function)find_function(name_of(function, BY_MPI_NAME));
+  }
+}
+
 static const char *abi_of(const void *base) {
   /* The first two also have the third's function, in their newer releases. */
   static const char markers[][2][24] = {
@@ -57,7 +66,9 @@ static const ipm_function *start_backend(const char *folder, const char *name) {
   snprintf(path, sizeof path, "%s/%s", folder, name);
   void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   const struct ipm_backend *backend = library ? dlsym(library, IPM_BACKEND_SYMBOL) : NULL;
-  return backend && strcmp(backend->stamp, IPM_BACKEND_STAMP) == 0 ? backend->start(real, find_object) : NULL;
+  if (!backend || strcmp(backend->stamp, IPM_BACKEND_STAMP) != 0) return NULL;
+  find_functions(backend->wrappers);
+  return backend->start(real, find_object) ? backend->wrappers : NULL;
 }
 
 /* A backend serves every release of its ABI. The one built from the newest mpi.h knows the most calls. */
@@ -117,11 +128,9 @@ static void bind_to_mpi(void) {
   if (!landmark || !dladdr(landmark, &mpi)) return;
   libmpi = dlopen(mpi.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
   ipm_binaries_set_libmpi(landmark);
-  for (int function = 0; function < IPM_FUNCTION_COUNT; function++) {
-    real[function] = (ipm_function)find_function(name_of(function, BY_PMPI_NAME));
-    targets[function][BY_MPI_NAME] = (ipm_function)find_function(name_of(function, BY_MPI_NAME));
-  }
-  fill_slots(choose_wrappers(&mpi));
+  const ipm_function *wrappers = choose_wrappers(&mpi);
+  if (!wrappers) find_functions(NULL);
+  fill_slots(wrappers);
   dlerror();
   is_bound = true;
 }
@@ -141,8 +150,11 @@ ipm_function ipm_resolve(int slot) {
     pthread_mutex_unlock(&binding);
   }
   ipm_clear_weak_references();
-  ipm_function target = is_bound ? targets[function][by] : NULL;
-  if (!target) target = (ipm_function)ipm_next_definition(name_of(function, by));
+  bool has_targets = is_bound;
+  ipm_function target = has_targets ? targets[function][by] : NULL;
+  if (target) return target;
+  target = (ipm_function)ipm_next_definition(name_of(function, by));
+  if (has_targets) ipm_slots[function][by] = target;
   if (target) return target;
   /* Only a weak reference can have led here, in a library that was loaded later. */
   bool is_question = function == IPM_FUNCTION_MPI_Initialized || function == IPM_FUNCTION_MPI_Finalized;

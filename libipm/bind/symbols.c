@@ -112,11 +112,12 @@ static const char **next_weak_slot(const struct dl_phdr_info *file, struct reloc
 
 static int has_weak_slot(struct dl_phdr_info *file, size_t size, void *data) {
   struct visit *visit = data;
+  (void)size;
+  if (visit->position++ < visit->wanted) return 0;
   struct relocations list = relocations_of(file);
   const char *name;
-  (void)size;
   visit->file = *file;
-  return visit->position++ >= visit->wanted && next_weak_slot(file, &list, &name);
+  return next_weak_slot(file, &list, &name) != NULL;
 }
 
 static void clear_in(const struct dl_phdr_info *file) {
@@ -133,9 +134,12 @@ static void clear_in(const struct dl_phdr_info *file) {
 __attribute__((constructor)) void ipm_clear_weak_references(void) {
   static _Atomic unsigned long long loads_seen;
   IPM_KEEP_ERRNO();
-  struct dl_phdr_info program;
-  if (!loaded_file(0, &program) || atomic_exchange(&loads_seen, program.dlpi_adds) == program.dlpi_adds) return;
-  for (struct visit visit = {0}; dl_iterate_phdr(has_weak_slot, &visit);
+  struct visit all = {.wanted = -1};
+  dl_iterate_phdr(stop_at_wanted, &all);
+  /* The loader adds to the end of its list, so only that many of the last files can be new. */
+  unsigned long long loads = all.file.dlpi_adds - atomic_exchange(&loads_seen, all.file.dlpi_adds);
+  int first_new = loads < (unsigned)all.position ? all.position - (int)loads : 0;
+  for (struct visit visit = {.wanted = first_new}; dl_iterate_phdr(has_weak_slot, &visit);
        visit = (struct visit){.wanted = visit.position})
     clear_in(&visit.file);
 }

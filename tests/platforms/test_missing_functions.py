@@ -1,0 +1,34 @@
+"""Functions that the MPI lacks stay missing, and those that the backend lacks still work."""
+
+import shutil
+
+import pytest
+from mpi_jobs import LIBRARY, compile_program, only_profile, run, run_job
+from ring_job import PROGRAMS
+
+
+@pytest.mark.parametrize(
+    ("libraries", "answer"),
+    [
+        ([], "initialised 0, Barrier 0, Isendrecv 0\n"),
+        (["-l:libmpi.so.40"], "initialised 0, Barrier 1, Isendrecv 0\n"),
+        (["-lmpich"], "initialised 0, Barrier 1, Isendrecv 1\n"),
+    ],
+    ids=["no MPI", "Open MPI 4", "MPICH 4"],
+)
+def test_weak_references_find_what_they_would_without_ipm(libraries, answer, tmp_path):
+    for flags in (["-o", "prober", "-Wl,--no-as-needed", *libraries], ["-o", "first.so", "-shared"]):
+        assert run(["cc", "-fPIC", PROGRAMS / "prober.c", *flags], tmp_path).returncode == 0
+    shutil.copy(tmp_path / "first.so", tmp_path / "second.so")
+    for preload in ("", LIBRARY):
+        job = run(["env", f"LD_PRELOAD={preload}", "./prober", "./first.so", "./second.so"], tmp_path)
+        assert (job.returncode, job.stdout, job.stderr) == (0, answer * 3, "")
+
+
+def test_a_function_newer_than_the_backend_is_passed_on(tmp_path):
+    source = PROGRAMS / "newer_call.c"
+    library = compile_program(source, tmp_path, "openmpi", ["-DAS_LIBRARY", "-shared", "-fPIC"])
+    program = compile_program(source, tmp_path, "openmpi", [library.rename(tmp_path / "libnewer.so")])
+    job = run_job(program, tmp_path, ranks=1, mpi="openmpi")
+    assert (job.returncode, job.stdout) == (0, "2 4 6 ")
+    assert only_profile(tmp_path)
