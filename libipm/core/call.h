@@ -138,6 +138,11 @@ static inline void ipm_call_finish_untimed(struct ipm_call *call) {
   ipm_call_leave_slowly(call);
 }
 
+static inline void ipm_call_count(enum ipm_call_id id, struct ipm_caller caller) {
+  struct ipm_call call;
+  if (ipm_call_enter(&call, id, caller)) ipm_call_finish_untimed(&call);
+}
+
 static inline void ipm_call_abandon(struct ipm_call *call) {
   call->mode |= IPM_MUTED;
   ipm_call_finish_untimed(call);

@@ -45,11 +45,6 @@ __attribute__((no_sanitize("address", "thread"))) static struct label read_label
 
 static bool is_word(const struct label *label, const char *word) { return strcasecmp(label->text, word) == 0; }
 
-static void count_call(struct ipm_caller caller) {
-  struct ipm_call call;
-  if (ipm_call_enter(&call, IPM_CALL_MPI_Pcontrol, caller)) ipm_call_finish_untimed(&call);
-}
-
 /* mpi_f08 and mpi4py have no way to pass a label. */
 static bool may_have_label(int level, const struct ipm_caller *caller) {
   if (level < -1 || level > 1 || ipm_phase_prepare() >= IPM_FINISHED) return false;
@@ -68,7 +63,7 @@ void ipm_pcontrol_obey(int level, const struct ipm_maybe_label arguments[2], str
     label = read_label(arguments[1]);
   }
   if (level == -1) ipm_region_leave_label(label.text, label.length);
-  count_call(caller);
+  ipm_call_count(IPM_CALL_MPI_Pcontrol, caller);
   if (level == 1) ipm_region_enter_label(label.text, label.length);
   if (level == 0) ipm_recording_pause();
 }

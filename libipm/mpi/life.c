@@ -105,15 +105,18 @@ static bool enter_start(struct ipm_call *call, enum ipm_call_id id, struct ipm_c
   return true;
 }
 
+static int leave_init(struct ipm_call *call, uint64_t started, int error) {
+  if (error == MPI_SUCCESS) start_world(started);
+  call->mode &= ~IPM_MUTED;
+  leave_untimed(call);
+  return error;
+}
+
 int wrap_MPI_Init(int *argc, char ***argv) {
   struct ipm_call call;
   if (!enter_start(&call, IPM_CALL_MPI_Init, IPM_CALLER)) return REAL(MPI_Init)(argc, argv);
   uint64_t started = ipm_ticks();
-  int error = REAL(MPI_Init)(argc, argv);
-  if (error == MPI_SUCCESS) start_world(started);
-  call.mode &= ~IPM_MUTED;
-  leave_untimed(&call);
-  return error;
+  return leave_init(&call, started, REAL(MPI_Init)(argc, argv));
 }
 
 int wrap_MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
@@ -121,23 +124,14 @@ int wrap_MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
   if (!enter_start(&call, IPM_CALL_MPI_Init_thread, IPM_CALLER))
     return REAL(MPI_Init_thread)(argc, argv, required, provided);
   uint64_t started = ipm_ticks();
-  int error = REAL(MPI_Init_thread)(argc, argv, required, provided);
-  if (error == MPI_SUCCESS) start_world(started);
-  call.mode &= ~IPM_MUTED;
-  leave_untimed(&call);
-  return error;
-}
-
-static void count_untimed(enum ipm_call_id id, struct ipm_caller caller) {
-  struct ipm_call call;
-  if (ipm_call_enter(&call, id, caller)) ipm_call_finish_untimed(&call);
+  return leave_init(&call, started, REAL(MPI_Init_thread)(argc, argv, required, provided));
 }
 
 static void close_own_session(void);
 
 int wrap_MPI_Finalize(void) {
   struct ipm_call call;
-  count_untimed(IPM_CALL_MPI_Finalize, IPM_CALLER); /* first, since the profile is written before it returns */
+  ipm_call_count(IPM_CALL_MPI_Finalize, IPM_CALLER); /* first, since the profile is written before it returns */
   if (!ipm_call_enter(&call, IPM_CALL_MPI_Finalize, IPM_CALLER)) return REAL(MPI_Finalize)();
   call.mode |= IPM_MUTED;
   enter_untimed(&call);
@@ -232,7 +226,7 @@ static void end_last_session(void) {
 
 int wrap_MPI_Session_finalize(MPI_Session *session) {
   struct ipm_call call;
-  count_untimed(IPM_CALL_MPI_Session_finalize, IPM_CALLER);
+  ipm_call_count(IPM_CALL_MPI_Session_finalize, IPM_CALLER);
   if (!ipm_call_enter(&call, IPM_CALL_MPI_Session_finalize, IPM_CALLER)) return REAL(MPI_Session_finalize)(session);
   call.mode |= IPM_MUTED;
   enter_untimed(&call);
