@@ -2,18 +2,18 @@
 
 import argparse
 import math
+import random
+import re
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 from overhead import Settings, serves
+from turns import Run, run_in_turns
 
 MELT = Path("/usr/share/lammps/examples/melt/in.melt")
-MELT_STEPS = 500  # short jobs fit between a shared machine's disturbances, and make the fixed costs count for more
 LAUNCHERS = {
     "mpich": ["mpiexec.mpich", "-bind-to", "core"],
     "openmpi": ["mpiexec.openmpi", "--allow-run-as-root", "--oversubscribe", "--bind-to", "core"],
@@ -28,40 +28,39 @@ class Job:
     target_percent: float = math.inf
 
 
+def melt(steps: int, folder: Path) -> list[str]:
+    script = folder / f"in.melt.{steps}"
+    script.write_text(re.sub(r"(?m)^run\b.*", f"run {steps}", MELT.read_text()))
+    return ["lmp", "-in", str(script), "-log", "none"]
+
+
 def jobs(build: Path, folder: Path) -> list[Job]:
-    found = [Job("MADbench", "mpich", [f"{build}/bin/madbench", "1000", "16", "1"], 1)]
+    """The smallest jobs do next to nothing, so they show what starting and ending cost."""
+    madbench = f"{build}/bin/madbench"
+    found = [
+        Job("MADbench, NPIX 2500", "mpich", [madbench, "2500", "4", "1"], 1),
+        Job("MADbench, NPIX 64", "mpich", [madbench, "64", "2", "1"]),
+    ]
     if MELT.exists():
-        (folder / "in.melt").write_text(f"{MELT.read_text()}\nrun {MELT_STEPS}\n")
-        found.append(Job("LAMMPS melt", "openmpi", ["lmp", "-in", "in.melt", "-log", "none"], 1))
+        found.append(Job("LAMMPS, 2500 steps", "openmpi", melt(2500, folder), 1))
+        found.append(Job("LAMMPS, 0 steps", "openmpi", melt(0, folder)))
     else:
         print(f"(no LAMMPS: {MELT} is missing)")
     return [*found, Job("ocean", "mpich", [f"{build}/bin/ocean", "classic", "32", "2000"])]
 
 
-def seconds(job: Job, settings: Settings, folder: Path) -> float:
-    assignments = [f"{name}={value}" for name, value in settings.items()]
-    command = [*LAUNCHERS[job.mpi], "-n", "2", "env", *assignments, *job.words]
-    start = time.perf_counter()
-    done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True)
-    taken = time.perf_counter() - start
-    if done.returncode:
-        sys.exit(f"{' '.join(command)} failed: {done.stderr.strip()[-300:]}")
-    profiles = list(folder.glob("*.ipm.xml"))
-    if "IPM_SPOOL" in settings and not profiles:
-        sys.exit(f"{' '.join(command)} left no profile")
-    for profile in profiles:
-        profile.unlink()
-    return taken
-
-
-def interleaved(job: Job, tools: dict[str, Settings], pairs: int, folder: Path) -> dict[str, list[float]]:
-    """The order turns round each time, so that a drift in the machine's speed favours no tool."""
-    seconds(job, {}, folder)  # warms the file cache
-    times: dict[str, list[float]] = {tool: [] for tool in tools}
-    for pair in range(pairs):
-        for tool in list(tools)[:: -1 if pair % 2 else 1]:
-            times[tool].append(seconds(job, tools[tool], folder))
-    return times
+def one_round(job: Job, tools: dict[str, Settings], turn_seconds: float) -> dict[str, float]:
+    """Runs the job once with each tool, in a random order so that no place in it favours one."""
+    with tempfile.TemporaryDirectory() as folder:
+        runs = {}
+        for tool in random.sample(list(tools), len(tools)):
+            assignments = [f"{name}={value}" for name, value in tools[tool].items()]
+            runs[tool] = Run([*LAUNCHERS[job.mpi], "-n", "2", "env", *assignments, *job.words], Path(folder, tool))
+            runs[tool].folder.mkdir()
+        run_in_turns(list(runs.values()), turn_seconds)
+        if not any(runs["IPM"].folder.glob("*.ipm.xml")):
+            sys.exit(f"{' '.join(runs['IPM'].command)} left no profile")
+    return {tool: run.seconds for tool, run in runs.items()}
 
 
 def median_interval(values: list[float]) -> tuple[float, float]:
@@ -73,43 +72,45 @@ def median_interval(values: list[float]) -> tuple[float, float]:
     return ordered[dropped], ordered[-1 - dropped]
 
 
-def fastest_quarter(times: list[float]) -> float:
-    """Disturbances only add time, so the mean of these is the steadier figure on a busy machine."""
-    return statistics.mean(sorted(times)[: len(times) // 4])
-
-
-def row(job: Job, tool: str, plain: list[float], profiled: list[float]) -> str:
-    added = [100 * (with_tool / without - 1) for without, with_tool in zip(plain, profiled, strict=True)]
+def row(job: Job, tool: str, rounds: list[dict[str, float]]) -> str:
+    plain = statistics.median(seconds["plain"] for seconds in rounds)
+    added_ms = statistics.median(1000 * (seconds[tool] - seconds["plain"]) for seconds in rounds)
+    added = [100 * (seconds[tool] / seconds["plain"] - 1) for seconds in rounds]
     median, (low, high) = statistics.median(added), median_interval(added)
-    missed = "!" if tool == "IPM" and median > job.target_percent else " "
+    target = job.target_percent if tool == "IPM" else math.inf
+    mark = "!" if median >= target else "?" if high >= target else " "
     return (
-        f"  {job.name:<13}{tool:<5}{statistics.median(plain):8.2f}{statistics.median(profiled):12.2f}"
-        f"{median:+9.2f}%{missed}{low:+7.2f} to {high:+6.2f}{min(added):+9.2f} to {max(added):+6.2f}"
-        f"{100 * (fastest_quarter(profiled) / fastest_quarter(plain) - 1):+16.2f}%"
+        f"  {job.name:<21}{tool:<8}{plain:7.2f}{added_ms:+10.1f}{median:+8.2f}%{mark}"
+        f"{low:+8.2f} to {high:+6.2f}{min(added):+9.2f} to {max(added):+6.2f}"
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder that make filled")
-    parser.add_argument("--pairs", type=int, default=41, help="runs with and without the profiler; at least 6")
+    parser.add_argument("--pairs", type=int, default=31, help="runs with and without the profiler; at least 6")
+    parser.add_argument("--turn-ms", type=int, default=20, help="more than a job's length runs one after another")
     parser.add_argument("--peer", type=Path, help="another profiler's library")
     given = parser.parse_args()
     if given.pairs < 6:
         parser.error("fewer than 6 pairs give no interval")
+    if given.turn_ms < 1:
+        parser.error("a turn lasts at least 1 ms")
     build = given.build.resolve()
-    print(f"Time added to a whole job: medians of {given.pairs} interleaved pairs of runs.")
-    print("The target for MADbench and LAMMPS is 1%; ! marks a miss.")
-    print("  job          tool  plain s  profiled s     added       95% interval     least and most  fastest quarter")
+    print(f"Time added to a whole job: medians of {given.pairs} pairs of runs, in turns of {given.turn_ms} ms.")
+    print("The control is a second plain run, so its true value is 0. The target for the two long applications is 1%;")
+    print("! marks a miss, and ? an interval that reaches it.")
+    print("  job                  tool    plain s  added ms    added       95% interval     least and most")
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory(dir="/dev/shm") as spool:
         for job in jobs(build, Path(folder)):
-            tools = {"plain": {}, "IPM": {"LD_PRELOAD": f"{build}/lib/libipm.so", "IPM_SPOOL": spool}}
+            tools = {"IPM": {"LD_PRELOAD": f"{build}/lib/libipm.so", "IPM_SPOOL": spool}, "control": {}, "plain": {}}
             if given.peer and serves(given.peer, job.mpi):
                 tools["peer"] = {"LD_PRELOAD": str(given.peer.resolve())}
-            times = interleaved(job, tools, given.pairs, Path(folder))
-            plain = times.pop("plain")
-            for tool, profiled in times.items():
-                print(row(job, tool, plain, profiled), flush=True)
+            # The first round only warms the file cache.
+            _, *rounds = (one_round(job, tools, given.turn_ms / 1000) for _ in range(given.pairs + 1))
+            for tool in tools:
+                if tool != "plain":
+                    print(row(job, tool, rounds), flush=True)
 
 
 if __name__ == "__main__":
