@@ -12,6 +12,7 @@
 #include "core/paths.h"
 #include "core/phase.h"
 #include "core/say.h"
+#include "core/store.h"
 
 enum { BY_MPI_NAME, BY_PMPI_NAME, NAMES };
 
@@ -127,12 +128,20 @@ static void bind_to_mpi(void) {
   Dl_info mpi;
   if (!landmark || !dladdr(landmark, &mpi)) return;
   libmpi = dlopen(mpi.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-  ipm_binaries_set_libmpi(landmark);
+  ipm_binaries_set_mpi(landmark, find_function("PMPI_Init"));
   const ipm_function *wrappers = choose_wrappers(&mpi);
   if (!wrappers) find_functions(NULL);
   fill_slots(wrappers);
   dlerror();
   is_bound = true;
+}
+
+/* dlsym passes over this library, so a tool that finds PMPI_Init with it starts MPI unseen. */
+__attribute__((destructor)) static void warn_if_bypassed(void) {
+  if (!is_bound || ipm_phase() != IPM_BEFORE_INIT || ipm_this_rank->ranks) return;
+  int (*ask)(int *) = (int (*)(int *))real[IPM_FUNCTION_MPI_Initialized], has_started = 0;
+  if (ask && ask(&has_started) == 0 && has_started && ipm_launched_as_rank_zero())
+    ipm_warn("this job ran unprofiled: another tool started MPI; try libipm.so first in LD_PRELOAD");
 }
 
 static int answer_no(int *flag) { return *flag = 0; }

@@ -42,7 +42,7 @@ static const struct {
     {"libfabric", IPM_OWNER_MPI_PART},
 };
 
-static _Atomic uintptr_t address_in_libmpi;
+static _Atomic uintptr_t address_in_libmpi, address_of_init;
 static struct {
   uint64_t identity;
   _Atomic uint64_t loading;
@@ -147,6 +147,7 @@ bool ipm_binaries_start(uintptr_t *base, uintptr_t *bytes) {
 
 static enum ipm_owner owner_of(const struct dl_phdr_info *file) {
   if (holds(file, address_in_libmpi)) return IPM_OWNER_LIBMPI;
+  if (holds(file, address_of_init)) return IPM_OWNER_MPI_PART;
   if (strstr(file->dlpi_name, "/mpi4py/")) return IPM_OWNER_INTERPRETER;
   const char *slash = strrchr(file->dlpi_name, '/'), *name = slash ? slash + 1 : file->dlpi_name;
   for (size_t at = 0; at < IPM_LENGTH(known_files); at++)
@@ -172,4 +173,7 @@ bool ipm_binaries_locate(uintptr_t address, struct ipm_place *place) {
 
 const struct ipm_binary *ipm_binary_with_id(uint32_t id) { return binaries[id].record; }
 
-void ipm_binaries_set_libmpi(const void *address) { address_in_libmpi = (uintptr_t)address; }
+void ipm_binaries_set_mpi(const void *in_libmpi, const void *init) {
+  address_in_libmpi = (uintptr_t)in_libmpi;
+  address_of_init = (uintptr_t)init;
+}

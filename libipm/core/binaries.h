@@ -31,4 +31,5 @@ bool ipm_binaries_locate(uintptr_t address, struct ipm_place *place);
 const struct ipm_binary *ipm_binary_with_id(uint32_t id);
 
 /* Names the MPI library by an address in it, since its file may have any name. */
-void ipm_binaries_set_libmpi(const void *address);
+/* `init` is the next PMPI_Init. A tool that supplies it, as Darshan does, counts as part of MPI. */
+void ipm_binaries_set_mpi(const void *in_libmpi, const void *init);

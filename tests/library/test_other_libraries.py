@@ -49,3 +49,20 @@ def test_both_tools_see_each_call_once(take_steps, built, tmp_path, mpi, order):
     found = recorded.facts_in(tmp_path)
     assert recorded.total(found, call="MPI_Bcast") == 4
     assert recorded.total(found, call="MPI_Finalize") == 2
+
+
+@pytest.mark.parametrize("mpi", MPIS)
+def test_the_calls_of_a_layer_beneath_are_not_the_programs(take_steps, built, tmp_path, mpi):
+    job = take_steps(mpi=mpi, preload=f"{LIBRARY}:{built('layer.c', mpi, *SHARED)}")
+    assert job.stdout.count("the layer ended") == 2
+    found = recorded.facts_in(tmp_path)
+    assert (recorded.total(found, call="MPI_Bcast"), recorded.total(found, call="MPI_Barrier")) == (4, 0)
+    assert "unprofiled" not in job.stderr
+
+
+@pytest.mark.parametrize("mpi", MPIS)
+def test_a_layer_that_hides_the_start_is_named_as_the_cause(take_steps, built, tmp_path, mpi):
+    job = take_steps(mpi=mpi, preload=f"{built('layer.c', mpi, *SHARED)}:{LIBRARY}")
+    (message,) = job.stderr.splitlines()
+    assert "unprofiled: another tool started MPI" in message
+    assert not list(tmp_path.glob("*.xml"))

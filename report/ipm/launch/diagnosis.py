@@ -41,7 +41,7 @@ def why_no_profile(words: Sequence[str], settings: Mapping[str, str], status: in
         causes.append(
             "the job never called MPI_Init" + (f" ({programs[0].name} is not linked to MPI)" if programs else "")
         )
-    causes += [NOT_LOADED, "IPM has no backend for this MPI, and has then said so above"]
+    causes += [NOT_LOADED, "IPM has no backend for this MPI, or another tool hid its start; IPM has then said so above"]
     if status:
         causes.append("all ranks died on other nodes, where `ipm gather` finds their spools")
     return "one of these holds:" + "".join(f"\n  - {cause}" for cause in causes)
