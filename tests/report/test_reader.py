@@ -2,13 +2,14 @@
 
 import gzip
 import math
+import re
 from collections import Counter
 
 import ipm
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from ipm.readers import gathering, read_profile
+from ipm.readers import gathering, read_profile, traffic
 from ipm.tables import TABLE_NAMES
 from profile_xml import Row, Task, profile_xml, write_profile
 
@@ -88,6 +89,28 @@ def test_rows_and_totals_stand_in_for_each_other(tables_of, left_out):
 )
 def test_how_a_file_was_saved_makes_no_difference(tables_of, saved):
     assert all_tables(tables_of(saved(profile_xml(JOB)))) == all_tables(tables_of(JOB))
+
+
+@pytest.mark.parametrize("line_end", [b"", b"\n", b"\r\n"])
+def test_long_traffic_lists_read_as_short_ones_do(tmp_path, line_end):
+    """Ranks 0 and 2 are read without the XML parser. Rank 1 is not, as its count has too many digits."""
+    regions = ("", "a", "b")
+    flows = [(rank, regions[peer % 3], peer) for rank in range(3) for peer in range(100)]
+    counts = {0: 10, 1: 10**18, 2: 2**53 + 1}
+    tasks = [Task(dict.fromkeys(order, 1)) for order in ("ab", "ab", "ba")]
+    for rank, region, peer in flows:
+        tasks[rank].rows += [Row("MPI_Send", 0, counts[rank], 3, peer, region), Row("MPI_Recv", 0, 1, 7, peer, region)]
+    xml = re.sub(rb"\n *", line_end, profile_xml(tasks)).replace(b'orank="99" count', b'orank="-3" count')
+    assert traffic.TrafficReader().lift(xml[: xml.rindex(b"</ipm_job")].rstrip()).count(b"<sent") == 100
+    (tmp_path / "p.xml").write_bytes(xml)
+    profile = read_profile(tmp_path / "p.xml")
+
+    def entries(table):
+        return [(profile.regions[region].label, *rest) for region, *rest in zip(*vars(table).values(), strict=True)]
+
+    flows = [(rank, region or "ipm_noregion", -3 if peer == 99 else peer) for rank, region, peer in flows]
+    assert entries(profile.sent) == [(at, rank, peer, counts[rank], 3 * counts[rank]) for rank, at, peer in flows]
+    assert entries(profile.received) == [(at, peer, rank, 1, 7) for rank, at, peer in flows]
 
 
 def test_a_partial_profile_keeps_absent_ranks_and_open_calls(tmp_path):

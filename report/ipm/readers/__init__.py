@@ -10,6 +10,7 @@ from ipm.model import Profile
 from ipm.readers.builder import ProfileBuilder
 from ipm.readers.hents import Hents
 from ipm.readers.stream import Element, Rewrite, UnescapedLog, read_tasks
+from ipm.readers.traffic import TrafficReader
 from ipm.readers.unescaped import escape_user_text
 from ipm.text import printable
 
@@ -26,8 +27,8 @@ class Builder(Protocol[Built]):
 
 def read_profile(path: str | PathLike[str], on_progress: Callable[[int, int], None] | None = None) -> Profile:
     """Raises InputError for a bad file. `on_progress` gets the bytes read so far and the file's size."""
-    hents = Hents()
-    return read_into(lambda file: ProfileBuilder(file, hents), path, on_progress, [hents.lift])
+    hents, traffic = Hents(), TrafficReader()
+    return read_into(lambda file: ProfileBuilder(file, hents, traffic), path, on_progress, [traffic.lift, hents.lift])
 
 
 def read_into(

@@ -27,6 +27,7 @@ from ipm.readers.ipm2 import derive_missing, mend_rows
 from ipm.readers.regions import RegionReader
 from ipm.readers.rows import RowReader, TaskIds
 from ipm.readers.stream import Element
+from ipm.readers.traffic import TrafficReader
 
 MOST_RANKS = 1 << 24
 _FILE_TYPES = dict.fromkeys(("reads", "bytes_read", "writes", "bytes_written", "metas"), np.int64) | dict.fromkeys(
@@ -36,13 +37,14 @@ _NOTHING: Any = {}
 
 
 class ProfileBuilder:
-    def __init__(self, path: Path, hents: Hents) -> None:
+    def __init__(self, path: Path, hents: Hents, traffic: TrafficReader) -> None:
         self.path = path
         self.job: dict[str, Any] = {}
         self.hosts, self.sites, self.paths = Numbering(), Numbering(), Numbering()
         self.known_sites: dict[tuple[Any, ...], dict[str, int]] = {}
         self.regions = RegionReader()
         self.rows = RowReader(hents)
+        self.traffic = traffic
         self.tasks = Columns(
             rank=np.int32,
             host=np.int32,
@@ -74,10 +76,13 @@ class ProfileBuilder:
         self.job = self.job or job_facts(task, parts)
         regions = self.regions.read(rank, task, parts)
         ids = TaskIds(rank, regions.ids, self._read_sites(parts), self._read_files(rank, parts))
-        self.rows.read(ids, parts.get("hash"), parts.get("traffic"))
+        if "hash" in parts:
+            self.rows.read(ids, parts["hash"])
         if not regions.has_parts or "hash" not in parts:
             self.rows.read_totals(rank, regions.elements)
-        if not regions.has_parts and "traffic" not in parts:
+        if "traffic" in parts:
+            self.traffic.read(rank, regions.ids, parts["traffic"])
+        elif not regions.has_parts:
             self.without_traffic.append(rank)
         self._read_task(rank, task, parts, regions.wall_s)
         if "timeline" in parts:
@@ -143,7 +148,8 @@ class ProfileBuilder:
         tasks = Tasks(**self.tasks.finish())
         tasks = tasks.where(tasks.rank.argsort())
         times, counters = self.regions.finish()
-        rows, sent, received = self.rows.finish()
+        rows = self.rows.finish()
+        sent, received = self.traffic.finish()
         ranks = max(self.job.pop("ranks"), int(tasks.rank[-1]) + 1)
         if int(root.get("format", 0)) == 0:
             mend_rows(rows, list(self.rows.calls), ranks)

@@ -56,7 +56,8 @@ class Columns:
         self.types = types
         self.entries: list[tuple[Any, ...]] = []
         self.loose: list[list[Any]] = [[] for _ in types]
-        self.batches: list[dict[str, NDArray[Any]]] = []
+        # Each grows in place: joining batches at the end would take twice the memory.
+        self.packed: list[Any] = [[] if dtype is object else bytearray() for dtype in types.values()]
 
     def append(self, *values: Any) -> None:
         """One entry, in the order of the columns."""
@@ -70,17 +71,28 @@ class Columns:
         if len(self.loose[0]) >= BATCH:
             self._pack()
 
+    def extend_by_arrays(self, *arrays: NDArray[Any]) -> None:
+        """Many entries, in the order of the columns."""
+        if self.entries or self.loose[0]:
+            self._pack()
+        self._store(arrays)
+
     def finish(self) -> dict[str, NDArray[Any]]:
         self._pack()
-        if len(self.batches) == 1:
-            return self.batches[0]
-        return {name: np.concatenate([batch.pop(name) for batch in self.batches]) for name in self.types}
+        return {
+            name: np.array(packed, object) if dtype is object else np.frombuffer(packed, dtype)
+            for (name, dtype), packed in zip(self.types.items(), self.packed, strict=True)
+        }
+
+    def _store(self, arrays: Iterable[NDArray[Any]]) -> None:
+        for packed, dtype, array in zip(self.packed, self.types.values(), arrays, strict=True):
+            packed.extend(array if dtype is object else array.astype(dtype, copy=False).tobytes())
 
     def _pack(self) -> None:
         for loose, appended in zip(self.loose, zip(*self.entries, strict=True), strict=False):
             loose += appended
         columns = zip(self.types.items(), self.loose, strict=True)
-        self.batches.append({name: _array(name, values, dtype) for (name, dtype), values in columns})
+        self._store(_array(name, values, dtype) for (name, dtype), values in columns)
         self.entries, self.loose = [], [[] for _ in self.types]
 
 

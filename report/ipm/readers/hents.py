@@ -1,15 +1,11 @@
-"""The <hent> elements of a <hash>, as columns of text.
-
-They are nearly all of a large profile, and matching a row's text is far quicker than building its element. So a
-<hash> whose rows are all exactly as the profilers write them is lifted out before the XML parser sees it.
-"""
+"""The <hent> elements of a <hash>, which are nearly all of most large profiles, as columns of text."""
 
 import re
 from collections.abc import Sequence
-from itertools import count
 from typing import Any
 
 from ipm.readers.gathering import Attributes
+from ipm.readers.lifting import Lifter
 from ipm.readers.stream import Element
 
 # In the order in which they are written. None marks those that are required.
@@ -35,34 +31,16 @@ _USUAL_ROW = re.compile(
     + "".join(f' {name}="([^"]+)"' if name in _ALWAYS else f'(?: {name}="([^"]+)"|)' for name in _DEFAULTS)
     + r" ?>([^ ]+) ([^ ]+) ([^<]+)</hent>\s*"
 )
-_OPENING = re.compile(rb'<hash(?: \w+="\d+")* ?>\s*')
 RowTexts = dict[str, Sequence[Any]]
 
 
-class Hents:
+class Hents(Lifter[RowTexts]):
     def __init__(self) -> None:
-        self.lifted: dict[str, RowTexts] = {}
-        self.numbers = count()
-
-    def lift(self, xml: bytes) -> bytes:
-        """Leaves the rows' line ends in their place, so that messages name the right line."""
-        if not xml.endswith(b"</task>"):
-            return xml  # part of a very long task, whose size the parser must see
-        pieces, done = [], 0
-        while (opening := _OPENING.search(xml, done)) and (end := xml.find(b"</hash>", opening.end())) >= 0:
-            rows = xml[opening.end() : end]
-            if columns := _usual_rows(rows):
-                self.lifted[number := str(next(self.numbers))] = columns
-                line_ends = "\n" * xml.count(b"\n", opening.start(), end)
-                pieces += [xml[done : opening.start()], f'<hash lifted="{number}">{line_ends}'.encode()]
-            else:
-                pieces.append(xml[done:end])
-            done = end
-        return b"".join([*pieces, xml[done:]])
+        super().__init__("hash", _usual_rows)
 
     def read(self, table: Element) -> RowTexts:
         """A column for each attribute, and for each of TIMES."""
-        return self.lifted.pop(table.get("lifted", ""), None) or _any_rows(table)
+        return self.take(table) or _any_rows(table)
 
 
 def _usual_rows(rows: bytes) -> RowTexts | None:

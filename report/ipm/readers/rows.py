@@ -1,4 +1,4 @@
-"""Reads rows and traffic, which are nearly all of a large profile."""
+"""Reads rows, and the totals that stand in for those that a profile does not list."""
 
 from collections.abc import Sequence
 from itertools import repeat
@@ -8,13 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ipm.columns import Groups
-from ipm.model import MAIN, NO_REGION, NONE, SUMMED, Rows, Traffic
-from ipm.readers.gathering import Attributes, Columns, Numbering, number
+from ipm.model import MAIN, NO_REGION, NONE, SUMMED, Rows
+from ipm.readers.gathering import Columns, Numbering, number
 from ipm.readers.hents import Hents
 from ipm.readers.regions import RegionElement
 from ipm.readers.stream import Element
-
-_TRAFFIC = [Attributes(tag, region="0", orank=None, count=None, total_bytes="0") for tag in ("sent", "received")]
 
 
 class TaskIds(NamedTuple):
@@ -39,22 +37,8 @@ class RowReader:
         self.totals = Columns(
             rank=np.int32, region=np.int32, call=np.int32, count=np.int64, bytes=np.int64, seconds=np.float64
         )
-        self.traffic = [
-            Columns(region=np.int32, rank=np.int32, orank=np.int32, count=np.int64, total_bytes=np.int64)
-            for _ in _TRAFFIC
-        ]
 
-    def read(self, ids: TaskIds, table: Element | None, traffic: Element | None) -> None:
-        if table is not None:
-            self._read_rows(ids, table)
-        if traffic is not None and len(traffic):
-            for attributes, columns in zip(_TRAFFIC, self.traffic, strict=True):
-                found = attributes.read(traffic)
-                found["rank"] = [ids.rank] * len(found["count"])
-                found["region"] = _looked_up(found["region"], ids.regions, NO_REGION)
-                columns.extend(found)
-
-    def _read_rows(self, ids: TaskIds, table: Element) -> None:
+    def read(self, ids: TaskIds, table: Element) -> None:
         found = self.hents.read(table)
         length = len(found["call"])
         found.update(
@@ -84,15 +68,14 @@ class RowReader:
                 if parent != MAIN:
                     self.totals.append(rank, parent, call, -count, -moved, -seconds)
 
-    def finish(self) -> tuple[Rows, Traffic, Traffic]:
+    def finish(self) -> Rows:
         columns = self.rows.finish()
         columns["pending"] = columns["pending"] != 0
         columns["bytes"] = np.where(columns["bytes"] < 0, columns["count"] * columns["size"], columns["bytes"])
         rows = Rows(**_with_summed_rows(columns, self.totals.finish()))
         if not (np.isfinite(rows.seconds).all() and (rows.count >= 0).all()):
             raise ValueError("a row has a negative count, or a time that is no number")
-        sent, received = (columns.finish() for columns in self.traffic)
-        return rows, _traffic(sent, "rank", "orank"), _traffic(received, "orank", "rank")
+        return rows
 
 
 def _whole(name: str, text: str) -> int:
@@ -101,10 +84,6 @@ def _whole(name: str, text: str) -> int:
 
 def _looked_up(local_ids: Sequence[str], numbers: dict[str, int], default: int) -> list[int]:
     return list(map(numbers.get, local_ids, repeat(default))) if numbers else [default] * len(local_ids)
-
-
-def _traffic(columns: dict[str, NDArray[Any]], source: str, dest: str) -> Traffic:
-    return Traffic(columns["region"], columns[source], columns[dest], columns["count"], columns["total_bytes"])
 
 
 def _with_summed_rows(rows: dict[str, NDArray[Any]], totals: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
