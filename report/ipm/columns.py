@@ -81,10 +81,11 @@ def _renumber(code: Ints, span: int) -> tuple[Ints, int]:
     if span > min(4 * len(code) + 1024, 2**31):
         values, index = np.unique(code, return_inverse=True)
         return index, len(values)
-    used = np.zeros(span, np.intp)
-    used[code] = 1
-    numbers = used.cumsum()
-    return numbers[code] - 1, int(numbers[-1])
+    numbers = np.zeros(span, np.intp)
+    numbers[code] = 1
+    numbers[0] -= 1
+    numbers.cumsum(out=numbers)
+    return numbers[code], int(numbers[-1]) + 1
 
 
 def ratio(top: NDArray[Any], bottom: NDArray[Any]) -> Floats:

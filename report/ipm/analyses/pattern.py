@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ipm.columns import Floats, Ints
+from ipm.columns import Floats, Groups, Ints
 
 # A shape is named when this share of the links fits it.
 FIT = 0.9
@@ -46,15 +46,16 @@ def name_pattern(source: Ints, dest: Ints, weight: Floats) -> Pattern:
 def _links(source: Ints, dest: Ints, weight: Floats) -> tuple[Ints, Ints, Floats]:
     """Each pair of ranks once, the lower first, with the weight of both directions."""
     kept = (source != dest) & (weight > 0)
-    low, high = np.minimum(source, dest)[kept].astype(np.int64), np.maximum(source, dest)[kept].astype(np.int64)
-    span = int(high.max(initial=0)) + 1
-    pairs, pair_of = np.unique(low * span + high, return_inverse=True)
-    return pairs // span, pairs % span, np.bincount(pair_of, weight[kept]).astype(np.float64)
+    low, high = np.minimum(source, dest)[kept], np.maximum(source, dest)[kept]
+    pairs = Groups(low, high)
+    return low[pairs.member], high[pairs.member], pairs.sum(weight[kept])
 
 
 def _shape(low: Ints, high: Ints) -> Pattern | None:
-    ranks, ends, degree = np.unique(np.concatenate([low, high]), return_inverse=True, return_counts=True)
-    low, high = np.split(ends, 2)
+    ends = np.concatenate([low, high])
+    same = Groups(ends)
+    ranks, degree = ends[same.member], same.size()
+    low, high = np.split(same.index, 2)
     count, links, most = len(ranks), len(low), int(degree.max())
     if most == 1:
         return Pattern("pairs")

@@ -34,13 +34,14 @@ class NodeSplit:
 def rank_links(profile: Profile, region: int = MAIN) -> Links:
     """The traffic of a region and those nested in it, without that to other worlds."""
     sent = profile.sent
-    sent = sent.where(profile.inside(region)[sent.region] & (sent.dest >= 0) & (sent.count > 0))
+    chosen = profile.inside(region)[sent.region] & (sent.dest >= 0) & (sent.count > 0)
+    sent = sent if chosen.all() else sent.where(chosen)
     return Links(sent.source, sent.dest, sent.count, sent.bytes).between(sent.source, sent.dest)
 
 
 def host_of_rank(profile: Profile) -> Ints:
     """Positions in `profile.hosts`; NONE for an absent rank."""
-    hosts = np.full(profile.job.ranks, NONE)
+    hosts = np.full(profile.job.ranks, NONE, np.int32)
     hosts[profile.tasks.rank] = profile.tasks.host
     return hosts
 
@@ -48,8 +49,8 @@ def host_of_rank(profile: Profile) -> Ints:
 def node_links(profile: Profile, links: Links) -> Links:
     """The same traffic between positions in `profile.hosts`."""
     hosts = host_of_rank(profile)
-    known = links.where((hosts[links.source] != NONE) & (hosts[links.dest] != NONE))
-    return known.between(hosts[known.source], hosts[known.dest])
+    nodes = links.between(hosts[links.source], hosts[links.dest])
+    return nodes.where((nodes.source != NONE) & (nodes.dest != NONE))
 
 
 def node_split(links: Links, nodes: Links) -> NodeSplit:
@@ -69,9 +70,12 @@ def alltoall_bytes(profile: Profile, region: int = MAIN) -> int:
     return int((rows.bytes[chosen] * np.where(regular, blocks, 1)).sum())
 
 
-def traffic_pattern(profile: Profile, region: int = MAIN) -> Pattern:
-    """The shape of a region's traffic, or all-to-all where such collectives move more than the traffic does."""
-    links = rank_links(profile, region)
+def traffic_pattern(profile: Profile, region: int = MAIN, links: Links | None = None) -> Pattern:
+    """The shape of a region's traffic, or all-to-all where such collectives move more than the traffic does.
+
+    `links` are the region's `rank_links`, where the caller has them already.
+    """
+    links = rank_links(profile, region) if links is None else links
     if alltoall_bytes(profile, region) > links.bytes.sum():
         return Pattern("all-to-all")
     weight = links.bytes if links.bytes.any() else links.count

@@ -37,7 +37,8 @@ def transfers(profile: Profile, region: int, between_nodes: bool) -> Json:
 
 
 def traffic(profile: Profile, region: int, limits: Limits) -> Json:
-    pattern, links = traffic_pattern(profile, region), rank_links(profile, region)
+    links = rank_links(profile, region)
+    pattern = traffic_pattern(profile, region, links)
     nodes = node_links(profile, links)
     split = node_split(links, nodes)
     hosts = len(profile.hosts)
