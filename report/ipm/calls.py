@@ -44,7 +44,7 @@ _PATTERNS = {
     Kind.CREATE: r"mpi_(type_(contiguous|h?vector|h?indexed|struct|dup|commit|free|create_(?!keyval)\w+)"
     r"|comm_(i?dup\w*|split\w*|create(_group|_from_group)?|group|free)|(cart|graph|dist_graph)_(create\w*|sub)"
     r"|group_((range_)?(incl|excl)|union|intersection|difference|free)|intercomm_\w+)",
-    Kind.READ: r"mpi_file_i?read\w*|[pf]?readv?(2|64)?|f?getw?[cs]|getw|getline|getdelim|v?fw?scanf",
+    Kind.READ: r"mpi_file_i?read\w*|[pf]?readv?(2|64)?|f?getw?[cs]|getw|getchar|getline|getdelim|v?f?w?scanf",
     Kind.WRITE: r"mpi_file_i?write\w*|[pf]?writev?(2|64)?|f?putw?[cs]|putw|putchar|v?[fd]?w?printf"
     r"|sendfile|copy_file_range",
     Kind.OTHER: r"@.*|cu.*|omp_.*|mon_.*",

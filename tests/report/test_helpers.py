@@ -1,5 +1,6 @@
 """What all views share: grouping, number formats, output files and progress."""
 
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -7,9 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from ipm import InputError, progress, text
-from ipm.calls import Kind, kind_of
+from ipm.calls import IO_KINDS, Kind, kind_of
 from ipm.columns import Groups
 from ipm.output import write_file
+from mpi_jobs import ROOT
 
 KEYS = st.sampled_from([-3, 0, 1, 2, 2**30, 2**40, 2**62])
 
@@ -41,6 +43,14 @@ def test_groups_agree_with_a_dictionary(entries):
 )
 def test_calls_are_told_apart(kind, calls):
     assert {kind_of(call) for call in calls.split()} == {kind}
+
+
+def test_io_calls_have_the_kind_that_the_library_gives_them():
+    spec = (ROOT / "wrappers-gen/wrappers_gen/other_calls.toml").read_text()
+    for kind in IO_KINDS:
+        (listed,) = re.findall(rf"^{kind.name} = \[(.*?)\]", spec, re.MULTILINE | re.DOTALL)
+        calls = re.findall(r'"(\w+)"', listed)
+        assert calls and [call for call in calls if kind_of(call) != kind] == []
 
 
 def test_numbers_keep_three_digits():
