@@ -75,7 +75,8 @@ def test_without_a_peak_percents_are_unknown(papers_example):
     assert w["gflops"] == approx(250 / 311.2)
 
 
-def test_overheads_are_left_out_in_turn_and_none_twice(tmp_path):
+@pytest.mark.parametrize("name", ["move", "W/move"])
+def test_overheads_are_left_out_in_turn_and_none_twice(tmp_path, name):
     calls = [
         Row("MPI_Send", 15, region="W/move"),
         Row("MPI_Bcast", 8, region="W"),
@@ -83,7 +84,7 @@ def test_overheads_are_left_out_in_turn_and_none_twice(tmp_path):
         Row("read", 30, size=1, region="W", file="/s"),
     ]
     profile = write_profile(tmp_path / "a.ipm.xml", [Task({"W": 100, "W/move": 20}, calls, flops={"W": 20e9})])
-    for row in map(rows(profile, "--peak-gflops", 1, "--leave-out", "move").get, [("a", "W"), ("a", "ipm_main")]):
+    for row in map(rows(profile, "--peak-gflops", 1, "--leave-out", name).get, [("a", "W"), ("a", "ipm_main")]):
         steps = [
             row[f"pct_peak{name}"] for name in ("", "_without_region", "_without_region_io", "_without_region_io_mpi")
         ]
@@ -158,6 +159,49 @@ def test_shared_cores_and_partial_profiles_get_a_caution(tmp_path):
     text = said(solver(tmp_path, 1, 4, state="dead"), solver(tmp_path, 4, 4, cpu_share=0.5))
     assert "Caution: p1: 1 rank (0) did not reach MPI_Finalize" in text
     assert "In p4, ranks were on a core for at most 50%" in text
+
+
+def test_a_killed_job_is_neither_the_fastest_nor_the_baseline(tmp_path):
+    one, two = (solver(tmp_path, ranks, 9, flops={"solve": 8e9 / ranks}) for ranks in (1, 2))
+    for ranks in (1, 2, 4):
+        killed = solver(tmp_path, ranks, 1, name="killed", state="dead", flops={"solve": 1e8})
+        found = rows(killed, one, two, "-o", tmp_path / "page.html")
+        assert [found[name, "solve"]["relative_efficiency"] for name in ("p1", "p2", "killed")] == [1, 0.5, None]
+        assert (found["killed", "solve"]["wall_s"], found["killed", "solve"]["limiting_call"]) == (1, None)
+        text = said(killed, one, two)
+        assert text.startswith("From 1 to 2 ranks, strong scaling is 50.0% efficient. ")
+        assert "No efficiency is given for killed" in text
+        assert "--weak" not in text
+    assert said(killed, two).startswith("The one run that finished has no scaling")
+
+
+def test_jobs_that_all_end_without_finalizing_still_compare(tmp_path):
+    found = rows(*(solver(tmp_path, ranks, 9, state="dead") for ranks in (1, 2)))
+    assert found["p2", "ipm_main"]["relative_efficiency"] == 0.5
+
+
+@pytest.mark.parametrize(("second_rank", "loss_s"), [({"work": 2}, 2), ({}, 4)])
+def test_ranks_that_end_early_without_waiting_limit_scaling(tmp_path, second_rank, loss_s):
+    one = write_profile(tmp_path / "one.ipm.xml", [Task({"even": 2, "work": 8})])
+    tasks = [Task({"even": 1, "work": 4 + loss_s}), Task({"even": 1} | second_rank)]
+    two = write_profile(tmp_path / "two.ipm.xml", tasks)
+    found = rows(one, two)
+    for row in (found["two", "ipm_main"], found["two", "work"]):
+        limit = [row[f"limiting_{name}"] for name in ("region", "call", "call_loss_s")]
+        assert limit == ["work", "imbalance", loss_s]
+    assert f"The limit is work, which loses {loss_s}.00 s in imbalance." in said(one, two)
+
+
+def test_the_figures_are_whole_on_a_phone_and_no_point_leaves_the_chart(tmp_path, open_page):
+    profiles = [solver(tmp_path, ranks, 9, setup=setup, flops={"solve": 1e9}) for ranks, setup in ((1, 9), (2, 0.1))]
+    compare(*profiles, "-o", tmp_path / "page.html")
+    page = open_page(tmp_path / "page.html")
+    page.set_viewport_size({"width": 390, "height": 800})
+    for part in page.locator(".figure .bar, td.steps, #runs td.fine").all():
+        box = part.bounding_box()
+        assert box["x"] + box["width"] < 390 - 40
+    assert page.locator("#curves circle.beyond").text_content().strip() == "setup in p2: 4500.0%"
+    assert min(float(point.get_attribute("cy")) for point in page.locator("#curves circle").all()) > 0
 
 
 @settings(derandomize=True, max_examples=15, deadline=None)

@@ -51,8 +51,8 @@ def command(
 ) -> None:
     """Compare runs across rank counts, machines or versions.
 
-    Efficiency is against the run with the fewest ranks, or the first of those. Give --machine or --peak-gflops once
-    for all profiles, or once for each in their order.
+    Efficiency is against the finished run with the fewest ranks, or the first of those. Give --machine or
+    --peak-gflops once for all profiles, or once for each in their order.
 
     \b
     ipm compare runs/*/*.ipm.xml --machine machine.json -o scaling.html
@@ -62,7 +62,7 @@ def command(
         raise InputError(f"-o {output} looks like a profile; give the page a name that ends in .html")
     each_peak = _peaks(len(paths), machines, peaks)
     runs = [summarise(read_with_progress(path), peak) for path, peak in zip(paths, each_peak, strict=True)]
-    if leave_out is not None and not any(key.path[-1] == leave_out for run in runs for key in run.regions):
+    if leave_out is not None and not any(key.is_called(leave_out) for run in runs for key in run.regions):
         raise InputError(f"--leave-out: no profile has a region {leave_out!r}")
     comparison = compare(runs, weak, PAPERS_REGION if leave_out is None else leave_out)
     if output:

@@ -17,11 +17,12 @@ def limit_of(entry: Entry) -> Loss | None:
 
 
 def verdict(comparison: Comparison) -> str:
-    baseline, *others = comparison.runs
+    baseline, *others = comparison.rated
     if not others:
-        return "One run has no scaling to show. Give more profiles to compare it with."
+        subject = "One run" if len(comparison.runs) == 1 else "The one run that finished"
+        return f"{subject} has no scaling to show. Give more profiles to compare it with."
     if baseline.run.ranks == others[-1].run.ranks:
-        return _verdict_at_one_size(comparison.runs)
+        return _verdict_at_one_size(comparison.rated)
     rivals = [entry for entry in others if entry.run.ranks == others[-1].run.ranks]
     largest = min(rivals, key=_wall_s)
     sentence = (
@@ -64,6 +65,8 @@ def cautions(comparison: Comparison) -> list[str]:
     """Reasons not to take the numbers at face value."""
     runs = comparison.runs
     notes = [f"{entry.label}: {loss}" for entry in runs for loss in entry.run.losses]
+    if unrated := runs[len(comparison.rated) :]:
+        notes.append(f"No efficiency is given for {_names(unrated)}, which did not finish.")
     if starved := [entry for entry in runs if entry.run.cpu_share < LEAST_CPU_SHARE]:
         notes.append(
             f"In {_names(starved)}, ranks were on a core for at most "
@@ -74,7 +77,7 @@ def cautions(comparison: Comparison) -> list[str]:
         notes.append(f"These are runs of different programs: {', '.join(programs)}.")
     if beyond := [entry for entry in runs if entry.region.percents_of_peak["pct_peak_calc"] > 100]:
         notes.append(f"In {_names(beyond)}, CALC runs above the peak: the peak is too low, or the flops too many.")
-    work = [entry.region.flops * (1 if comparison.weak else entry.run.ranks) for entry in runs]
+    work = [entry.region.flops * (1 if comparison.weak else entry.run.ranks) for entry in comparison.rated]
     if any(abs(flops - work[0]) > 0.25 * work[0] for flops in work):
         notes.append(
             "The runs differ in flops a rank, which weak scaling takes to be fixed."

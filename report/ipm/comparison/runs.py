@@ -27,6 +27,10 @@ class Key(NamedTuple):
     def name(self) -> str:
         return "/".join(self.path)
 
+    def is_called(self, name: str) -> bool:
+        """By its label, or by its path as the tables print it."""
+        return name in (self.path[-1], self.name)
+
 
 WHOLE_RUN = Key(("ipm_main",), built_in=True)
 OUTSIDE_REGIONS = Key(("ipm_noregion",), built_in=True)
@@ -64,6 +68,7 @@ class Run:
     regions: dict[Key, Region]  # each is followed by those nested in it
     losses: list[str]
     cpu_share: float  # of the time outside I/O
+    cut_short: bool
 
     @property
     def ranks(self) -> int:
@@ -98,7 +103,8 @@ def summarise(profile: Profile, peak_gflops: float | None) -> Run:
     }
     whole = profile.times.where(profile.times.region == MAIN)
     cpu_share = divide(float(whole.cpu_s.sum()), float((whole.wall_s - whole.io_s).sum()))
-    return Run(profile.path, profile.job, profile.hosts, peak_gflops, regions, losses(profile), cpu_share)
+    cut_short = bool((profile.tasks.state != "finished").any())
+    return Run(profile.path, profile.job, profile.hosts, peak_gflops, regions, losses(profile), cpu_share, cut_short)
 
 
 def _own_seconds(profile: Profile) -> dict[int, dict[str, float]]:

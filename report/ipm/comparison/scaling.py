@@ -9,6 +9,8 @@ from pathlib import Path
 
 from ipm.comparison.runs import WHOLE_RUN, Key, Region, Run, divide
 
+IMBALANCE = "imbalance"
+
 
 @dataclass(frozen=True)
 class Loss:
@@ -16,7 +18,7 @@ class Loss:
 
     region: Key
     seconds: float
-    causes: list[tuple[str, float]]  # CALC or a call, the greatest loss first
+    causes: list[tuple[str, float]]  # CALC, a call or IMBALANCE, the greatest loss first
 
 
 @dataclass(frozen=True)
@@ -40,24 +42,35 @@ class Entry:
 @dataclass(frozen=True)
 class Comparison:
     weak: bool
-    left_out: str  # the label of the region that the ladder leaves out first
-    regions: dict[Key, list[Entry]]  # each is followed by those nested in it; runs come by rising rank count
+    left_out: str  # the name of the region that the ladder leaves out first
+    regions: dict[Key, list[Entry]]  # each is followed by those nested in it; runs come in the order of `runs`
 
     @property
     def runs(self) -> list[Entry]:
-        """The first is the baseline."""
+        """By rising rank count, with those cut short last. The first is the baseline."""
         return self.regions[WHOLE_RUN]
+
+    @property
+    def rated(self) -> list[Entry]:
+        """The runs that have an efficiency."""
+        return [entry for entry in self.runs if _is_rated(entry.run, self.runs[0].run)]
+
+
+def _is_rated(run: Run, baseline: Run) -> bool:
+    """A job that died early would pass for a fast one beside a job that finished."""
+    return run.cut_short == baseline.cut_short
 
 
 def compare(runs: Sequence[Run], weak: bool, left_out: str) -> Comparison:
-    ordered = sorted(runs, key=lambda run: run.ranks)
+    ordered = sorted(runs, key=lambda run: (run.cut_short, run.ranks))
     baseline = ordered[0]
     regions: dict[Key, list[Entry]] = defaultdict(list)
     for label, run in zip(labels([run.path for run in ordered]), ordered, strict=True):
         ideal = 1.0 if weak else baseline.ranks / run.ranks
+        bases = baseline.regions if _is_rated(run, baseline) else {}
         limits, omitted = _limits(run, baseline, ideal), _outermost_within(run, left_out)
         for key, region in run.regions.items():
-            relative, compute = _efficiencies(region, baseline.regions.get(key), ideal)
+            relative, compute = _efficiencies(region, bases.get(key), ideal)
             ladder = _ladder(region, omitted[key])
             regions[key].append(Entry(label, run, key, region, relative, compute, limits.get(key), ladder))
     return Comparison(weak, left_out, {key: regions[key] for key in _tree_order(regions)})
@@ -94,7 +107,29 @@ def _limits(run: Run, baseline: Run, ideal: float) -> dict[Key, Loss]:
         _keep_greater(limits, key, own)
         if region.parent and key in limits:
             _keep_greater(limits, region.parent, limits[key])
+    for key, loss in _imbalances(run, baseline, ideal).items():
+        _keep_greater(limits, key, loss)
     return limits
+
+
+def _imbalances(run: Run, baseline: Run, ideal: float) -> dict[Key, Loss]:
+    """What a region loses to ranks that leave it early or never enter it, and so wait in none of its calls."""
+    losses: dict[Key, Loss] = {}
+    worst_nested: dict[Key, Loss] = {}
+    for key, region in reversed(run.regions.items()):
+        seconds = _lead_s(run, key) - (ideal * _lead_s(baseline, key) if key in baseline.regions else 0)
+        nested = worst_nested.get(key)
+        source = nested.region if nested and nested.seconds > seconds / 2 else key
+        losses[key] = Loss(source, seconds, [(IMBALANCE, seconds)])
+        if region.parent:
+            _keep_greater(worst_nested, region.parent, losses[key])
+    return losses
+
+
+def _lead_s(run: Run, key: Key) -> float:
+    """The slowest rank's time beyond the mean of all ranks."""
+    region = run.regions[key]
+    return region.wall_s - region.total_s * region.ranks / run.whole.ranks
 
 
 def _keep_greater(limits: dict[Key, Loss], key: Key, loss: Loss) -> None:
@@ -103,12 +138,12 @@ def _keep_greater(limits: dict[Key, Loss], key: Key, loss: Loss) -> None:
         limits[key] = loss
 
 
-def _outermost_within(run: Run, label: str) -> dict[Key, list[Region]]:
-    """For each region, those nested in it that have this label and lie in no other that has."""
+def _outermost_within(run: Run, name: str) -> dict[Key, list[Region]]:
+    """For each region, those nested in it that have this name and lie in no other that has."""
     found: dict[Key, list[Region]] = defaultdict(list)
     for key, region in reversed(run.regions.items()):
         if region.parent:
-            found[region.parent] += [region] if key.path[-1] == label else found[key]
+            found[region.parent] += [region] if key.is_called(name) else found[key]
     return found
 
 

@@ -35,7 +35,7 @@ class Curves:
     """Relative efficiency against ranks. Positions are fractions of the plot's width and height."""
 
     rank_ticks: dict[int, float]
-    top: float
+    top: float  # a greater efficiency is drawn at the top
     lines: dict[Key, list[tuple[float, float, Entry]]]
 
 
@@ -79,21 +79,21 @@ def _ladders(entries: list[Entry]) -> Ladders | None:
 
 def _curves(comparison: Comparison, shown: list[Key]) -> Curves | None:
     """Follows the fastest run at each rank count."""
-    fastest = {entry.run.ranks: entry.run for entry in sorted(comparison.runs, key=lambda entry: -entry.region.wall_s)}
+    fastest = {entry.run.ranks: entry.run for entry in sorted(comparison.rated, key=lambda entry: -entry.region.wall_s)}
     if len(fastest) < 2:
         return None
     least, most = min(fastest), max(fastest)
     ticks = {ranks: math.log(ranks / least) / math.log(most / least) for ranks in sorted(fastest)}
     longest = sorted(shown, key=lambda key: (key != WHOLE_RUN, -max(e.region.wall_s for e in comparison.regions[key])))
     chosen = {
-        key: [e for e in comparison.regions[key] if fastest[e.run.ranks] is e.run and e.relative_efficiency >= 0]
+        key: [e for e in comparison.regions[key] if e.run in fastest.values() and e.relative_efficiency >= 0]
         for key in longest[:MOST_CURVES]
     }
     # One region that speeds up manyfold must not flatten the others.
     highest = max([1, *(entry.relative_efficiency for entries in chosen.values() for entry in entries)])
     top = _round_up(min(highest, 1.6))
     lines = {
-        key: [(ticks[entry.run.ranks], entry.relative_efficiency / top, entry) for entry in entries]
+        key: [(ticks[entry.run.ranks], min(entry.relative_efficiency / top, 1), entry) for entry in entries]
         for key, entries in chosen.items()
         if entries
     }
