@@ -23,6 +23,10 @@ void pdpotri_(const char *triangle, const int *n, double *a, const int *ia, cons
               size_t triangle_length);
 void dgesv_(const int *n, const int *nrhs, double *a, const int *lda, int *pivots, double *b, const int *ldb,
             int *info);
+double dlange_(const char *norm, const int *m, const int *n, const double *a, const int *lda, double *work,
+               size_t norm_length);
+void dgecon_(const char *norm, const int *n, const double *factors, const int *lda, const double *norm_of_a,
+             double *reciprocal_condition, double *work, int *iwork, int *info, size_t norm_length);
 
 void openblas_set_num_threads(int threads);
 

@@ -76,6 +76,22 @@ static double dot(int n, const double *x, const double *y) {
   return sum;
 }
 
+/* Replaces b with H^-1 b. The times are good however ill-conditioned H is, so that only gets a warning. */
+static void solve(int nbin, double *hessian, double *b) {
+  const int one = 1;
+  int info = 0;
+  int pivots[MOST_BINS];
+  double work[4 * MOST_BINS];
+  double norm = dlange_("1", &nbin, &nbin, hessian, &nbin, work, 1);
+  dgesv_(&nbin, &one, hessian, &nbin, pivots, b, &nbin, &info);
+  if (info != 0) fail("cannot take the step", "H is singular");
+  double reciprocal_condition = 0;
+  dgecon_("1", &nbin, hessian, &nbin, &norm, &reciprocal_condition, work, pivots, &info, 1);
+  if (reciprocal_condition < 1e-12 && world_rank() == 0)
+    fprintf(stderr, "warning: the map cannot tell %d bins apart, so dC is unreliable: raise NPIX or lower NBIN\n",
+            nbin);
+}
+
 double *finish_step(struct step *step) {
   int npix = step->sky->npix;
   int nbin = step->sky->nbin;
@@ -91,11 +107,7 @@ double *finish_step(struct step *step) {
           step->pair_trace[b * nbin + c] / 2 - dot(npix, left, step->right + (size_t)c * npix);
   }
 
-  const int one = 1;
-  int info = 0;
-  int pivots[MOST_BINS];
-  dgesv_(&nbin, &one, hessian, &nbin, pivots, change, &nbin, &info);
-  if (info != 0) fail("cannot take the step", "H is singular");
+  solve(nbin, hessian, change);
   free(hessian);
   free(step->terms);
   free(step->z);

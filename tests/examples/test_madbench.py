@@ -41,10 +41,15 @@ def checked(output):
 )
 def test_the_step_agrees_with_numpy(tmp_path, ranks, words, remap):
     job = madbench(tmp_path, ranks, f"{words} --remap={remap}", preload=None)
-    assert job.returncode == 0, job.stderr
+    assert (job.returncode, job.stderr) == (0, "")
     check = checked(job.stdout)
     assert check.returncode == 0, check.stdout + check.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_more_bins_than_the_map_can_tell_apart_get_one_warning(tmp_path):
+    job = madbench(tmp_path, 2, "60 60 2", preload=None)
+    assert (job.returncode, job.stderr.count("dC is unreliable")) == (0, 1)
 
 
 def test_the_check_notices_one_wrong_digit(tmp_path):
