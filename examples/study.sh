@@ -8,9 +8,12 @@ bin=$(realpath "$1")
 mkdir -p "$2"
 cd "$2"
 
-echo "Calibrating"
+# As the smallest parallel run: in a job of several nodes, a launcher may put a mere two ranks on two of them.
+# shellcheck disable=SC2086 # RANKS is a list
+fewest=$(printf '%s\n' $RANKS | sort -n | grep -vxm 1 1 || echo 2)
+echo "Calibrating on $fewest ranks"
 # shellcheck disable=SC2086 # MPIEXEC may hold options
-"$bin/ipm" calibrate -o machine.json -- $MPIEXEC -n 2
+"$bin/ipm" calibrate -o machine.json -- $MPIEXEC -n "$fewest"
 
 set --
 for ranks in $RANKS; do
