@@ -35,6 +35,16 @@ def report(profile):
     return " ".join(run([IPM, "report", profile], profile.parent).stdout.split())
 
 
+def page_text(profile, view, open_page):
+    """What one view of the profile's page says."""
+    path = profile.with_suffix(".html")
+    assert run([IPM, "report", profile, "-o", path], profile.parent).returncode == 0
+    page = open_page(path)
+    page.locator(f'[href^="#{view}"]').first.click()
+    page.locator(f"#view-{view} .tiles").first.wait_for()
+    return " ".join(page.inner_text(f"#view-{view}").split())
+
+
 def calls(profile, region, column):
     """Rank 0's, by call."""
     return {row["call"]: row[column] for row in ipm.load(profile).calls if (row["rank"], row["region"]) == (0, region)}
@@ -44,13 +54,15 @@ def links(profile):
     return {(row["source"], row["dest"]): (row["count"], row["bytes"]) for row in ipm.load(profile).traffic}
 
 
-def test_commtest_shows_latency_and_bandwidth(tmp_path):
+def test_commtest_shows_latency_and_bandwidth(tmp_path, open_page):
     def check(profile):
         times = transfer_times(read_profile(profile))
         assert times.size.tolist() == [2**power for power in range(3, 23)]
         assert times.fit.latency_s == approx(times.least_s[0], rel=2)
         assert 0.2 < times.fit.bandwidth_mb_per_s / (times.size[-1] / times.least_s[-1] / 1e6) < 5
         assert times.least_s[-1] > 20 * times.least_s[0]
+        shown = page_text(profile, "messages", open_page)
+        assert re.search(r"Within nodes Fitted latency [\d.]+ [nµm]s Fitted bandwidth [\d.]+ [MG]B/s", shown)
 
     holds(check, [BUILD / "bin/commtest", "blocking", "one-way", 1, 1, 20], tmp_path)
 
@@ -73,7 +85,7 @@ def test_commtest_tells_within_nodes_from_between(tmp_path, for_openmpi, distanc
     assert sizes_timed == ([20, 0] if distance == 1 else [0, 20])
 
 
-def test_halo_shows_one_grid_by_every_protocol_and_what_placement_saves(tmp_path, for_openmpi):
+def test_halo_shows_one_grid_by_every_protocol_and_what_placement_saves(tmp_path, for_openmpi, open_page):
     halo, steps, edge_bytes = for_openmpi("halo"), 3, 10 * 8
     neighbours = [(a, b) for a in range(16) for b in range(16) if abs(a // 4 - b // 4) + abs(a % 4 - b % 4) == 1]
     outputs = set()
@@ -88,6 +100,7 @@ def test_halo_shows_one_grid_by_every_protocol_and_what_placement_saves(tmp_path
         assert links(profile) == dict.fromkeys(neighbours, (steps, steps * edge_bytes))
         assert str(traffic_pattern(read_profile(profile))) == "2-D grid, 4 x 4"
     assert len(outputs) == 1
+    assert "Pattern 2-D grid, 4 \N{MULTIPLICATION SIGN} 4" in page_text(profile, "traffic", open_page)
 
     # Rows of four ranks cut 12 edges of the grid, and squares cut 8.
     placed = json.loads(run([IPM, "place", profile, "--ranks-per-node", 4, "--format", "json"], tmp_path).stdout)
