@@ -58,6 +58,10 @@ class Groups:
         np.add.at(sums, self.index, values.astype(sums.dtype, copy=False))
         return sums
 
+    def sum_of_known(self, values: Floats) -> Floats:
+        """NaN only for a group that has nothing else."""
+        return np.where(np.isnan(self.max(values)), np.nan, self.sum(np.nan_to_num(values)))
+
     def min(self, values: NDArray[Any]) -> NDArray[Any]:
         least = values[self.member]
         np.fmin.at(least, self.index, values)

@@ -19,6 +19,7 @@ from ipm.columns import Floats, Ints, Mask, Table, Texts
 MAIN = 0  # the region ipm_main: the whole run
 NO_REGION = 1  # the region ipm_noregion: what happened outside all others
 NONE = -1  # no parent, peer, site or file
+SIZE_ROUNDED, SIZE_LOST = 2, 3  # values of Rows.folded
 SUMMED = 4  # Rows.folded of a row that stands for a call's whole total, as in a terse profile
 
 
@@ -102,12 +103,9 @@ class Tasks(Table):
 
     rank: Ints
     host: Ints  # a position in Profile.hosts
-    pid: Ints
     state: Texts  # "finished", "running" or "dead"
     start: Floats
     wall_s: Floats
-    user_s: Floats
-    system_s: Floats
     memory_bytes: Floats
     init_s: Floats
     paused_s: Floats

@@ -43,6 +43,11 @@ def test_the_end_of_a_chain_is_blamed(explain):
     ]
 
 
+@pytest.mark.parametrize("task", [inside("MPI_Recv", 7), collective("MPI_Barrier", 2, "0-7:7")])
+def test_a_rank_beyond_the_stated_size_is_absent(explain, task):
+    assert explain(task, computing()).verdict.endswith("Rank 7 left no record here: its spool is missing.")
+
+
 def test_only_members_of_the_communicator_are_missed(explain):
     assert explain(collective("MPI_Allreduce", 2, "0-2:2"), computing(), computing(), computing()).culprits == (2,)
 

@@ -32,6 +32,10 @@ BAD = {
     "two jobs": (GOOD + GOOD, "damaged"),
     "a rank twice": (GOOD.replace(b'mpi_rank="1"', b'mpi_rank="0"'), "rank 0 appears twice"),
     "vast world": (GOOD.replace(b'mpi_size="2"', b'mpi_size="2000000000"'), "too large"),
+    "vast member": (GOOD.replace(b"<internal", b'<calling members="0-99999999999"/><internal'), "99,999,999,999"),
+    "vast time": (GOOD.replace(b'wtime="2"', b'wtime="1e300"'), "wtime"),
+    "negative time": (GOOD.replace(b'io_s="1.0"', b'io_s="-1"'), "negative"),
+    "endless bin": (GOOD.replace(b"<internal", b'<timeline step_s="inf"/><internal'), "step_s"),
     "no number": (GOOD.replace(b'count="10" tid', b'count="ten" tid'), "count is 'ten'"),
     "vast number": (GOOD.replace(b'count="10" tid', b'count="' + b"9" * 30 + b'" tid'), "too large"),
     "no call": (GOOD.replace(b'call="write"', b""), "<hent> has no call"),
@@ -52,6 +56,10 @@ def test_the_message_names_the_cause(tmp_path, command, case):
     assert (result.exit_code, result.stdout) == (2, "")
     (message,) = result.stderr.splitlines()
     assert cause in message.partition("p.xml: ")[2]
+
+
+def test_many_calls_in_no_time_are_no_finding(tables_of):
+    assert tables_of([Task(rows=[Row("MPI_Comm_rank", 0, 10**6)], wall=0)]).findings == []
 
 
 def test_a_missing_file_and_a_folder(tmp_path, command):

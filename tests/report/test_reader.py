@@ -46,6 +46,21 @@ def test_regions_match_across_ranks_by_label_not_id(tables_of):
     ]
 
 
+def test_regions_of_one_rank_that_share_a_label_and_parent_are_one(tables_of):
+    """A program may itself name a region ipm_noregion."""
+    regions = {"ipm_noregion": 4, "a": 2, "a/b": 1, "twin": 1}
+    rows = [Row("MPI_Barrier", 1, region="ipm_noregion"), Row("MPI_Barrier", 2)]
+    xml = profile_xml([Task(regions, rows, wall=10, flops={"ipm_noregion": 7e9, "a/b": 3e9})])
+    tables = tables_of(xml.replace(b'"twin"', b'"a"'))
+    assert pick(tables.breakdown, "region", "wall_s", "calc_s", "lbst_s", "entries", "gflops") == [
+        ("ipm_main", 10, 7, 3, 1, 1),
+        ("ipm_noregion", 7, 4, 3, 2, 1),
+        ("a", 3, 3, 0, 2, 1),
+        ("b", 1, 1, 0, 1, 3),
+    ]
+    assert [row["load_balance"] for row in tables.efficiency] == [1] * 4
+
+
 def test_a_terse_profile_gives_the_same_calls_and_no_waits(tables_of):
     columns = ("rank", "region", "call", "count", "bytes", "seconds")
     full, terse = pick(tables_of(JOB).calls, *columns), tables_of(JOB, terse=True)

@@ -113,7 +113,7 @@ def region_means(profile: Profile) -> RegionMeans:
     ranks = regions.size()
     names = ("wall_s", "calc_s", "mpi_s", "io_s", "lbst_s", "wait_s", "io_bytes")
     # A rank that declared no flops where others did has done none.
-    flops = np.where(np.isnan(regions.max(parts.flops)), np.nan, regions.sum(np.nan_to_num(parts.flops)))
+    flops = regions.sum_of_known(parts.flops)
     return RegionMeans(
         region=parts.region[regions.member],
         flops=flops / ranks,

@@ -24,7 +24,7 @@ from ipm.model import (
 from ipm.readers.gathering import Columns, Numbering
 from ipm.readers.hents import Hents
 from ipm.readers.ipm2 import derive_missing, mend_rows
-from ipm.readers.regions import RegionReader
+from ipm.readers.regions import MOST_SECONDS, RegionReader
 from ipm.readers.rows import RowReader, TaskIds
 from ipm.readers.stream import Element
 from ipm.readers.traffic import TrafficReader
@@ -48,12 +48,9 @@ class ProfileBuilder:
         self.tasks = Columns(
             rank=np.int32,
             host=np.int32,
-            pid=np.int64,
             state=object,
             start=np.float64,
             wall_s=np.float64,
-            user_s=np.float64,
-            system_s=np.float64,
             memory_bytes=np.float64,
             init_s=np.float64,
             paused_s=np.float64,
@@ -106,12 +103,9 @@ class ProfileBuilder:
         self.tasks.append(
             rank,
             self.hosts[_text(parts, "host") or "unknown"],
-            task.get("pid", 0),
             task.get("state", "finished"),
             task.get("stamp_init", math.nan),
             wall_s,
-            perf.get("utime", math.nan),
-            perf.get("stime", math.nan),
             float(perf.get("gbyte", 0)) * 2**30 or math.nan,
             perf.get("init_s", math.nan),
             perf.get("paused_s", 0),
@@ -155,6 +149,8 @@ class ProfileBuilder:
             mend_rows(rows, list(self.rows.calls), ranks)
         # A profile that does not state its size still names its ranks' peers.
         ranks = max(ranks, *(int(peers.max(initial=0)) + 1 for peers in (rows.peer, sent.dest, received.source)))
+        for call in self.calling:
+            ranks = max(ranks, call.peer + 1, *(run[-1] + 1 for run in call.members))
         job = self._finish_job(root, tasks, ranks)
         profile = Profile(
             path=self.path,
@@ -233,9 +229,10 @@ def _frame(word: str, binaries: dict[str, Binary]) -> Frame:
 def _timeline(element: Element) -> Timeline:
     lists = [(element.findtext(part) or "").split() for part in ("mpi", "io", "lbst")]
     length = max(map(len, lists))
-    return Timeline(
-        float(element.get("step_s", 0)), *np.array([bins + ["0"] * (length - len(bins)) for bins in lists], np.int64)
-    )
+    step_s = float(element.get("step_s", 0))
+    if step_s > MOST_SECONDS:
+        raise ValueError("a <timeline> has no valid step_s")
+    return Timeline(step_s, *np.array([bins + ["0"] * (length - len(bins)) for bins in lists], np.int64))
 
 
 def _calling(ids: TaskIds, element: Element) -> Calling:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ipm.columns import Groups
 from ipm.model import MAIN, NO_REGION, NONE, Counters, Region, Times
 from ipm.readers.gathering import Columns
 from ipm.readers.stream import Element
@@ -13,6 +14,8 @@ from ipm.readers.stream import Element
 FLOP_COUNTERS = ("flops", "PAPI_DP_OPS", "PAPI_FP_OPS")
 PARTS = ("calc_s", "mpi_s", "io_s", "lbst_s")
 MOST_DEPTH = 512
+MOST_SECONDS = 1e12
+ROUNDING_S = 1e-3  # another writer's subtraction may leave a part this far below zero
 
 
 class RegionElement(NamedTuple):
@@ -46,7 +49,7 @@ class RegionReader:
         outer_s = 0.0
         nested: dict[int, dict[str, float]] = defaultdict(dict)  # stands in for a counter that a region lacks
         for region, parent, element in reversed(elements):
-            counters = nested[region] | _counters(element)
+            counters = nested.pop(region, {}) | _counters(element)
             wall_s = self._add(rank, region, dict(element.items()), counters)
             outer_s += wall_s if parent == MAIN else 0
             for name, value in counters.items():
@@ -80,7 +83,7 @@ class RegionReader:
     def _add(self, rank: int, region: int, facts: dict[str, str], counters: dict[str, float]) -> float:
         """Returns the wall time. Where the parts are not stated, `mpi_s` holds IPM 2's `mtime` for now."""
         wall_s = float(facts.get("wtime", "nan"))
-        if not 0 <= wall_s < math.inf:
+        if not 0 <= wall_s <= MOST_SECONDS:
             raise ValueError(f"region {self.regions[region].label!r} of rank {rank} has no valid wtime")
         flops = next((counters[name] for name in FLOP_COUNTERS if name in counters), math.nan)
         if math.isnan(flops) and float(facts.get("gflop", 0)) > 0:
@@ -107,7 +110,18 @@ class RegionReader:
         parts = np.array((times.mpi_s, times.io_s, times.lbst_s))
         if not np.isfinite(parts).all() or np.isinf((times.calc_s, times.cpu_s, times.flops)).any():
             raise ValueError("a time or counter of a region is no number")
-        return times.where(np.lexsort((times.region, times.rank))), Counters(**self.counters.finish())
+        stated = times.where(~np.isnan(times.calc_s))
+        if any((getattr(stated, part) < -ROUNDING_S).any() for part in PARTS):
+            raise ValueError("a time of a region is negative")
+        return _one_a_region(times), Counters(**self.counters.finish())
+
+
+def _one_a_region(times: Times) -> Times:
+    """Sorted, with a rank's regions of one label and parent added up: a program may name its own ipm_noregion."""
+    same = Groups(times.rank, times.region)
+    sums = {name: same.sum(getattr(times, name)) for name in ("entries", "wall_s", *PARTS, "cpu_s")}
+    flops = same.sum_of_known(times.flops)
+    return Times(times.rank[same.member], times.region[same.member], open=same.sum(times.open) > 0, flops=flops, **sums)
 
 
 def _counters(element: Element) -> dict[str, float]:

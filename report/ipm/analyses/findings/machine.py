@@ -7,7 +7,7 @@ from ipm.analyses.findings.finding import Finding
 from ipm.analyses.findings.ledger import LEAST_WAIT_S, Ledger
 from ipm.analyses.trust import losses, profiler_cost_s
 from ipm.columns import Groups, ratio
-from ipm.model import MAIN
+from ipm.model import MAIN, SIZE_LOST
 from ipm.text import counted, format_percent, format_seconds
 
 SLOW_HOST = 1.15  # times the other hosts' CALC
@@ -81,7 +81,7 @@ def distorted(ledger: Ledger) -> Finding | None:
     cost_s = profiler_cost_s(profile) or 0.0
     problems, advice, rank = losses(profile), [], None
     claim = ledger.claim()
-    if cost_s > max(COST_SHARE * ledger.wall_s, LEAST_COST_S):
+    if ledger.wall_s and cost_s > max(COST_SHARE * ledger.wall_s, LEAST_COST_S):
         claim.working += rows.count  # never settled: it only says where the calls are
         rank = ledger.busiest_rank(claim)
         problems.append(
@@ -100,7 +100,7 @@ def distorted(ledger: Ledger) -> Finding | None:
 
 def _advice_on_lost(ledger: Ledger) -> str:
     rows = ledger.profile.rows
-    folded = (rows.folded >= 1) & (rows.folded <= 3)
+    folded = (rows.folded >= 1) & (rows.folded <= SIZE_LOST)
     if not folded.any():
         return "Distrust the detail named."
     calls = Groups(rows.call[folded])
