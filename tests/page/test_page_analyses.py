@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from ipm.analyses.message_sizes import Fit, fit_transfers, size_distribution, transfer_times
 from ipm.analyses.timeline import job_timeline
-from ipm.analyses.traffic import NodeSplit, node_links, node_split, rank_links, traffic_pattern
+from ipm.analyses.traffic import NodeSplit, alltoall_bytes, node_links, node_split, rank_links, traffic_pattern
 from page_samples import halo_job, timeline, transfers
 from profile_xml import Row, Task
 
@@ -23,8 +23,7 @@ def region(profile, name):
 
 
 def split_of(profile):
-    links = rank_links(profile)
-    return node_split(links, node_links(profile, links))
+    return node_split(node_links(profile, rank_links(profile)))
 
 
 def test_a_region_has_the_traffic_of_those_nested_in_it(profile_of):
@@ -36,19 +35,25 @@ def test_a_region_has_the_traffic_of_those_nested_in_it(profile_of):
 def test_with_two_rows_a_host_a_quarter_of_a_halo_leaves_the_node(profile_of):
     split = split_of(profile_of(halo_job()))
     a_link = sum(row.size * row.count for row in transfers(0, 1, 1))
-    assert split == NodeSplit(108 * a_link, 36 * a_link, 0)
+    assert split == NodeSplit(108 * a_link, 36 * a_link)
 
 
 def test_traffic_to_an_absent_rank_is_on_no_known_node(profile_of):
     rows = [Row("MPI_Send", 1.0, 1, size, peer) for size, peer in ((1, 0), (10, 1), (100, 2), (1000, -3))]
     profile = profile_of([Task(rows=rows), Task(wall=1.0, host="other")], ranks=3, partial=True)
-    assert split_of(profile) == NodeSplit(1, 10, 100)
+    assert split_of(profile) == NodeSplit(1, 10)
 
 
 @pytest.mark.parametrize(("block", "name"), [(200, "ring"), (300, "all-to-all")])
 def test_alltoall_names_the_pattern_where_it_moves_more(profile_of, block, name):
     rows = [[Row("MPI_Send", 1.0, 1, 1000, (rank + 1) % 4), Row("MPI_Alltoall", 1.0, 1, block)] for rank in range(4)]
     assert traffic_pattern(profile_of([Task(rows=own) for own in rows])).name == name
+
+
+def test_setting_up_an_alltoall_sends_nothing(profile_of):
+    calls = ("MPI_Alltoall_init", "MPI_Alltoallv_init", "MPI_Ialltoall", "MPI_Ialltoallw")
+    rows = [Row(call, 1.0, 1, 10**power) for power, call in enumerate(calls)]
+    assert alltoall_bytes(profile_of([Task(rows=rows)] * 2)) == 2 * (2 * 100 + 1000)
 
 
 def test_empty_messages_have_a_pattern_too(profile_of):

@@ -28,7 +28,6 @@ class Links(Table):
 class NodeSplit:
     within_bytes: int
     between_bytes: int
-    unknown_bytes: int  # to ranks that are absent from the profile
 
 
 def rank_links(profile: Profile, region: int = MAIN) -> Links:
@@ -53,16 +52,16 @@ def node_links(profile: Profile, links: Links) -> Links:
     return nodes.where((nodes.source != NONE) & (nodes.dest != NONE))
 
 
-def node_split(links: Links, nodes: Links) -> NodeSplit:
+def node_split(nodes: Links) -> NodeSplit:
     within, known = int(nodes.bytes[nodes.source == nodes.dest].sum()), int(nodes.bytes.sum())
-    return NodeSplit(within, known - within, int(links.bytes.sum()) - known)
+    return NodeSplit(within, known - within)
 
 
 def alltoall_bytes(profile: Profile, region: int = MAIN) -> int:
     """What the Alltoall family sent, which is no part of the traffic."""
     rows = profile.rows
     names = [call.lower().replace("mpi_i", "mpi_") for call in profile.calls]
-    is_alltoall = np.array([name.startswith("mpi_alltoall") for name in names], np.bool_)
+    is_alltoall = np.array([name in ("mpi_alltoall", "mpi_alltoallv", "mpi_alltoallw") for name in names], np.bool_)
     chosen = np.flatnonzero(is_alltoall[rows.call] & profile.inside(region)[rows.region] & (rows.comm_size != 1))
     # The size of the regular form is one rank's block; that of the v and w forms is all that is sent.
     regular = np.array([name == "mpi_alltoall" for name in names], np.bool_)[rows.call[chosen]]

@@ -40,7 +40,7 @@ def traffic(profile: Profile, region: int, limits: Limits) -> Json:
     links = rank_links(profile, region)
     pattern = traffic_pattern(profile, region, links)
     nodes = node_links(profile, links)
-    split = node_split(links, nodes)
+    split = node_split(nodes)
     hosts = len(profile.hosts)
     return {
         "pattern": str(pattern),
