@@ -126,4 +126,4 @@ def _harmless(failure: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        _say(f"{failure}: {error or type(error).__name__}")
+        _say(f"{failure}: {str(error) or type(error).__name__}")
