@@ -24,7 +24,6 @@ class Wait:
     site: int
     region: int
     seconds: float  # the longest of them
-    waits_for: tuple[int, ...]  # empty for MPI_ANY_SOURCE, and where unknown
     text: str  # "Ranks 0-2 wait in MPI_Barrier for rank 3"
 
 
@@ -163,4 +162,4 @@ def _wait(entries: list[Blocked]) -> Wait:
     (call, on, _, any_source), ranks = entries[0], tuple(entry.call.rank for entry in entries)
     target = f" for {_ranks(on)}" if on else " for any rank" * any_source
     text = f"{_ranks(ranks).capitalize()} wait{'s' * (len(ranks) == 1)} in {call.call}{target}"
-    return Wait(ranks, call.call, call.site, call.region, max(entry.call.seconds for entry in entries), on, text)
+    return Wait(ranks, call.call, call.site, call.region, max(entry.call.seconds for entry in entries), text)

@@ -8,11 +8,10 @@ from ipm.analyses.totals import totals
 from ipm.analyses.traffic import host_of_rank
 from ipm.calls import Kind
 from ipm.columns import Floats, Groups, Ints, Mask, Table
-from ipm.model import MAIN, NONE, Profile, once_a_profile
+from ipm.model import MAIN, NONE, SIZE_LOST, SIZE_ROUNDED, Profile, once_a_profile
 
 _SENDS = (Kind.SEND, Kind.SENDRECV)
 _WITH_DATA = (*_SENDS, Kind.RECEIVE, Kind.POST, Kind.ALL_TO_ALL, Kind.ROOTED, Kind.COLLECTIVE, Kind.PUT, Kind.GET)
-_SIZE_ROUNDED, _SIZE_LOST = 2, 3  # values of Rows.folded
 # The time of a message this small is latency on any network.
 SMALL_BYTES = 1024
 
@@ -61,7 +60,7 @@ def _messages(profile: Profile) -> Mask:
     rows = profile.rows
     empty_sends = profile.rows_of_kind(*_SENDS) & (rows.peer >= 0)
     has_size = (rows.size > 0) | empty_sends
-    return profile.rows_of_kind(*_WITH_DATA) & has_size & (rows.folded < _SIZE_LOST) & (rows.count > 0)
+    return profile.rows_of_kind(*_WITH_DATA) & has_size & (rows.folded < SIZE_LOST) & (rows.count > 0)
 
 
 def size_distribution(profile: Profile, region: int = MAIN) -> SizeDistribution:
@@ -77,7 +76,7 @@ def _transfers(profile: Profile) -> tuple[Mask, Mask]:
     rows, hosts = profile.rows, host_of_rank(profile)
     blocks = np.array([not call.lower().startswith("mpi_i") for call in profile.calls], np.bool_)
     timed = _messages(profile) & profile.rows_of_kind(*_SENDS, Kind.RECEIVE) & blocks[rows.call]
-    timed &= (rows.folded < _SIZE_ROUNDED) & (rows.least_s > 0) & (rows.size > 0)
+    timed &= (rows.folded < SIZE_ROUNDED) & (rows.least_s > 0) & (rows.size > 0)
     timed &= (rows.peer >= 0) & (rows.peer < len(hosts)) & (rows.peer != rows.rank)
     there = hosts[np.where(timed, rows.peer, rows.rank)]
     within = there == hosts[rows.rank]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ipm.analyses.findings.ledger import Claim, Ledger
+from ipm.analyses.findings.ledger import LEAST_WAIT_S, Claim, Ledger, Scope
 from ipm.analyses.waits import waits
 from ipm.calls import IO_KINDS, Kind
 from ipm.columns import Floats, Groups, Mask
@@ -20,6 +20,18 @@ class Delay:
     def settle(self, ledger: Ledger) -> None:
         ledger.settle(self.claim)
         ledger.early_s -= self.early_s
+
+
+def settled_delay(scope: Scope, task: int, excess_s: float) -> Delay | None:
+    """None, and nothing settled, unless the others waited for half of the excess and that is worth a finding."""
+    ledger = scope.ledger
+    if not ledger.is_worth(excess_s, LEAST_WAIT_S):
+        return None
+    delay = delay_by(ledger, task, scope.region, excess_s)
+    if delay.seconds < excess_s / 2 or not ledger.is_worth(delay.seconds, LEAST_WAIT_S):
+        return None
+    delay.settle(ledger)
+    return delay
 
 
 def delay_by(ledger: Ledger, task: int, region: int, excess_s: float) -> Delay:

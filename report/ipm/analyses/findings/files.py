@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ipm.analyses.findings.delay import delay_by
+from ipm.analyses.findings.delay import settled_delay
 from ipm.analyses.findings.finding import Finding
 from ipm.analyses.findings.ledger import LEAST_WAIT_S, Claim, Scope
 from ipm.calls import IO_KINDS, Kind
@@ -20,12 +20,8 @@ def serial_io(scope: Scope) -> Finding | None:
     io_s = scope.by_task(ledger.io_s)
     task = int(io_s.argmax())
     excess_s = float(io_s[task] - io_s.mean())
-    if io_s[task] <= SERIAL_SHARE * io_s.sum() or not ledger.is_worth(excess_s, LEAST_WAIT_S):
+    if io_s[task] <= SERIAL_SHARE * io_s.sum() or not (delay := settled_delay(scope, task, excess_s)):
         return None
-    delay = delay_by(ledger, task, scope.region, excess_s)
-    if delay.seconds < excess_s / 2 or not ledger.is_worth(delay.seconds, LEAST_WAIT_S):
-        return None
-    delay.settle(ledger)
     ledger.io_s[scope.times] = 0
     rank = int(profile.tasks.rank[task])
     its_io = ledger.claim(working=scope.rows & (ledger.task == task) & profile.rows_of_kind(*IO_KINDS))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ipm.analyses.findings.delay import delay_by
+from ipm.analyses.findings.delay import settled_delay
 from ipm.analyses.findings.finding import Finding
 from ipm.analyses.findings.ledger import LEAST_WAIT_S, Scope
 from ipm.analyses.waits import row_waits, waits
@@ -19,12 +19,8 @@ def late_rank(scope: Scope) -> Finding | None:
     calc_s = scope.by_task(ledger.calc_s)
     task, mean_s = int(calc_s.argmax()), float(calc_s.mean())
     excess_s = float(calc_s[task]) - mean_s
-    if calc_s[task] <= LATE * mean_s or not ledger.is_worth(excess_s, LEAST_WAIT_S):
+    if calc_s[task] <= LATE * mean_s or not (delay := settled_delay(scope, task, excess_s)):
         return None
-    delay = delay_by(ledger, task, scope.region, excess_s)
-    if delay.seconds < excess_s / 2 or not ledger.is_worth(delay.seconds, LEAST_WAIT_S):
-        return None
-    delay.settle(ledger)
     ledger.calc_s[scope.times] = 0
     ledger.blamed_s += calc_s - calc_s.min()
     rank = int(scope.profile.tasks.rank[task])

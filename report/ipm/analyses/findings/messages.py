@@ -7,10 +7,10 @@ import numpy as np
 from ipm.analyses.findings.finding import Finding
 from ipm.analyses.findings.ledger import LEAST_WORK_S, WORTH_SHARE, Claim, Scope
 from ipm.analyses.messages import PROC_NULL, carried, has_peer, rows_named
+from ipm.analyses.traffic import host_of_rank
 from ipm.analyses.waits import row_waits
 from ipm.calls import IO_KINDS, Kind
 from ipm.columns import Mask
-from ipm.model import NONE
 from ipm.text import format_bytes, format_number, format_percent
 
 TINY_BYTES, TINY_A_SECOND = 1024, 5_000
@@ -116,8 +116,7 @@ def bandwidth_bound(scope: Scope) -> Finding | None:
 def _share_leaving_hosts(scope: Scope) -> float:
     profile = scope.profile
     sent = profile.sent.where(scope.regions[profile.sent.region] & (profile.sent.dest >= 0))
-    host = np.full(profile.job.ranks, NONE)
-    host[profile.tasks.rank] = profile.tasks.host
+    host = host_of_rank(profile)
     return float(sent.bytes[host[sent.source] != host[sent.dest]].sum() / max(sent.bytes.sum(), 1))
 
 

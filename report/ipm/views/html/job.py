@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ipm import text
+from ipm.analyses.blocked import current_calls
 from ipm.analyses.breakdown import region_means
 from ipm.analyses.efficiency import efficiency
 from ipm.analyses.findings import findings
@@ -104,6 +105,6 @@ def _ending(profile: Profile) -> dict[str, object]:
         "hang": hang,
         "waits": hang.waits[:MOST_WAITS] if hang else (),
         "stopped": stopped.tolist(),
-        "calling": {call.rank: call for call in sorted(profile.calling, key=lambda call: -call.thread)},
+        "calling": current_calls(profile),
         "place_of": lambda site: "" if site == NONE else str(sources(profile)[site]),
     }
