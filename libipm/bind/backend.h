@@ -15,12 +15,11 @@ enum ipm_function_id {
 
 typedef void (*ipm_function)(void);
 
-#define IPM_BACKEND_STAMP IPM_VERSION "/2/" IPM_CALL_LIST_STAMP /* the middle number counts changes to this file */
+#define IPM_BACKEND_STAMP IPM_VERSION "/" IPM_CALL_LIST_STAMP
 #define IPM_BACKEND_SYMBOL "ipm_mpi_backend"
 
 struct ipm_backend {
   const char *stamp;
-  const ipm_function *wrappers; /* NULL for the functions that its mpi.h lacks */
-  /* `real` holds MPI's own function for each wrapper, or NULL where it lacks one. False if it can't serve. */
-  bool (*start)(const ipm_function *real, void *(*find_object)(const char *name));
+  /* `real` holds MPI's own functions, NULL where it lacks one. Returns the wrappers, or NULL if it can't serve. */
+  const ipm_function *(*start)(const ipm_function *real, void *(*find_object)(const char *name));
 };

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "bind/backend.h"
 #include "bind/symbols.h"
@@ -25,6 +26,7 @@ static const char profiling_names[IPM_FUNCTION_COUNT][40] = {IPM_FUNCTIONS(PROFI
 static ipm_function targets[IPM_FUNCTION_COUNT][NAMES], real[IPM_FUNCTION_COUNT];
 static void *libmpi;
 static atomic_bool is_bound;
+static pid_t bound_in;
 
 static const char *name_of(int function, int by) { return profiling_names[function] + (by == BY_MPI_NAME); }
 
@@ -44,15 +46,6 @@ static void *find_function(const char *name) {
   return function || !libmpi ? function : dlsym(libmpi, name);
 }
 
-/* A name that MPI lacks is sought in every loaded file, so those that have no wrapper wait until they are called. */
-static void find_functions(const ipm_function *wrappers) {
-  for (int function = 0; function < IPM_FUNCTION_COUNT; function++) {
-    if (wrappers && !wrappers[function]) continue;
-    real[function] = (ipm_function)find_function(name_of(function, BY_PMPI_NAME));
-    targets[function][BY_MPI_NAME] = (ipm_function)find_function(name_of(function, BY_MPI_NAME));
-  }
-}
-
 static const char *abi_of(const void *base) {
   /* The first two also have the third's function, in their newer releases. */
   static const char markers[][2][24] = {
@@ -67,9 +60,7 @@ static const ipm_function *start_backend(const char *folder, const char *name) {
   snprintf(path, sizeof path, "%s/%s", folder, name);
   void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   const struct ipm_backend *backend = library ? dlsym(library, IPM_BACKEND_SYMBOL) : NULL;
-  if (!backend || strcmp(backend->stamp, IPM_BACKEND_STAMP) != 0) return NULL;
-  find_functions(backend->wrappers);
-  return backend->start(real, find_object) ? backend->wrappers : NULL;
+  return backend && strcmp(backend->stamp, IPM_BACKEND_STAMP) == 0 ? backend->start(real, find_object) : NULL;
 }
 
 /* A backend serves every release of its ABI. The one built from the newest mpi.h knows the most calls. */
@@ -129,19 +120,25 @@ static void bind_to_mpi(void) {
   if (!landmark || !dladdr(landmark, &mpi)) return;
   libmpi = dlopen(mpi.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
   ipm_binaries_set_mpi(landmark, find_function("PMPI_Init"));
-  const ipm_function *wrappers = choose_wrappers(&mpi);
-  if (!wrappers) find_functions(NULL);
-  fill_slots(wrappers);
+  /* All at once, though few will be called: later, dlsym could wait for a thread that waits for this one. */
+  for (int function = 0; function < IPM_FUNCTION_COUNT; function++) {
+    real[function] = (ipm_function)find_function(name_of(function, BY_PMPI_NAME));
+    targets[function][BY_MPI_NAME] = (ipm_function)find_function(name_of(function, BY_MPI_NAME));
+  }
+  fill_slots(choose_wrappers(&mpi));
   dlerror();
+  bound_in = getpid();
   is_bound = true;
 }
 
-/* dlsym passes over this library, so a tool that finds PMPI_Init with it starts MPI unseen. */
+/* dlsym passes over this library, so whoever finds PMPI_Init with it starts MPI unseen. */
 __attribute__((destructor)) static void warn_if_bypassed(void) {
-  if (!is_bound || ipm_phase() != IPM_BEFORE_INIT || ipm_this_rank->ranks) return;
+  if (!is_bound || ipm_phase() != IPM_BEFORE_INIT || ipm_this_rank->ranks || getpid() != bound_in) return;
   int (*ask)(int *) = (int (*)(int *))real[IPM_FUNCTION_MPI_Initialized], has_started = 0;
   if (ask && ask(&has_started) == 0 && has_started && ipm_launched_as_rank_zero())
-    ipm_warn("this job ran unprofiled: another tool started MPI; try libipm.so first in LD_PRELOAD");
+    ipm_warn(
+        "this job ran unprofiled: MPI was started without passing through IPM; if LD_PRELOAD holds another tool, try "
+        "the other order");
 }
 
 static int answer_no(int *flag) { return *flag = 0; }
@@ -159,11 +156,8 @@ ipm_function ipm_resolve(int slot) {
     pthread_mutex_unlock(&binding);
   }
   ipm_clear_weak_references();
-  bool has_targets = is_bound;
-  ipm_function target = has_targets ? targets[function][by] : NULL;
-  if (target) return target;
-  target = (ipm_function)ipm_next_definition(name_of(function, by));
-  if (has_targets) ipm_slots[function][by] = target;
+  ipm_function target = is_bound ? targets[function][by] : NULL;
+  if (!target) target = (ipm_function)ipm_next_definition(name_of(function, by));
   if (target) return target;
   /* Only a weak reference can have led here, in a library that was loaded later. */
   bool is_question = function == IPM_FUNCTION_MPI_Initialized || function == IPM_FUNCTION_MPI_Finalized;

@@ -133,13 +133,15 @@ static void clear_in(const struct dl_phdr_info *file) {
 
 __attribute__((constructor)) void ipm_clear_weak_references(void) {
   static _Atomic unsigned long long loads_seen;
+  static atomic_int first_files;
   IPM_KEEP_ERRNO();
   struct visit all = {.wanted = -1};
   dl_iterate_phdr(stop_at_wanted, &all);
-  /* The loader adds to the end of its list, so only that many of the last files can be new. */
-  unsigned long long loads = all.file.dlpi_adds - atomic_exchange(&loads_seen, all.file.dlpi_adds);
-  int first_new = loads < (unsigned)all.position ? all.position - (int)loads : 0;
-  for (struct visit visit = {.wanted = first_new}; dl_iterate_phdr(has_weak_slot, &visit);
+  if (atomic_exchange(&loads_seen, all.file.dlpi_adds) == all.file.dlpi_adds) return;
+  /* The files that the program starts with stay, and need one look. A later one may have been seen half loaded. */
+  int settled = 0;
+  atomic_compare_exchange_strong(&first_files, &settled, all.position);
+  for (struct visit visit = {.wanted = settled}; dl_iterate_phdr(has_weak_slot, &visit);
        visit = (struct visit){.wanted = visit.position})
     clear_in(&visit.file);
 }

@@ -6,6 +6,6 @@
 void *ipm_next_definition(const char *name);
 
 /* Programs test a weak reference to learn whether their MPI has a function, or whether there is an MPI at all.
- * Wherever one has found a trampoline with nothing behind it, this makes it null again. It reads only the files
- * that have been loaded since the last time. */
+ * Wherever one has found a trampoline with nothing behind it, this makes it null again. Quick if no library has
+ * been loaded since the last time. */
 void ipm_clear_weak_references(void);

@@ -25,10 +25,12 @@ def test_weak_references_find_what_they_would_without_ipm(libraries, answer, tmp
         assert (job.returncode, job.stdout, job.stderr) == (0, answer * 3, "")
 
 
-def test_a_function_newer_than_the_backend_is_passed_on(tmp_path):
-    source = PROGRAMS / "newer_call.c"
-    library = compile_program(source, tmp_path, "openmpi", ["-DAS_LIBRARY", "-shared", "-fPIC"])
-    program = compile_program(source, tmp_path, "openmpi", [library.rename(tmp_path / "libnewer.so")])
-    job = run_job(program, tmp_path, ranks=1, mpi="openmpi")
+def test_a_function_newer_than_the_backend_is_passed_on_without_the_loader(tmp_path):
+    def compiled(name, *flags):
+        return compile_program(PROGRAMS / "newer_call.c", tmp_path, "openmpi", flags).rename(tmp_path / name)
+
+    library = compiled("libnewer.so", "-DAS_LIBRARY", "-shared", "-fPIC")
+    plug_in = compiled("plug_in.so", "-DAS_PLUG_IN", "-shared", "-fPIC")
+    job = run_job([compiled("user", "-Wl,--no-as-needed", library), plug_in], tmp_path, 1, "openmpi", timeout=30)
     assert (job.returncode, job.stdout) == (0, "2 4 6 ")
     assert only_profile(tmp_path)
