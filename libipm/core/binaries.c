@@ -147,7 +147,7 @@ bool ipm_binaries_start(uintptr_t *base, uintptr_t *bytes) {
 
 static enum ipm_owner owner_of(const struct dl_phdr_info *file) {
   if (holds(file, address_in_libmpi)) return IPM_OWNER_LIBMPI;
-  if (holds(file, address_of_init)) return IPM_OWNER_MPI_PART;
+  if (holds(file, address_of_init)) return IPM_OWNER_LAYER;
   if (strstr(file->dlpi_name, "/mpi4py/")) return IPM_OWNER_INTERPRETER;
   const char *slash = strrchr(file->dlpi_name, '/'), *name = slash ? slash + 1 : file->dlpi_name;
   for (size_t at = 0; at < IPM_LENGTH(known_files); at++)

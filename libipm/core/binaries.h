@@ -10,6 +10,7 @@ enum ipm_owner {
   IPM_OWNER_INTERPRETER, /* the frames above say nothing of the script */
   IPM_OWNER_RUNTIME,     /* of C, C++ or Fortran, or MPI's C++ binding */
   IPM_OWNER_FORTRAN_BINDING,
+  IPM_OWNER_LAYER, /* another tool between IPM and MPI, such as Darshan */
   IPM_OWNER_LIBMPI,
   IPM_OWNER_MPI_PART, /* MPI's plug-ins and transports, and IPM itself */
 };
@@ -30,6 +31,6 @@ bool ipm_binaries_locate(uintptr_t address, struct ipm_place *place);
 
 const struct ipm_binary *ipm_binary_with_id(uint32_t id);
 
-/* Names the MPI library by an address in it, since its file may have any name. */
-/* `init` is the next PMPI_Init. A tool that supplies it, as Darshan does, counts as part of MPI. */
+/* Names the MPI library by an address in it, since its file may have any name. `init` is the next PMPI_Init; any other
+ * file that holds it is a layer. */
 void ipm_binaries_set_mpi(const void *in_libmpi, const void *init);

@@ -29,6 +29,8 @@ static enum verdict judge(enum ipm_call_id id, const struct ipm_caller *caller, 
        * it away: MPI calls itself by PMPI_ names, except where it works on files. */
       return inside && by_mpi_name && !may_be_work_on_files(id, inside, origin->owner) ? THE_PROGRAMS
                                                                                        : NOT_THE_PROGRAMS;
+    case IPM_OWNER_LAYER: /* outside a call, it is passing one of the program's on */
+      return inside ? NOT_THE_PROGRAMS : THE_PROGRAMS;
     case IPM_OWNER_FORTRAN_BINDING:
       return (ipm_call_table[id].traits & IPM_BINDING_HELPER) &&
                      !ipm_address_is_in_binding_of(caller->address, ipm_call_table[id].name)

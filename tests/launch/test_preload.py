@@ -25,11 +25,11 @@ def rewritten(command, **environment):
         ("true --export=NONE", None),
         ("srun -p test --export=NONE true", f"srun -p test --export={NAMES} true"),
         ("/usr/bin/srun --export PATH true", f"/usr/bin/srun --export PATH,{NAMES} true"),
-        ("srun --export=all,LD_PRELOAD=a.so true", f"srun --export=all,LD_PRELOAD={LIBRARY}:a.so true"),
-        ("srun --export=LD_PRELOAD=a.so true", f"srun --export=LD_PRELOAD={LIBRARY}:a.so,IPM_RUN_ID true"),
+        ("srun --export=all,LD_PRELOAD=a.so true", f"srun --export=all,LD_PRELOAD=a.so:{LIBRARY} true"),
+        ("srun --export=LD_PRELOAD=a.so true", f"srun --export=LD_PRELOAD=a.so:{LIBRARY},IPM_RUN_ID true"),
         ("mpiexec -genvlist PATH true", f"mpiexec -genvlist PATH,{NAMES} true"),
-        ("mpiexec -env LD_PRELOAD a.so true", f"mpiexec -env LD_PRELOAD {LIBRARY}:a.so true"),
-        ("mpiexec env LD_PRELOAD=a.so true", f"mpiexec env LD_PRELOAD={LIBRARY}:a.so true"),
+        ("mpiexec -env LD_PRELOAD a.so true", f"mpiexec -env LD_PRELOAD a.so:{LIBRARY} true"),
+        ("mpiexec env LD_PRELOAD=a.so true", f"mpiexec env LD_PRELOAD=a.so:{LIBRARY} true"),
     ],
 )
 def test_options(command, expected):
@@ -41,12 +41,12 @@ def test_a_batch_script_that_exports_nothing():
 
 
 def test_another_copy_of_the_library_gives_way():
-    assert rewritten("true", LD_PRELOAD="/site/libipm.so a.so:b.so")[1]["LD_PRELOAD"] == f"{LIBRARY}:a.so:b.so"
+    assert rewritten("true", LD_PRELOAD="/site/libipm.so a.so:b.so")[1]["LD_PRELOAD"] == f"a.so:b.so:{LIBRARY}"
 
 
-@pytest.mark.parametrize("runtime", ["/usr/lib/libasan.so.8", "libtsan.so", "libclang_rt.asan-x86_64.so"])
-def test_only_a_sanitizer_stays_ahead(runtime):
-    assert rewritten("true", LD_PRELOAD=f"{runtime} libsane.so")[1]["LD_PRELOAD"] == f"{runtime}:{LIBRARY}:libsane.so"
+def test_darshan_stays_behind():
+    _, environment = rewritten("true", LD_PRELOAD="a.so /site/libdarshan.so.0 b.so")
+    assert environment["LD_PRELOAD"] == f"a.so:{LIBRARY}:/site/libdarshan.so.0:b.so"
 
 
 def test_a_library_in_a_folder_with_a_space():

@@ -167,8 +167,8 @@ def test_the_job_keeps_its_input_arguments_signals_and_preload(tmp_path):
     script = 'cat; printf "%s|" "$@" "$LD_PRELOAD" "$LC_CTYPE"; exec grep -E "Sig(Blk|Ign)" /proc/self/status'
     command = ["sh", "-c", script, "sh", "-o", "--help", "two words", ""]
     options = {"cwd": tmp_path, "input": b"typed ", "capture_output": True}
-    bare = subprocess.run(command, env={"LD_PRELOAD": f"{LIBRARY}:libm.so.6"}, **options)
-    assert bare.stdout.startswith(f"typed -o|--help|two words||{LIBRARY}:libm.so.6|".encode())
+    bare = subprocess.run(command, env={"LD_PRELOAD": f"libm.so.6:{LIBRARY}"}, **options)
+    assert bare.stdout.startswith(b"typed -o|--help|two words||libm.so.6:")
     assert subprocess.run([IPM, "run", *command], env={"LD_PRELOAD": "libm.so.6"}, **options).stdout == bare.stdout
 
 

@@ -57,6 +57,7 @@ def test_the_calls_of_a_layer_beneath_are_not_the_programs(take_steps, built, tm
     assert job.stdout.count("the layer ended") == 2
     found = recorded.facts_in(tmp_path)
     assert (recorded.total(found, call="MPI_Bcast"), recorded.total(found, call="MPI_Barrier")) == (4, 0)
+    assert stacks(tmp_path, "MPI_Bcast") == [["steps:take"]]
     assert "unprofiled" not in job.stderr
 
 
@@ -64,5 +65,5 @@ def test_the_calls_of_a_layer_beneath_are_not_the_programs(take_steps, built, tm
 def test_a_layer_that_hides_the_start_is_named_as_the_cause(take_steps, built, tmp_path, mpi):
     job = take_steps(mpi=mpi, preload=f"{built('layer.c', mpi, *SHARED)}:{LIBRARY}")
     (message,) = job.stderr.splitlines()
-    assert "unprofiled: another tool started MPI" in message
+    assert "unprofiled: MPI was started without passing through IPM" in message
     assert not list(tmp_path.glob("*.xml"))

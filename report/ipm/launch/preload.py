@@ -16,7 +16,6 @@ HYDRA_SETS = ("-genv", "-env")
 HYDRA_RESTRICTS = ("-genvnone", "-envnone", "-genvlist", "-envlist")
 SRUN_NAMES = ("-p", "--partition", "-J", "--job-name")  # Their values, such as "test", may look like programs.
 OPEN_MPI_LIST = "mca_base_env_list"
-SANITIZER = re.compile(r"lib(clang_rt\.)?(a|hwa|l|m|t|ub)san\b")
 
 
 def preloaded(words: Sequence[str], environment: Mapping[str, str], library: Path) -> tuple[list[str], dict[str, str]]:
@@ -53,9 +52,10 @@ def _option(word: str) -> str:
 
 
 def _with_library(preload: str, entry: str) -> str:
-    """Ours goes ahead of other tools, since some would pass it by; only sanitizers insist on being first."""
+    """Ours goes last, as sanitizers insist and most profilers allow, but ahead of Darshan, which would pass it by."""
     others = [item for item in re.split("[ :]", preload) if item and Path(item).name != Path(entry).name]
-    return ":".join(sorted([entry, *others], key=lambda item: not SANITIZER.match(Path(item).name)))
+    ahead = list(itertools.takewhile(lambda item: not Path(item).name.startswith("libdarshan"), others))
+    return ":".join([*ahead, entry, *others[len(ahead) :]])
 
 
 def _rewritten(words: Sequence[str], changed: Mapping[str, str], entry: str) -> Iterator[str]:

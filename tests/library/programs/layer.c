@@ -11,8 +11,13 @@ int MPI_Init(int *argc, char ***argv) {
   return error;
 }
 
+/* Passed on in the usual way instead. */
+int MPI_Bcast(void *data, int count, MPI_Datatype type, int root, MPI_Comm comm) {
+  return PMPI_Bcast(data, count, type, root, comm);
+}
+
 int MPI_Finalize(void) {
-  PMPI_Barrier(MPI_COMM_WORLD);
+  MPI_Barrier(MPI_COMM_WORLD);
   puts("the layer ended");
   return BENEATH(PMPI_Finalize)();
 }
