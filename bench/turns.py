@@ -1,4 +1,7 @@
-"""Times whole jobs that take turns on the same cores, so that all meet the same changes in a shared machine's speed."""
+"""Times whole jobs that take turns on the same cores, so that all meet the same changes in a shared machine's speed.
+
+A stopped job's sleeps and disk transfers go on, so turns hide part of any time spent waiting for those.
+"""
 
 import contextlib
 import os
@@ -7,6 +10,8 @@ import signal
 import subprocess
 import time
 from pathlib import Path
+
+LONGEST_SECONDS = 600
 
 
 def stop_with_descendants(pid: int) -> list[int]:
@@ -47,10 +52,12 @@ class Run:
         self.process = self.process or self.launch()
         send(signal.SIGCONT, self.stopped)
         exit_notice = os.pidfd_open(self.process.pid)  # Popen.wait would poll, and notice the exit late
-        has_exited = bool(select.select([exit_notice], [], [], seconds)[0])
+        has_exited = bool(select.select([exit_notice], [], [], min(seconds, LONGEST_SECONDS))[0])
         os.close(exit_notice)
         self.stopped = [] if has_exited else stop_with_descendants(self.process.pid)
         self.seconds += time.perf_counter() - start
+        if self.seconds > LONGEST_SECONDS:
+            raise SystemExit(f"{' '.join(self.command)} did not end in {LONGEST_SECONDS} s")
         if has_exited and self.process.wait():
             raise SystemExit(f"{' '.join(self.command)} failed: {(self.folder / 'errors').read_text().strip()[-300:]}")
         return not has_exited
@@ -62,6 +69,8 @@ class Run:
 
 
 def run_in_turns(runs: list[Run], turn_seconds: float) -> None:
+    for number in (signal.SIGTERM, signal.SIGHUP):  # or the stopped jobs would stay for ever
+        signal.signal(number, signal.default_int_handler)
     unfinished = runs
     try:
         while unfinished:

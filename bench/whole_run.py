@@ -26,6 +26,7 @@ class Job:
     mpi: str
     words: list[str]
     target_percent: float = math.inf
+    is_empty: bool = False
 
 
 def melt(steps: int, folder: Path) -> list[str]:
@@ -35,15 +36,15 @@ def melt(steps: int, folder: Path) -> list[str]:
 
 
 def jobs(build: Path, folder: Path) -> list[Job]:
-    """The smallest jobs do next to nothing, so they show what starting and ending cost."""
+    """The empty jobs do next to nothing, so they show what starting and ending cost."""
     madbench = f"{build}/bin/madbench"
     found = [
         Job("MADbench, NPIX 2500", "mpich", [madbench, "2500", "4", "1"], 1),
-        Job("MADbench, NPIX 64", "mpich", [madbench, "64", "2", "1"]),
+        Job("MADbench, NPIX 64", "mpich", [madbench, "64", "2", "1"], is_empty=True),
     ]
     if MELT.exists():
         found.append(Job("LAMMPS, 2500 steps", "openmpi", melt(2500, folder), 1))
-        found.append(Job("LAMMPS, 0 steps", "openmpi", melt(0, folder)))
+        found.append(Job("LAMMPS, 0 steps", "openmpi", melt(0, folder), is_empty=True))
     else:
         print(f"(no LAMMPS: {MELT} is missing)")
     return [*found, Job("ocean", "mpich", [f"{build}/bin/ocean", "classic", "32", "2000"])]
@@ -98,6 +99,7 @@ def main() -> None:
         parser.error("a turn lasts at least 1 ms")
     build = given.build.resolve()
     print(f"Time added to a whole job: medians of {given.pairs} pairs of runs, in turns of {given.turn_ms} ms.")
+    print("The two empty jobs run one after another instead, four times as often.")
     print("The control is a second plain run, so its true value is 0. The target for the two long applications is 1%;")
     print("! marks a miss, and ? an interval that reaches it.")
     print("  job                  tool    plain s  added ms    added       95% interval     least and most")
@@ -106,8 +108,10 @@ def main() -> None:
             tools = {"IPM": {"LD_PRELOAD": f"{build}/lib/libipm.so", "IPM_SPOOL": spool}, "control": {}, "plain": {}}
             if given.peer and serves(given.peer, job.mpi):
                 tools["peer"] = {"LD_PRELOAD": str(given.peer.resolve())}
-            # The first round only warms the file cache.
-            _, *rounds = (one_round(job, tools, given.turn_ms / 1000) for _ in range(given.pairs + 1))
+            # IPM waits only as a job starts and ends, and turns would hide that. Without them it takes more pairs.
+            pairs, turn_seconds = (4 * given.pairs, math.inf) if job.is_empty else (given.pairs, given.turn_ms / 1000)
+            one_round(job, tools, turn_seconds)  # warms the file cache
+            rounds = [one_round(job, tools, turn_seconds) for _ in range(pairs)]
             for tool in tools:
                 if tool != "plain":
                     print(row(job, tool, rounds), flush=True)
