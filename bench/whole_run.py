@@ -89,8 +89,9 @@ def row(job: Job, tool: str, rounds: list[dict[str, float]]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder that make filled")
-    parser.add_argument("--pairs", type=int, default=31, help="runs with and without the profiler; at least 6")
+    parser.add_argument("--pairs", type=int, default=41, help="runs with and without the profiler; at least 6")
     parser.add_argument("--turn-ms", type=int, default=20, help="more than a job's length runs one after another")
+    parser.add_argument("--control", action="store_true", help="also a second plain run, whose true value is 0")
     parser.add_argument("--peer", type=Path, help="another profiler's library")
     given = parser.parse_args()
     if given.pairs < 6:
@@ -99,19 +100,20 @@ def main() -> None:
         parser.error("a turn lasts at least 1 ms")
     build = given.build.resolve()
     print(f"Time added to a whole job: medians of {given.pairs} pairs of runs, in turns of {given.turn_ms} ms.")
-    print("The two empty jobs run one after another instead, four times as often.")
-    print("The control is a second plain run, so its true value is 0. The target for the two long applications is 1%;")
-    print("! marks a miss, and ? an interval that reaches it.")
+    print("The two empty jobs take no turns. The target for MADbench and LAMMPS at full length is 1%;")
+    print("! marks a miss, and ? an interval that reaches it, which more pairs narrow.")
     print("  job                  tool    plain s  added ms    added       95% interval     least and most")
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory(dir="/dev/shm") as spool:
         for job in jobs(build, Path(folder)):
-            tools = {"IPM": {"LD_PRELOAD": f"{build}/lib/libipm.so", "IPM_SPOOL": spool}, "control": {}, "plain": {}}
+            tools = {"IPM": {"LD_PRELOAD": f"{build}/lib/libipm.so", "IPM_SPOOL": spool}, "plain": {}}
+            if given.control:
+                tools["control"] = {}
             if given.peer and serves(given.peer, job.mpi):
                 tools["peer"] = {"LD_PRELOAD": str(given.peer.resolve())}
-            # IPM waits only as a job starts and ends, and turns would hide that. Without them it takes more pairs.
-            pairs, turn_seconds = (4 * given.pairs, math.inf) if job.is_empty else (given.pairs, given.turn_ms / 1000)
+            # IPM waits only as a job starts and ends, and turns would hide that.
+            turn_seconds = math.inf if job.is_empty else given.turn_ms / 1000
             one_round(job, tools, turn_seconds)  # warms the file cache
-            rounds = [one_round(job, tools, turn_seconds) for _ in range(pairs)]
+            rounds = [one_round(job, tools, turn_seconds) for _ in range(given.pairs)]
             for tool in tools:
                 if tool != "plain":
                     print(row(job, tool, rounds), flush=True)
