@@ -5,7 +5,9 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#if MPI_VERSION < 4
 int MPI_Parrived(MPI_Request request, int partition, int *flag);
+#endif
 
 #if defined(AS_LIBRARY)
 int MPI_Parrived(MPI_Request request, int partition, int *flag) {
