@@ -94,7 +94,7 @@ bool ipm_call_enter_slowly(struct ipm_call *call, enum ipm_call_id id, uintptr_t
   call->mode = mode_in(phase) | (verdict == THE_BINDINGS ? IPM_MUTED : 0) | (doing == IPM_IN_CALL ? IPM_NESTED : 0) |
                (doing == IPM_BOOKING ? IPM_BORROWED : 0) | (ipm_clock_counts_cycles ? 0 : IPM_NO_CYCLES);
   if (!call->mode && origin.site && address - thread->program_base >= ipm_get(&thread->direct_bytes))
-    ipm_thread_keep_walk(thread, address, stack, &walk);
+    ipm_thread_keep_walk(thread, address, stack, frame, &walk);
   return true;
 }
 

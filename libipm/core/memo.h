@@ -6,7 +6,7 @@
 
 #include "core/map.h"
 
-enum { IPM_MEMO_WORDS = 16, IPM_MEMO_HINT_BITS = 8, IPM_MEMO_WALK_BITS = 7 };
+enum { IPM_MEMO_WORDS = 16, IPM_MEMO_WALK_BITS = 7 };
 
 struct ipm_walk {
   uint64_t tag;
@@ -18,52 +18,50 @@ struct ipm_walk {
   } words[IPM_MEMO_WORDS];
 };
 
-/* Walks that start alike, as all Fortran calls of MPI_Send from one routine do, are told apart by their last word. */
 struct ipm_memo {
-  struct ipm_hint {
-    uint64_t tag;
-    const uintptr_t *last_word;
-  } hints[1 << IPM_MEMO_HINT_BITS];
   struct ipm_walk walks[1 << IPM_MEMO_WALK_BITS];
   uint32_t misses, salts;
 };
 
 /* A new salt forgets all walks, and changes which of them share a place. */
 IPM_INLINE uint64_t ipm_memo_tag(uint64_t salt, uintptr_t address, uintptr_t stack) {
-  return (address + (stack << 32 | stack >> 32)) ^ salt;
+  return ((address + (stack << 32 | stack >> 32)) ^ salt) * IPM_GOLDEN;
 }
 
-IPM_INLINE struct ipm_hint *ipm_memo_hint(struct ipm_memo *memo, uint64_t tag) {
-  return &memo->hints[tag * IPM_GOLDEN >> (64 - IPM_MEMO_HINT_BITS)];
+/* Stops at the first word that differs, so it reads only what a walk would. */
+IPM_INLINE bool ipm_walk_differs(const struct ipm_walk *walk, uintptr_t frame, uintptr_t *found) {
+  *found = frame;
+  if (IPM_UNLIKELY(walk->frame && walk->frame != frame)) return true;
+  for (const struct ipm_word *word = walk->words, *end = word + walk->count; word < end; word++)
+    if (IPM_UNLIKELY((*found = *word->at) != word->value)) return true;
+  return false;
 }
 
-IPM_INLINE struct ipm_walk *ipm_memo_walk(struct ipm_memo *memo, uint64_t tag, uintptr_t last_word) {
-  return &memo->walks[(tag ^ last_word) * IPM_GOLDEN >> (64 - IPM_MEMO_WALK_BITS)];
-}
-
-/* A word that another path has left behind may lie anywhere in a frame, also between its variables. */
-__attribute__((no_sanitize("address", "thread"))) static inline uintptr_t ipm_stack_word(const uintptr_t *at) {
-  return *at;
+/* The place of this call's walk, which is there if it has the resulting tag. Walks that start alike, as all Fortran
+ * calls of MPI_Send from one routine do, add to their tag the word at which they part from the first. */
+IPM_INLINE struct ipm_walk *ipm_memo_find(struct ipm_memo *memo, uint64_t *tag, uintptr_t frame) {
+  for (uintptr_t found;; *tag = (*tag + found) * IPM_GOLDEN) {
+    struct ipm_walk *walk = &memo->walks[*tag >> (64 - IPM_MEMO_WALK_BITS)];
+    if (IPM_UNLIKELY(walk->tag != *tag) || !ipm_walk_differs(walk, frame, &found)) return walk;
+  }
 }
 
 /* The site, or 0. */
 IPM_INLINE uint32_t ipm_memo_recall(struct ipm_memo *memo, uint64_t tag, uintptr_t frame) {
-  const struct ipm_hint *hint = ipm_memo_hint(memo, tag);
-  if (hint->tag != tag) return 0;
-  const struct ipm_walk *walk = ipm_memo_walk(memo, tag, ipm_stack_word(hint->last_word));
-  if (walk->tag != tag || (walk->frame && walk->frame != frame)) return 0;
-  for (uint32_t at = 0; at < walk->count; at++)
-    if (ipm_stack_word(walk->words[at].at) != walk->words[at].value) return 0;
-  return walk->site;
+  const struct ipm_walk *walk = ipm_memo_find(memo, &tag, frame);
+  return walk->tag == tag ? walk->site : 0;
 }
 
-/* `walk` has all but its tag; one of no words, as from an interpreter, needs some word to be found by. */
-static inline void ipm_memo_keep(struct ipm_memo *memo, uint64_t tag, const struct ipm_walk *walk) {
-  static const uintptr_t no_word = 0;
+/* `walk` is this call's, and has all but its tag. */
+static inline void ipm_memo_keep(struct ipm_memo *memo, uint64_t tag, uintptr_t frame, const struct ipm_walk *walk) {
   if (walk->count > IPM_MEMO_WORDS) return;
-  const uintptr_t *last_word = walk->count ? walk->words[walk->count - 1].at : &no_word;
-  struct ipm_walk *kept = ipm_memo_walk(memo, tag, *last_word);
-  memcpy(kept, walk, offsetof(struct ipm_walk, words) + walk->count * sizeof *walk->words);
+  struct ipm_walk *kept = ipm_memo_find(memo, &tag, frame);
+  kept->tag = 0;
+  atomic_signal_fence(memory_order_seq_cst); /* a handler may jump away, and leave it half written */
+  kept->frame = walk->frame;
+  kept->site = walk->site;
+  kept->count = walk->count;
+  memcpy(kept->words, walk->words, walk->count * sizeof *walk->words);
+  atomic_signal_fence(memory_order_seq_cst);
   kept->tag = tag;
-  *ipm_memo_hint(memo, tag) = (struct ipm_hint){tag, last_word};
 }

@@ -46,11 +46,12 @@ static void renew_salt(struct ipm_thread *thread) {
   set_gate(thread);
 }
 
-void ipm_thread_keep_walk(struct ipm_thread *thread, uintptr_t address, uintptr_t stack, const struct ipm_walk *walk) {
+void ipm_thread_keep_walk(struct ipm_thread *thread, uintptr_t address, uintptr_t stack, uintptr_t frame,
+                          const struct ipm_walk *walk) {
   if (!thread->memo) give_memo(thread);
   if (thread->memo && ++thread->memo->misses == MISSES_A_SALT) renew_salt(thread);
   uint64_t salt = ipm_get(&thread->memo_salt);
-  if (salt) ipm_memo_keep(thread->memo, ipm_memo_tag(salt, address, stack), walk);
+  if (salt) ipm_memo_keep(thread->memo, ipm_memo_tag(salt, address, stack), frame, walk);
 }
 
 static struct ipm_thread *new_thread(void) {

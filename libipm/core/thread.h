@@ -61,7 +61,8 @@ void ipm_threads_set_gates(bool open);
 void ipm_threads_forget_walks(void);
 
 /* So that the thread's next such call needs no walk. */
-void ipm_thread_keep_walk(struct ipm_thread *thread, uintptr_t address, uintptr_t stack, const struct ipm_walk *walk);
+void ipm_thread_keep_walk(struct ipm_thread *thread, uintptr_t address, uintptr_t stack, uintptr_t frame,
+                          const struct ipm_walk *walk);
 
 /* The calling thread's, made if need be; NULL without memory. */
 struct ipm_thread *ipm_thread_self(void);

@@ -3,22 +3,47 @@
 #include "core/job.h"
 #include "core/thread.h"
 
-enum { LAYOUTS = 300, PATHS = 6, CALLS = 7000, SETTLING_CALLS = 6000 };
-
-static const uintptr_t return_into_main = 0x555555555123;
+enum { LAYOUTS = 300, PATHS = 6, WORDS = 4, CALLS = 9000, SETTLING_CALLS = 8000 };
 
 struct path {
   uintptr_t address, stack;
+  struct ipm_walk walk;
 };
 
-static bool is_recalled(struct ipm_thread *thread, struct path path, uint32_t site) {
+static uintptr_t stack_words[WORDS];
+
+static struct path new_path(void) {
+  struct path path = {0x7f0000000000 + random_below(1 << 24), 0x7ffd00000000 + 16 * random_below(1 << 20), {0}};
+  path.walk.frame = random_below(2) * path.stack;
+  path.walk.count = random_below(WORDS + 1);
+  for (uint32_t at = 0; at < path.walk.count; at++)
+    path.walk.words[at] = (struct ipm_word){&stack_words[at], random_below(1ULL << 47)};
+  return path;
+}
+
+/* The same call at the same depth, by another way: it parts at one word or at the frame pointer, and may end sooner. */
+static struct path branch_from(struct path path) {
+  uint32_t parting = random_below(path.walk.count + 1);
+  if (parting < path.walk.count) {
+    path.walk.words[parting].value = random_below(1ULL << 47);
+    path.walk.count -= random_below(path.walk.count - parting);
+  } else if (path.walk.frame) {
+    path.walk.frame = 1 + random_below(1ULL << 47);
+  } else {
+    return new_path();
+  }
+  return path;
+}
+
+static bool is_recalled(struct ipm_thread *thread, const struct path *path) {
+  const struct ipm_walk *walk = &path->walk;
+  for (uint32_t at = 0; at < WORDS; at++) stack_words[at] = at < walk->count ? walk->words[at].value : random_below(99);
+  uintptr_t frame = walk->frame ? walk->frame : random_below(99);
   uint64_t salt = ipm_get(&thread->memo_salt);
-  uint32_t recalled = salt ? ipm_memo_recall(thread->memo, ipm_memo_tag(salt, path.address, path.stack), 0) : 0;
-  CHECK(recalled == 0 || recalled == site);
-  if (recalled) return true;
-  struct ipm_walk walk = {.site = site, .count = 1, .words = {{&return_into_main, return_into_main}}};
-  ipm_thread_keep_walk(thread, path.address, path.stack, &walk);
-  return false;
+  uint32_t recalled = salt ? ipm_memo_recall(thread->memo, ipm_memo_tag(salt, path->address, path->stack), frame) : 0;
+  CHECK(recalled == 0 || recalled == walk->site);
+  if (!recalled) ipm_thread_keep_walk(thread, path->address, path->stack, frame, walk);
+  return recalled;
 }
 
 int main(void) {
@@ -27,10 +52,11 @@ int main(void) {
   ipm_job_begin(0);
   for (uint32_t layout = 0; layout < LAYOUTS; layout++) {
     struct path paths[PATHS];
-    for (int at = 0; at < PATHS; at++)
-      paths[at] = (struct path){0x7f0000000000 + random_below(1 << 24), 0x7ffd00000000 + 16 * random_below(1 << 20)};
+    for (int at = 0; at < PATHS; at++) {
+      paths[at] = at && random_below(2) ? branch_from(paths[random_below(at)]) : new_path();
+      paths[at].walk.site = 1 + layout * PATHS + at;
+    }
     for (uint32_t call = 0; call < CALLS; call++)
-      CHECK(is_recalled(ipm_thread_self(), paths[call % PATHS], 1 + layout * PATHS + call % PATHS) ||
-            call < SETTLING_CALLS);
+      CHECK(is_recalled(ipm_thread_self(), &paths[call % PATHS]) || call < SETTLING_CALLS);
   }
 }
