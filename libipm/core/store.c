@@ -12,6 +12,7 @@ enum { SPARE_BYTES = 64 << 20 };
 enum { RESERVE_BYTES = 1 << 20, RESERVE_ROWS = 2048 };
 
 struct ipm_rank *ipm_this_rank;
+ipm_number ipm_store_row_floor;
 static size_t capacity;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 

@@ -31,7 +31,21 @@ size_t ipm_store_capacity(void);
 /* A zeroed record that readers skip until it is published, or NULL. Needs the lock. */
 void *ipm_store_append(size_t bytes, uint32_t id);
 
+/* A reader may see only the store's start, so a row must come after the records that it names. A cell that was
+ * appended before the latest of those can therefore never become a row. */
+extern ipm_number ipm_store_row_floor;
+
+static inline void ipm_store_raise_row_floor(void) {
+  ipm_set(&ipm_store_row_floor, ipm_get(&ipm_this_rank->used_bytes));
+}
+
+static inline bool ipm_store_may_hold_row(const void *cell) {
+  return (uintptr_t)cell - (uintptr_t)ipm_this_rank >= ipm_get(&ipm_store_row_floor);
+}
+
+/* Needs the lock, except for a row. */
 static inline void ipm_store_publish(struct ipm_head *head, enum ipm_record_type type) {
+  if (type == IPM_REGION || type == IPM_FILE || type == IPM_STACK) ipm_store_raise_row_floor();
   atomic_store_explicit(&head->type, type, memory_order_release);
 }
 

@@ -5,6 +5,7 @@
 #include "core/calls.h"
 
 enum { FIRST_INDEX_BITS = 10, SLOTS_A_ROW = 4 };
+_Static_assert(sizeof(struct ipm_row) == IPM_CELL_BYTES, "rows appended in turn form an array");
 
 struct key {
   uint64_t where, what, bytes; /* `bytes` is 0 where the row sums them */
@@ -60,23 +61,49 @@ static void double_index(struct ipm_table *table) {
   if (old.offsets != first_index) munmap(old.offsets, (old.mask + 1UL) * sizeof *old.offsets);
 }
 
-static struct ipm_row *new_row(struct ipm_table *table, struct key key) {
-  IPM_LOCKED();
-  if (table->rows > table->mask / SLOTS_A_ROW) double_index(table);
-  /* An index that cannot grow keeps half of its slots for the rows that hold totals. */
-  bool is_detail = ipm_fold_in(key.what) != IPM_WITHOUT_PEER && !(key.what & IPM_TOTALS_ONLY);
-  if (table->rows >= (is_detail ? table->mask / 2 : table->mask)) return NULL;
-  struct ipm_row *row = ipm_store_append(sizeof *row, table->thread);
-  if (!row) return NULL;
+static bool is_detail(struct key key) {
+  return ipm_fold_in(key.what) != IPM_WITHOUT_PEER && !(key.what & IPM_TOTALS_ONLY);
+}
+
+/* A handler that jumps away between these steps leaves at worst an empty row, which readers skip. */
+static struct ipm_row *fill_spare(struct ipm_table *table, struct key key) {
+  struct ipm_row *row = table->spare++;
+  table->rows++;
+  if (is_detail(key)) atomic_fetch_add_explicit(&budgeted_rows, 1, memory_order_relaxed);
+  atomic_signal_fence(memory_order_seq_cst);
   row->where = key.where;
   row->what = key.what;
   ipm_set(&row->bytes, key.bytes);
   ipm_set(&row->least, UINT64_MAX);
   ipm_store_publish(&row->head, IPM_ROW);
+  atomic_signal_fence(memory_order_seq_cst);
   *slot_of(table, key) = (char *)row - table->store;
-  table->rows++;
-  if (is_detail) ipm_add(&budgeted_rows, 1);
   return row;
+}
+
+static bool has_spare(const struct ipm_table *table) {
+  return table->spare != table->spares_end && ipm_store_may_hold_row(table->spare);
+}
+
+/* Needs the lock. Batches grow only while they are used up, so few spares go to waste. */
+static bool take_spares(struct ipm_table *table) {
+  table->batch = table->spare == table->spares_end ? table->batch + 1 : 1;
+  table->spare = table->spares_end = ipm_store_append(sizeof *table->spare, table->thread);
+  if (!table->spare) return false;
+  for (table->spares_end++; table->spares_end < table->spare + table->batch; table->spares_end++)
+    if (!ipm_store_append(sizeof *table->spare, table->thread)) break;
+  return true;
+}
+
+/* Taking the lock costs two system calls, so most new rows are spares. */
+static struct ipm_row *new_row(struct ipm_table *table, struct key key) {
+  bool is_crowded = table->rows > table->mask / SLOTS_A_ROW;
+  if (!is_crowded && has_spare(table)) return fill_spare(table, key);
+  IPM_LOCKED();
+  if (is_crowded) double_index(table);
+  /* An index that cannot grow keeps half of its slots for the rows that hold totals. */
+  if (table->rows >= (is_detail(key) ? table->mask / 2 : table->mask)) return NULL;
+  return has_spare(table) || take_spares(table) ? fill_spare(table, key) : NULL;
 }
 
 IPM_INLINE bool add(struct ipm_table *table, struct key key, bool may_be_new, uint64_t bytes, uint64_t ticks) {

@@ -9,6 +9,8 @@ struct ipm_table {
   char *store;
   uint32_t mask, thread;
   size_t rows;
+  struct ipm_row *spare, *spares_end; /* in the store, and not yet published */
+  size_t batch;                       /* how many spares to take next */
 };
 
 /* How many rows may keep their detail. */
@@ -41,6 +43,11 @@ IPM_INLINE struct ipm_row *ipm_table_row(const struct ipm_table *table, uint32_t
   return (struct ipm_row *)(table->store + offset);
 }
 
+IPM_INLINE const uint32_t *ipm_table_first_slot(const struct ipm_table *table, uint64_t where, uint64_t what,
+                                                uint64_t bytes) {
+  return &table->offsets[ipm_table_home(where, what, bytes) & table->mask];
+}
+
 IPM_INLINE void ipm_row_add(struct ipm_row *row, uint64_t ticks) {
   if (IPM_UNLIKELY(ticks < ipm_own(&row->least))) ipm_set(&row->least, ticks);
   if (IPM_UNLIKELY(ticks > ipm_own(&row->most))) ipm_set(&row->most, ticks);
@@ -50,7 +57,7 @@ IPM_INLINE void ipm_row_add(struct ipm_row *row, uint64_t ticks) {
 
 IPM_INLINE void ipm_table_add(struct ipm_table *table, uint64_t where, uint64_t what, uint64_t bytes, uint64_t ticks) {
   /* A free slot leads to the store's header, which matches no key. */
-  struct ipm_row *row = ipm_table_row(table, table->offsets[ipm_table_home(where, what, bytes) & table->mask]);
+  struct ipm_row *row = ipm_table_row(table, *ipm_table_first_slot(table, where, what, bytes));
   if (IPM_LIKELY(row->where == where) && IPM_LIKELY(row->what == what) && IPM_LIKELY(ipm_own(&row->bytes) == bytes))
     ipm_row_add(row, ticks);
   else

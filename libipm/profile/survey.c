@@ -56,9 +56,9 @@ static bool visit_records(struct ipm_survey *survey, const size_t room[IPM_RECOR
     enum ipm_record_type type = atomic_load_explicit(&head->type, memory_order_acquire);
     at += (size_t)head->cells * IPM_CELL_BYTES;
     if (!head->cells || at > survey->bytes || !record_is_whole(head, type)) return false;
-    if (type == IPM_REQUEST) type = IPM_ROW;
+    /* An empty or spare row gets room all the same: if it filled meanwhile, it would take that of the last. */
+    if (type == IPM_REQUEST || (type == IPM_UNFINISHED && !room)) type = IPM_ROW;
     if (type == IPM_UNFINISHED) continue;
-    /* An empty row gets room all the same: if it filled meanwhile, it would take that of the last. */
     if (room && type == IPM_ROW && !ipm_get(&((const struct ipm_row *)head)->count)) continue;
     struct ipm_list *list = &survey->records[type];
     if (!room)

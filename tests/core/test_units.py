@@ -25,13 +25,14 @@ def command(tmp_path_factory):
 
 
 @on_both_processors
-@pytest.mark.parametrize("name", ["handles", "memo", "timeline", "settings"])
+@pytest.mark.parametrize("name", ["handles", "map", "memo", "store_start", "timeline", "settings"])
 def test_against_its_model(name, variant, command):
     check(command(variant, name))
 
 
-def test_handles_have_no_race(command):
-    check(command(TSAN, "handles"))
+@pytest.mark.parametrize("name", ["handles", "map"])
+def test_shared_tables_have_no_race(name, command):
+    check(command(TSAN, name))
 
 
 @on_both_processors
