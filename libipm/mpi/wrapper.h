@@ -5,6 +5,7 @@
 #include "mpi/files.h"
 #include "mpi/life.h"
 #include "mpi/messages.h"
+#include "mpi/prefetch.h"
 #include "mpi/sizes.h"
 
 /* Deprecated functions need wrappers too. */
