@@ -7,7 +7,7 @@ void ipm_xml_flush(struct ipm_xml *xml) {
   xml->used = 0;
 }
 
-void ipm_xml_bytes(struct ipm_xml *xml, const char *bytes, size_t length) {
+void ipm_xml_overflow(struct ipm_xml *xml, const char *bytes, size_t length) {
   while (length > sizeof xml->buffer - xml->used) {
     size_t fitting = sizeof xml->buffer - xml->used;
     memcpy(xml->buffer + xml->used, bytes, fitting);
@@ -45,6 +45,10 @@ static const char *entity_for(char character) {
 
 void ipm_xml_text(struct ipm_xml *xml, const char *text, size_t length) {
   for (const char *end = text + length; text < end;) {
+    if (*text > '>' && *text <= '~') { /* ASCII letters and `_`, which most text consists of */
+      ipm_xml_bytes(xml, text++, 1);
+      continue;
+    }
     const char *entity = entity_for(*text);
     size_t bytes = entity ? 0 : character_length((const unsigned char *)text, end - text);
     if (entity) {
@@ -92,9 +96,10 @@ void ipm_xml_real(struct ipm_xml *xml, double number) {
   while (zeros--) ipm_xml_raw(xml, "0");
 }
 
+/* A name is a few bytes, which a loop copies sooner than strlen and memcpy can be called. */
 static void open_attribute(struct ipm_xml *xml, const char *name) {
   ipm_xml_raw(xml, " ");
-  ipm_xml_raw(xml, name);
+  for (; *name; name++) ipm_xml_bytes(xml, name, 1);
   ipm_xml_raw(xml, "=\"");
 }
 

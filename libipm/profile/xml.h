@@ -18,9 +18,16 @@ struct ipm_xml {
 
 IPM_SHARED void ipm_xml_flush(struct ipm_xml *xml);
 
-/* Markup, as it is. */
-void ipm_xml_bytes(struct ipm_xml *xml, const char *bytes, size_t length);
-static inline void ipm_xml_raw(struct ipm_xml *xml, const char *markup) { ipm_xml_bytes(xml, markup, strlen(markup)); }
+void ipm_xml_overflow(struct ipm_xml *xml, const char *bytes, size_t length);
+
+/* Markup, as it is. Inline, so that a literal costs a store or two. */
+IPM_INLINE void ipm_xml_bytes(struct ipm_xml *xml, const char *bytes, size_t length) {
+  if (IPM_UNLIKELY(length > sizeof xml->buffer - xml->used)) return ipm_xml_overflow(xml, bytes, length);
+  memcpy(xml->buffer + xml->used, bytes, length);
+  xml->used += length;
+}
+
+IPM_INLINE void ipm_xml_raw(struct ipm_xml *xml, const char *markup) { ipm_xml_bytes(xml, markup, strlen(markup)); }
 
 /* Anyone's text, escaped; bytes that XML cannot hold become \xNN. */
 void ipm_xml_text(struct ipm_xml *xml, const char *text, size_t length);
