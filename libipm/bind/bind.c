@@ -119,12 +119,12 @@ static void bind_to_mpi(void) {
   Dl_info mpi;
   if (!landmark || !dladdr(landmark, &mpi)) return;
   libmpi = dlopen(mpi.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-  ipm_binaries_set_mpi(landmark, find_function("PMPI_Init"));
   /* All at once, though few will be called: later, dlsym could wait for a thread that waits for this one. */
   for (int function = 0; function < IPM_FUNCTION_COUNT; function++) {
     real[function] = (ipm_function)find_function(name_of(function, BY_PMPI_NAME));
     targets[function][BY_MPI_NAME] = (ipm_function)find_function(name_of(function, BY_MPI_NAME));
   }
+  ipm_binaries_set_mpi(landmark, (void *)real[IPM_FUNCTION_MPI_Init]);
   fill_slots(choose_wrappers(&mpi));
   dlerror();
   bound_in = getpid();

@@ -99,13 +99,14 @@ static struct relocations relocations_of(const struct dl_phdr_info *file) {
 static const char **next_weak_slot(const struct dl_phdr_info *file, struct relocations *list, const char **name) {
   while (list->first < list->end) {
     const ElfW(Rela) *relocation = list->first++;
-    const ElfW(Sym) *symbol = &list->symbols[ELF64_R_SYM(relocation->r_info)];
     uint32_t type = ELF64_R_TYPE(relocation->r_info);
     const char **slot = (const char **)(file->dlpi_addr + relocation->r_offset);
     if ((type != GLOBAL_DATA && type != ABSOLUTE) || (uintptr_t)slot % sizeof *slot) continue;
-    if (ELF64_ST_BIND(symbol->st_info) != STB_WEAK || symbol->st_shndx != SHN_UNDEF) continue;
+    /* The slots lie in order and the symbols do not, so this test is the cheaper. */
+    if (*slot < ipm_trampolines_start || *slot >= ipm_trampolines_end) continue;
+    const ElfW(Sym) *symbol = &list->symbols[ELF64_R_SYM(relocation->r_info)];
     *name = list->names + symbol->st_name;
-    if (*slot >= ipm_trampolines_start && *slot < ipm_trampolines_end) return slot;
+    if (ELF64_ST_BIND(symbol->st_info) == STB_WEAK && symbol->st_shndx == SHN_UNDEF) return slot;
   }
   return NULL;
 }
@@ -135,9 +136,10 @@ __attribute__((constructor)) void ipm_clear_weak_references(void) {
   static _Atomic unsigned long long loads_seen;
   static atomic_int first_files;
   IPM_KEEP_ERRNO();
+  struct dl_phdr_info program;
+  if (!loaded_file(0, &program) || atomic_exchange(&loads_seen, program.dlpi_adds) == program.dlpi_adds) return;
   struct visit all = {.wanted = -1};
   dl_iterate_phdr(stop_at_wanted, &all);
-  if (atomic_exchange(&loads_seen, all.file.dlpi_adds) == all.file.dlpi_adds) return;
   /* The files that the program starts with stay, and need one look. A later one may have been seen half loaded. */
   int settled = 0;
   atomic_compare_exchange_strong(&first_files, &settled, all.position);
