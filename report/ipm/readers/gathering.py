@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import repeat
 from operator import itemgetter
 from typing import Any
 
@@ -94,6 +95,11 @@ class Columns:
         columns = zip(self.types.items(), self.loose, strict=True)
         self._store(_array(name, values, dtype) for (name, dtype), values in columns)
         self.entries, self.loose = [], [[] for _ in self.types]
+
+
+def looked_up(local_ids: Sequence[str], numbers: Mapping[str, int], default: int) -> list[int]:
+    """The profile's number for each id that one rank uses."""
+    return list(map(numbers.get, local_ids, repeat(default))) if numbers else [default] * len(local_ids)
 
 
 def _array(name: str, values: list[Any], dtype: type) -> NDArray[Any]:

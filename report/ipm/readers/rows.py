@@ -1,7 +1,5 @@
 """Reads rows, and the totals that stand in for those that a profile does not list."""
 
-from collections.abc import Sequence
-from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +7,7 @@ from numpy.typing import NDArray
 
 from ipm.columns import Groups
 from ipm.model import MAIN, NO_REGION, NONE, SUMMED, Rows
-from ipm.readers.gathering import Columns, Numbering, number
+from ipm.readers.gathering import Columns, Numbering, looked_up, number
 from ipm.readers.hents import Hents
 from ipm.readers.regions import RegionElement
 from ipm.readers.stream import Element
@@ -43,11 +41,11 @@ class RowReader:
         length = len(found["call"])
         found.update(
             rank=[ids.rank] * length,
-            region=_looked_up(found["region"], ids.regions, NO_REGION),
+            region=looked_up(found["region"], ids.regions, NO_REGION),
             call=list(map(self.calls.__getitem__, found["call"])),
             peer=found["orank"],
-            site=_looked_up(found["callsite"], ids.sites, NONE),
-            file=_looked_up(found["file"], ids.files, NONE),
+            site=looked_up(found["callsite"], ids.sites, NONE),
+            file=looked_up(found["file"], ids.files, NONE),
             thread=found["tid"],
             size=found["bytes"],
             bytes=found["total_bytes"],
@@ -80,10 +78,6 @@ class RowReader:
 
 def _whole(name: str, text: str) -> int:
     return int(text if text.isdecimal() else number(name, text, int))
-
-
-def _looked_up(local_ids: Sequence[str], numbers: dict[str, int], default: int) -> list[int]:
-    return list(map(numbers.get, local_ids, repeat(default))) if numbers else [default] * len(local_ids)
 
 
 def _with_summed_rows(rows: dict[str, NDArray[Any]], totals: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:

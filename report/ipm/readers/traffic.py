@@ -7,7 +7,7 @@ import numpy as np
 
 from ipm.columns import Ints
 from ipm.model import NO_REGION, Traffic
-from ipm.readers.gathering import Attributes, Columns
+from ipm.readers.gathering import Attributes, Columns, looked_up
 from ipm.readers.lifting import Lifter
 from ipm.readers.stream import Element
 
@@ -35,13 +35,13 @@ class TrafficReader(Lifter[Ints]):
             for tag, columns in enumerate(self.columns):
                 _, region, orank, count, moved = entries[entries[:, 0] == tag].T
                 ids, position = np.unique(region, return_inverse=True)
-                region = np.array([regions.get(str(each), NO_REGION) for each in ids], np.int32)[position]
+                region = np.array(looked_up(ids.astype(str).tolist(), regions, NO_REGION), np.int32)[position]
                 columns.extend_by_arrays(region, np.full(len(region), rank), orank, count, moved)
         elif len(traffic):
             for attributes, columns in zip(_ANY_ENTRY, self.columns, strict=True):
                 found = attributes.read(traffic)
                 found["rank"] = [rank] * len(found["count"])
-                found["region"] = [regions.get(each, NO_REGION) for each in found["region"]]
+                found["region"] = looked_up(found["region"], regions, NO_REGION)
                 columns.extend(found)
 
     def finish(self) -> tuple[Traffic, Traffic]:
