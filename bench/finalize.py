@@ -12,8 +12,9 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from launchers import OPTIONS, Settings, launcher
+
 SOURCE = Path(__file__).resolve().parent / "scale" / "finalize.c"
-LAUNCH_OPTIONS = {"mpich": [], "openmpi": ["--allow-run-as-root", "--oversubscribe"]}
 TARGET_MS = 20
 SMALL_JOB_ROWS = 50
 ROWS = (1000, 10_000, 100_000)
@@ -28,20 +29,20 @@ class Job:
     def build(self) -> None:
         subprocess.run([f"mpicc.{self.mpi}", "-O2", SOURCE, "-o", self.folder / "finalize"], check=True)
 
-    def finalize_ms(self, ranks: int, rows: int, settings: list[str]) -> float:
-        launcher = [f"mpiexec.{self.mpi}", *LAUNCH_OPTIONS[self.mpi], "-n", str(ranks)]
-        command = [*launcher, "env", *settings, "./finalize", str(rows)]
+    def finalize_ms(self, ranks: int, rows: int, settings: Settings) -> float:
+        command = [*launcher(self.mpi, ranks, settings, is_bound=False), "./finalize", str(rows)]
         return float(subprocess.run(command, cwd=self.folder, capture_output=True, check=True, timeout=600).stdout)
 
     def show(self, ranks: int, rows: int, rounds: int) -> float:
         """Prints the medians of alternating runs, and returns their difference."""
         profile = self.folder / "job.ipm.xml"
-        settings = [f"LD_PRELOAD={self.library}", "IPM_SPOOL=spool", f"IPM_OUTFILE={profile}"]
-        settings += [f"IPM_TABLE_ROWS={2 * rows}"] * (rows > 10_000)
+        settings = {"LD_PRELOAD": str(self.library), "IPM_SPOOL": "spool", "IPM_OUTFILE": str(profile)}
+        if rows > 10_000:
+            settings["IPM_TABLE_ROWS"] = str(2 * rows)
         bare, profiled = [], []
         for _ in range(rounds):
             profile.unlink(missing_ok=True)
-            bare.append(self.finalize_ms(ranks, rows, []))
+            bare.append(self.finalize_ms(ranks, rows, {}))
             profiled.append(self.finalize_ms(ranks, rows, settings))
         without, with_ipm = statistics.median(bare), statistics.median(profiled)
         written = profile.read_bytes().count(b"<hent ")
@@ -68,9 +69,7 @@ def measure(job: Job, most_ranks: int) -> bool:
 
 def main(library: str, most_ranks: str = "64") -> int:
     with tempfile.TemporaryDirectory() as folder:
-        jobs = [
-            Job(mpi, Path(folder), Path(library).resolve()) for mpi in LAUNCH_OPTIONS if shutil.which(f"mpicc.{mpi}")
-        ]
+        jobs = [Job(mpi, Path(folder), Path(library).resolve()) for mpi in OPTIONS if shutil.which(f"mpicc.{mpi}")]
         met = [measure(job, int(most_ranks)) for job in jobs]
     return 0 if all(met) else 1
 

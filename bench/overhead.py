@@ -17,6 +17,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from launchers import Settings, launcher
+
 PROBES = Path(__file__).resolve().parent / "probes"
 MPI_LIBRARIES = {"mpich": "libmpich.so", "openmpi": "libmpi.so.40"}
 RUNS, QUIET_RUNS = 11, 3
@@ -52,8 +54,6 @@ SETUPS = [
     Setup("File writes", "writes", 1.5, ranks=(1,)),
 ]
 
-Settings = dict[str, str]
-
 
 def installed_mpis() -> list[str]:
     return [mpi for mpi in MPI_LIBRARIES if shutil.which(f"mpicc.{mpi}")]
@@ -83,9 +83,7 @@ def build(probe: str, mpi: str, folder: Path, in_library: bool = False) -> Path:
 
 def results(program: Path, mpi: str, ranks: int, settings: Settings, key: str, argument: str = "") -> list[list[str]]:
     """The words after `key` on each line that the probe starts with it."""
-    options = ["--allow-run-as-root", "--oversubscribe"] if mpi == "openmpi" else ["-bind-to", "core"]
-    assignments = [f"{name}={value}" for name, value in settings.items()]
-    command = [f"mpiexec.{mpi}", *options, "-n", str(ranks), "env", *assignments, str(program), argument]
+    command = [*launcher(mpi, ranks, settings), str(program), argument]
     job = subprocess.run(command, cwd=program.parent, capture_output=True, text=True, stdin=subprocess.DEVNULL)
     if job.returncode:
         print(f"({' '.join(command)} failed: {job.stderr.strip()[-300:]})", file=sys.stderr)

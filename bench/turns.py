@@ -68,9 +68,13 @@ class Run:
             self.process.wait()
 
 
-def run_in_turns(runs: list[Run], turn_seconds: float) -> None:
-    for number in (signal.SIGTERM, signal.SIGHUP):  # or the stopped jobs would stay for ever
+def clean_up_when_signalled() -> None:
+    """Or the stopped jobs would stay for ever."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)
+
+
+def run_in_turns(runs: list[Run], turn_seconds: float) -> None:
     unfinished = runs
     try:
         while unfinished:

@@ -10,14 +10,11 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from overhead import Settings, serves
-from turns import Run, run_in_turns
+from launchers import Settings, launcher
+from overhead import serves
+from turns import Run, clean_up_when_signalled, run_in_turns
 
 MELT = Path("/usr/share/lammps/examples/melt/in.melt")
-LAUNCHERS = {
-    "mpich": ["mpiexec.mpich", "-bind-to", "core"],
-    "openmpi": ["mpiexec.openmpi", "--allow-run-as-root", "--oversubscribe", "--bind-to", "core"],
-}
 
 
 @dataclass(frozen=True)
@@ -55,8 +52,7 @@ def one_round(job: Job, tools: dict[str, Settings], turn_seconds: float) -> dict
     with tempfile.TemporaryDirectory() as folder:
         runs = {}
         for tool in random.sample(list(tools), len(tools)):
-            assignments = [f"{name}={value}" for name, value in tools[tool].items()]
-            runs[tool] = Run([*LAUNCHERS[job.mpi], "-n", "2", "env", *assignments, *job.words], Path(folder, tool))
+            runs[tool] = Run([*launcher(job.mpi, 2, tools[tool]), *job.words], Path(folder, tool))
             runs[tool].folder.mkdir()
         run_in_turns(list(runs.values()), turn_seconds)
         if not any(runs["IPM"].folder.glob("*.ipm.xml")):
@@ -99,6 +95,7 @@ def main() -> None:
     if given.turn_ms < 1:
         parser.error("a turn lasts at least 1 ms")
     build = given.build.resolve()
+    clean_up_when_signalled()
     print(f"Time added to a whole job: medians of {given.pairs} pairs of runs, in turns of {given.turn_ms} ms.")
     print("The two empty jobs take no turns. The target for MADbench and LAMMPS at full length is 1%;")
     print("! marks a miss, and ? an interval that reaches it, which more pairs narrow.")
