@@ -15,7 +15,7 @@ from ipm import ipm_parse
 from ipm.machine import Machine
 from ipm.tables import TABLE_NAMES
 from mpi_jobs import ROOT
-from profile_xml import Row, Task, write_profile
+from profile_xml import Row, Task, profile_xml, write_profile
 
 HOSTILE = '=cmd|"x",[bold]\n\u202e<b>'
 
@@ -42,6 +42,12 @@ def test_a_region_has_the_flops_of_those_inside_it(tables_of):
     tables = tables_of([Task({"a": 4, "a/b": 1, "a/c": 1}, wall=8, flops={"a/b": 1e9, "a/c": 3e9})])
     assert [row["gflops"] for row in tables.breakdown] == [0.5, None, 1, 1, 3]
     assert {row["region"]: row["value"] for row in tables.counters} == {"ipm_main": 4e9, "a": 4e9, "b": 1e9, "c": 3e9}
+
+
+def test_regions_that_are_read_as_one_have_one_row_a_counter(tmp_path):
+    xml = profile_xml([Task({"a": 4, "b": 4}, flops={"a": 1e9, "b": 3e9})])
+    (tmp_path / "p.xml").write_bytes(xml.replace(b'label="b"', b'label="a"'))
+    assert [row["value"] for row in ipm.load(tmp_path / "p.xml").counters if row["region"] == "a"] == [4e9]
 
 
 def test_what_is_unknown_is_null(tables_of):

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -113,7 +114,7 @@ class RegionReader:
         stated = times.where(~np.isnan(times.calc_s))
         if any((getattr(stated, part) < -ROUNDING_S).any() for part in PARTS):
             raise ValueError("a time of a region is negative")
-        return _one_a_region(times), Counters(**self.counters.finish())
+        return _one_a_region(times), _one_a_counter(Counters(**self.counters.finish()))
 
 
 def _one_a_region(times: Times) -> Times:
@@ -122,6 +123,11 @@ def _one_a_region(times: Times) -> Times:
     sums = {name: same.sum(getattr(times, name)) for name in ("entries", "wall_s", *PARTS, "cpu_s")}
     flops = same.sum_of_known(times.flops)
     return Times(times.rank[same.member], times.region[same.member], open=same.sum(times.open) > 0, flops=flops, **sums)
+
+
+def _one_a_counter(counters: Counters) -> Counters:
+    same = Groups(counters.rank, counters.region, np.unique(counters.name, return_inverse=True)[1])
+    return replace(counters.where(same.member), value=same.sum(counters.value))
 
 
 def _counters(element: Element) -> dict[str, float]:
