@@ -246,6 +246,12 @@ def test_a_terse_profile_does_not_take_other_threads_calls_for_wall_time(tables_
     assert tables.breakdown[0]["io_mb_per_s"] == pytest.approx(1)
 
 
+@pytest.mark.parametrize(("comm_size", "is_found"), [(1, False), (2, True)])
+def test_a_collective_on_one_rank_is_not_bound_by_bandwidth(tables_of, comm_size, is_found):
+    tables = tables_of(both(Row("MPI_Alltoall", 20, 10**4, 8 * MB, comm_size=comm_size)))
+    assert any(row["kind"] == "bandwidth_bound" for row in tables.findings) == is_found
+
+
 def test_a_call_that_never_returned_is_waiting(tables_of):
     calling = '<calling call="MPI_Recv" orank="1" region="0" tid="0" seconds="30"/>'
     stuck = Task(

@@ -97,6 +97,7 @@ def bandwidth_bound(scope: Scope) -> Finding | None:
     ledger, profile, rows = scope.ledger, scope.profile, scope.profile.rows
     in_mpi = scope.rows & ~profile.rows_of_kind(Kind.BARRIER, Kind.OTHER, *IO_KINDS)
     is_large = (carried(profile).message_bytes >= LARGE_BYTES) | (rows.bytes >= LARGE_BYTES * rows.count)
+    is_large &= rows.comm_size != 1  # such a collective only copies
     claim = ledger.claim(working=in_mpi & is_large)
     stake_s = ledger.mean(claim.seconds)
     if not ledger.is_worth(stake_s, 0.005) or stake_s <= ledger.mean(ledger.working[in_mpi]) / 2:
