@@ -146,9 +146,10 @@ def test_a_partial_profile_says_who_waits_for_whom(page_of, profile_of):
         ([Task(wall=2.0)], {}, "No problem found. The job computes for 100%"),
         ([Task(wall=0.0)], {}, "No MPI or I/O call"),
         (halo_job(side=2), {"terse": True}, "A terse profile has no message sizes"),
+        ([Task(rows=[Row("MPI_Barrier", 1)])], {"terse": True}, "No rank sent a message to a single peer"),
         ([Task(wall=2.0, extra='<lost what="site" count="12"/>')], {}, "12 calls lost the call site"),
     ],
-    ids=["one rank", "no time", "terse", "lost detail"],
+    ids=["one rank", "no time", "terse", "terse without traffic", "lost detail"],
 )
 def test_sparse_profiles_explain_themselves(page_of, profile_of, tasks, job, expected):
     assert expected in printed(page_of(profile_of(tasks, **job)))

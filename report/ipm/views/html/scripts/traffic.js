@@ -52,7 +52,7 @@ function trafficView(data, region) {
     traffic.shuffled && " The ranks are not numbered along the grid.",
   );
   if (!traffic.count) {
-    if (data.isTerse) return card(title, tersely("peers"));
+    if (data.isTerse && data.isIpm2) return card(title, tersely("peers"));
     return card(
       title,
       traffic.alltoall > 0 && tiles({ Pattern: pattern }),
