@@ -102,11 +102,11 @@ static const char **next_weak_slot(const struct dl_phdr_info *file, struct reloc
     uint32_t type = ELF64_R_TYPE(relocation->r_info);
     const char **slot = (const char **)(file->dlpi_addr + relocation->r_offset);
     if ((type != GLOBAL_DATA && type != ABSOLUTE) || (uintptr_t)slot % sizeof *slot) continue;
-    /* The slots lie in order and the symbols do not, so this test is the cheaper. */
-    if (*slot < ipm_trampolines_start || *slot >= ipm_trampolines_end) continue;
     const ElfW(Sym) *symbol = &list->symbols[ELF64_R_SYM(relocation->r_info)];
+    if (ELF64_ST_BIND(symbol->st_info) != STB_WEAK || symbol->st_shndx != SHN_UNDEF) continue;
     *name = list->names + symbol->st_name;
-    if (ELF64_ST_BIND(symbol->st_info) == STB_WEAK && symbol->st_shndx == SHN_UNDEF) return slot;
+    /* The slot is read last, since a library may have protected its own data. */
+    if (strstr(*name, "MPI") && *slot >= ipm_trampolines_start && *slot < ipm_trampolines_end) return slot;
   }
   return NULL;
 }

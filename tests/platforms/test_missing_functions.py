@@ -25,6 +25,13 @@ def test_weak_references_find_what_they_would_without_ipm(libraries, answer, tmp
         assert (job.returncode, job.stdout, job.stderr) == (0, answer * 3, "")
 
 
+def test_the_search_for_weak_references_leaves_protected_data_unread(tmp_path):
+    for flags in (["-shared", "-o", "sealed.so"], ["-DAS_PROGRAM", "-Wl,--no-as-needed", "./sealed.so", "-o", "user"]):
+        assert run(["cc", "-fPIC", PROGRAMS / "sealed_data.c", *flags], tmp_path).returncode == 0
+    job = run(["env", f"LD_PRELOAD={LIBRARY}", "./user"], tmp_path)
+    assert (job.returncode, job.stdout) == (0, "ran\n")
+
+
 def test_a_function_newer_than_the_backend_is_passed_on_without_the_loader(tmp_path):
     def compiled(name, *flags):
         return compile_program(PROGRAMS / "newer_call.c", tmp_path, "openmpi", flags).rename(tmp_path / name)
