@@ -6,7 +6,7 @@
 
 #include "core/map.h"
 
-enum { IPM_MEMO_WORDS = 16, IPM_MEMO_WALK_BITS = 7 };
+enum { IPM_MEMO_WORDS = 16, IPM_MEMO_WALK_BITS = 9 };
 
 struct ipm_walk {
   uint64_t tag;
@@ -37,10 +37,10 @@ IPM_INLINE bool ipm_walk_differs(const struct ipm_walk *walk, uintptr_t frame, u
   return false;
 }
 
-/* The place of this call's walk, which is there if it has the resulting tag. Walks that start alike, as all Fortran
- * calls of MPI_Send from one routine do, add to their tag the word at which they part from the first. */
+/* The place of this call's walk. Walks that start alike, as all Fortran calls of MPI_Send from one routine do, mix
+ * into `tag` the word at which they part from the first. The walk is there if it has the tag that results. */
 IPM_INLINE struct ipm_walk *ipm_memo_find(struct ipm_memo *memo, uint64_t *tag, uintptr_t frame) {
-  for (uintptr_t found;; *tag = (*tag + found) * IPM_GOLDEN) {
+  for (uintptr_t found;; *tag = (*tag ^ found) * IPM_GOLDEN) { /* with a sum, no salt would part two siblings */
     struct ipm_walk *walk = &memo->walks[*tag >> (64 - IPM_MEMO_WALK_BITS)];
     if (IPM_UNLIKELY(walk->tag != *tag) || !ipm_walk_differs(walk, frame, &found)) return walk;
   }

@@ -3,7 +3,7 @@
 #include "core/job.h"
 #include "core/thread.h"
 
-enum { LAYOUTS = 300, PATHS = 6, WORDS = 4, CALLS = 9000, SETTLING_CALLS = 8000 };
+enum { LAYOUTS = 300, PATHS = 6, WORDS = 4, ROUTINES = 20, SIBLINGS = 40 };
 
 struct path {
   uintptr_t address, stack;
@@ -46,17 +46,34 @@ static bool is_recalled(struct ipm_thread *thread, const struct path *path) {
   return recalled;
 }
 
+static void check_that_they_settle(const struct path *paths, uint32_t count, uint32_t rounds) {
+  for (uint32_t round = 0; round < rounds; round++)
+    for (uint32_t at = 0; at < count; at++) CHECK(is_recalled(ipm_thread_self(), &paths[at]) || round < rounds - 10);
+}
+
 int main(void) {
   ipm_job_prepare();
   ipm_job_describe(0, 1, "none");
   ipm_job_begin(0);
+  struct path paths[SIBLINGS];
+  uint32_t sites = 0;
   for (uint32_t layout = 0; layout < LAYOUTS; layout++) {
-    struct path paths[PATHS];
     for (int at = 0; at < PATHS; at++) {
       paths[at] = at && random_below(2) ? branch_from(paths[random_below(at)]) : new_path();
-      paths[at].walk.site = 1 + layout * PATHS + at;
+      paths[at].walk.site = ++sites;
     }
-    for (uint32_t call = 0; call < CALLS; call++)
-      CHECK(is_recalled(ipm_thread_self(), &paths[call % PATHS]) || call < SETTLING_CALLS);
+    check_that_they_settle(paths, PATHS, 1500);
+  }
+
+  /* The calls of one Fortran routine differ only in their return addresses, which lie close together. */
+  for (uint32_t routine = 0; routine < ROUTINES; routine++) {
+    struct path path = new_path();
+    path.walk = (struct ipm_walk){.count = 1, .words = {{stack_words, random_below(1ULL << 47)}}};
+    for (int at = 0; at < SIBLINGS; at++) {
+      path.walk.words[0].value += 40 + random_below(400);
+      path.walk.site = ++sites;
+      paths[at] = path;
+    }
+    check_that_they_settle(paths, SIBLINGS, 5000);
   }
 }
