@@ -7,7 +7,7 @@ void ipm_xml_flush(struct ipm_xml *xml) {
   xml->used = 0;
 }
 
-void ipm_xml_overflow(struct ipm_xml *xml, const char *bytes, size_t length) {
+void ipm_xml_flush_through(struct ipm_xml *xml, const char *bytes, size_t length) {
   while (length > sizeof xml->buffer - xml->used) {
     size_t fitting = sizeof xml->buffer - xml->used;
     memcpy(xml->buffer + xml->used, bytes, fitting);
@@ -45,7 +45,7 @@ static const char *entity_for(char character) {
 
 void ipm_xml_text(struct ipm_xml *xml, const char *text, size_t length) {
   for (const char *end = text + length; text < end;) {
-    if (*text > '>' && *text <= '~') { /* ASCII letters and `_`, which most text consists of */
+    if (*text > '>' && *text <= '~') { /* holds the ASCII letters, and nothing that needs escaping */
       ipm_xml_bytes(xml, text++, 1);
       continue;
     }

@@ -18,13 +18,17 @@ struct ipm_xml {
 
 IPM_SHARED void ipm_xml_flush(struct ipm_xml *xml);
 
-void ipm_xml_overflow(struct ipm_xml *xml, const char *bytes, size_t length);
+/* For bytes that do not all fit the buffer. */
+void ipm_xml_flush_through(struct ipm_xml *xml, const char *bytes, size_t length);
 
 /* Markup, as it is. Inline, so that a literal costs a store or two. */
 IPM_INLINE void ipm_xml_bytes(struct ipm_xml *xml, const char *bytes, size_t length) {
-  if (IPM_UNLIKELY(length > sizeof xml->buffer - xml->used)) return ipm_xml_overflow(xml, bytes, length);
-  memcpy(xml->buffer + xml->used, bytes, length);
-  xml->used += length;
+  if (IPM_UNLIKELY(length > sizeof xml->buffer - xml->used)) {
+    ipm_xml_flush_through(xml, bytes, length);
+  } else {
+    memcpy(xml->buffer + xml->used, bytes, length);
+    xml->used += length;
+  }
 }
 
 IPM_INLINE void ipm_xml_raw(struct ipm_xml *xml, const char *markup) { ipm_xml_bytes(xml, markup, strlen(markup)); }
