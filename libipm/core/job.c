@@ -98,7 +98,9 @@ void ipm_job_describe(int number, int ranks, const char *mpi_library) {
 int ipm_job_join(const struct ipm_identity *identity) {
   /* A job that records again after an end keeps its name, and so replaces its earlier profile. */
   if (!ipm_this_rank->job.cookie[0]) ipm_this_rank->job = *identity;
-  return ipm_settings()->spool[0] ? ipm_spool_attach(ipm_settings()->spool) : 0;
+  int error = ipm_settings()->spool[0] ? ipm_spool_attach(ipm_settings()->spool) : 0;
+  ipm_store_set_stays_put(true);
+  return error;
 }
 
 void ipm_job_warn_of_spools(int failures, int error) {
@@ -158,6 +160,9 @@ void ipm_job_end(void) {
   rank->ended = now;
 }
 
-void ipm_job_reopen(void) { ipm_phase_set(IPM_BEFORE_INIT); }
+void ipm_job_reopen(void) {
+  ipm_store_set_stays_put(false);
+  ipm_phase_set(IPM_BEFORE_INIT);
+}
 
 void ipm_job_drop_spool(void) { ipm_spool_remove(); }

@@ -38,7 +38,7 @@ IPM_INLINE uint64_t ipm_map_get(const struct ipm_map *map, uint64_t key) {
   }
 }
 
-/* The key must be absent. False if the map is full. */
+/* False if the map is full. A key that is put twice has either value. */
 bool ipm_map_put(struct ipm_map *map, uint64_t key, uint64_t value);
 void ipm_map_clear(struct ipm_map *map);
 

@@ -73,7 +73,6 @@ static int create_in(const char *folder) {
 
 int ipm_spool_attach(const char *folder) {
   IPM_LOCKED();
-  ipm_store_raise_row_floor(); /* so that other threads' new rows wait for the lock, and are not lost in the move */
   int fd = create_in(folder), error = fd < 0 ? errno : move_store_into(fd);
   if (fd >= 0) close_file(fd);
   if (fd >= 0 && error) unlink(spool.path);

@@ -14,6 +14,7 @@ enum { RESERVE_BYTES = 1 << 20, RESERVE_ROWS = 2048 };
 struct ipm_rank *ipm_this_rank;
 ipm_number ipm_store_row_floor;
 static size_t capacity;
+static bool stays_put;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
 struct ipm_lock ipm_lock(void) {
@@ -57,6 +58,14 @@ size_t ipm_store_open(size_t table_rows) {
 }
 
 size_t ipm_store_capacity(void) { return capacity; }
+
+void ipm_store_set_stays_put(bool stays) {
+  IPM_LOCKED();
+  stays_put = stays;
+  ipm_store_raise_row_floor();
+}
+
+bool ipm_store_stays_put(void) { return stays_put; }
 
 void *ipm_store_append(size_t bytes, uint32_t id) {
   size_t cells = (bytes + IPM_CELL_BYTES - 1) / IPM_CELL_BYTES;

@@ -43,6 +43,10 @@ static inline bool ipm_store_may_hold_row(const void *cell) {
   return (uintptr_t)cell - (uintptr_t)ipm_this_rank >= ipm_get(&ipm_store_row_floor);
 }
 
+/* Until it stays put, the store may yet move into a spool, which would lose a row that was made without the lock. */
+void ipm_store_set_stays_put(bool stays);
+bool ipm_store_stays_put(void); /* needs the lock */
+
 /* Needs the lock, except for a row. */
 static inline void ipm_store_publish(struct ipm_head *head, enum ipm_record_type type) {
   if (type == IPM_REGION || type == IPM_FILE || type == IPM_STACK) ipm_store_raise_row_floor();

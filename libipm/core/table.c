@@ -87,7 +87,7 @@ static bool has_spare(const struct ipm_table *table) {
 
 /* Needs the lock. Batches grow only while they are used up, so few spares go to waste. */
 static bool take_spares(struct ipm_table *table) {
-  table->batch = table->spare == table->spares_end ? table->batch + 1 : 1;
+  table->batch = table->spare == table->spares_end && ipm_store_stays_put() ? table->batch + 1 : 1;
   table->spare = table->spares_end = ipm_store_append(sizeof *table->spare, table->thread);
   if (!table->spare) return false;
   for (table->spares_end++; table->spares_end < table->spare + table->batch; table->spares_end++)

@@ -10,7 +10,7 @@ struct ipm_table {
   uint32_t mask, thread;
   size_t rows;
   struct ipm_row *spare, *spares_end; /* in the store, and not yet published */
-  size_t batch;                       /* how many spares to take next */
+  size_t batch;                       /* how many spares it last asked for */
 };
 
 /* How many rows may keep their detail. */

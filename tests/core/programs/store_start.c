@@ -23,6 +23,7 @@ static size_t rows_before(size_t bytes) {
 int main(void) {
   ipm_job_prepare();
   ipm_job_describe(0, 1, "none");
+  CHECK(ipm_job_join(&(struct ipm_identity){.hosts = 1}) == 0);
   ipm_job_begin(0);
   struct ipm_table *table = &ipm_thread_self()->table;
   size_t ends[BURSTS], rows_by[BURSTS], rows = 0, row_bytes = 0;
@@ -45,5 +46,5 @@ int main(void) {
     row_bytes += ends[burst] - start;
   }
   for (int burst = 0; burst < BURSTS; burst++) CHECK(rows_before(ends[burst]) == rows_by[burst]);
-  CHECK(row_bytes < rows * IPM_CELL_BYTES * 5 / 4);
+  CHECK(row_bytes > rows * IPM_CELL_BYTES && row_bytes < rows * IPM_CELL_BYTES * 5 / 4);
 }

@@ -68,6 +68,7 @@ int main(void) {
   static struct ipm_survey survey;
   size_t budget = ipm_job_prepare()->table_rows;
   ipm_job_describe(0, PEERS, "none");
+  CHECK(ipm_job_join(&(struct ipm_identity){.hosts = 1}) == 0);
   ipm_job_begin(0);
   for (int region = 1; region < REGIONS; region++) ipm_region_enter_label("nested", 6);
   for (int call = 0; call < CALLS; call++) book_one(&ipm_thread_self()->table);
