@@ -6,12 +6,13 @@
 
 #include "core/map.h"
 
-enum { IPM_MEMO_WORDS = 16, IPM_MEMO_WALK_BITS = 9 };
+enum { IPM_MEMO_WORDS = 16, IPM_MEMO_WALK_BITS = 9, IPM_MEMO_TAKEOVERS = 3 };
 
 struct ipm_walk {
   uint64_t tag;
   uintptr_t frame; /* the caller's frame pointer, or 0 if it made no difference */
-  uint32_t site, count;
+  uint32_t site;
+  uint16_t count, takeovers;
   struct ipm_word {
     const uintptr_t *at;
     uintptr_t value;
@@ -33,29 +34,39 @@ IPM_INLINE bool ipm_walk_differs(const struct ipm_walk *walk, uintptr_t frame, u
   *found = frame;
   if (IPM_UNLIKELY(walk->frame && walk->frame != frame)) return true;
   for (const struct ipm_word *word = walk->words, *end = word + walk->count; word < end; word++)
-    if (IPM_UNLIKELY((*found = *word->at) != word->value)) return true;
+    if (__builtin_expect_with_probability((*found = *word->at) != word->value, 1, 0.01)) return true;
   return false;
 }
 
-/* The place of this call's walk. Walks that start alike, as all Fortran calls of MPI_Send from one routine do, mix
- * into `tag` the word at which they part from the first. The walk is there if it has the tag that results. */
-IPM_INLINE struct ipm_walk *ipm_memo_find(struct ipm_memo *memo, uint64_t *tag, uintptr_t frame) {
-  for (uintptr_t found;; *tag = (*tag ^ found) * IPM_GOLDEN) { /* with a sum, no salt would part two siblings */
-    struct ipm_walk *walk = &memo->walks[*tag >> (64 - IPM_MEMO_WALK_BITS)];
-    if (IPM_UNLIKELY(walk->tag != *tag) || !ipm_walk_differs(walk, frame, &found)) return walk;
-  }
+IPM_INLINE struct ipm_walk *ipm_memo_place(struct ipm_memo *memo, uint64_t tag) {
+  struct ipm_walk *walk = &memo->walks[tag >> (64 - IPM_MEMO_WALK_BITS)];
+  __asm__("" : "+r"(walk)); /* or gcc multiplies anew for each member, and runs out of registers */
+  return walk;
 }
+
+/* Walks that start alike, as all Fortran calls of MPI_Send from one routine do, mix into their tag the word at which
+ * they part from the first. With a sum, no salt would part two that share a place. */
+IPM_INLINE uint64_t ipm_sibling_tag(uint64_t tag, uintptr_t word) { return (tag ^ word) * IPM_GOLDEN; }
 
 /* The site, or 0. */
 IPM_INLINE uint32_t ipm_memo_recall(struct ipm_memo *memo, uint64_t tag, uintptr_t frame) {
-  const struct ipm_walk *walk = ipm_memo_find(memo, &tag, frame);
-  return walk->tag == tag ? walk->site : 0;
+  for (uintptr_t found;; tag = ipm_sibling_tag(tag, found)) {
+    const struct ipm_walk *walk = ipm_memo_place(memo, tag);
+    if (IPM_UNLIKELY(walk->tag != tag)) return 0;
+    if (IPM_LIKELY(!ipm_walk_differs(walk, frame, &found))) return walk->site;
+  }
 }
 
-/* `walk` is this call's, and has all but its tag. */
+/* `walk` is this call's. The first few siblings take each other's place, since one from a program's set-up would
+ * otherwise stand before the main loop's for good. */
 static inline void ipm_memo_keep(struct ipm_memo *memo, uint64_t tag, uintptr_t frame, const struct ipm_walk *walk) {
   if (walk->count > IPM_MEMO_WORDS) return;
-  struct ipm_walk *kept = ipm_memo_find(memo, &tag, frame);
+  struct ipm_walk *kept;
+  for (uintptr_t found; (kept = ipm_memo_place(memo, tag))->tag == tag; tag = ipm_sibling_tag(tag, found)) {
+    if (!ipm_walk_differs(kept, frame, &found)) return;
+    if (kept->takeovers < IPM_MEMO_TAKEOVERS) break;
+  }
+  kept->takeovers = kept->tag == tag ? kept->takeovers + 1 : 0;
   kept->tag = 0;
   atomic_signal_fence(memory_order_seq_cst); /* a handler may jump away, and leave it half written */
   kept->frame = walk->frame;

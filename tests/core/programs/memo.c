@@ -65,9 +65,20 @@ int main(void) {
     check_that_they_settle(paths, PATHS, 1500);
   }
 
+  /* A path that is no longer taken costs its successor no second look-up. */
+  struct path path = new_path();
+  path.walk = (struct ipm_walk){.count = 1, .words = {{stack_words, 0}}};
+  ipm_this_thread->memo->misses = 0;
+  for (int phase = 0; phase < 2; phase++) {
+    path.walk.site = path.walk.words[0].value = ++sites;
+    check_that_they_settle(&path, 1, 11);
+  }
+  uint64_t tag = ipm_memo_tag(ipm_get(&ipm_this_thread->memo_salt), path.address, path.stack);
+  CHECK(ipm_memo_place(ipm_this_thread->memo, tag)->site == sites);
+
   /* The calls of one Fortran routine differ only in their return addresses, which lie close together. */
   for (uint32_t routine = 0; routine < ROUTINES; routine++) {
-    struct path path = new_path();
+    path = new_path();
     path.walk = (struct ipm_walk){.count = 1, .words = {{stack_words, random_below(1ULL << 47)}}};
     for (int at = 0; at < SIBLINGS; at++) {
       path.walk.words[0].value += 40 + random_below(400);
