@@ -3,7 +3,7 @@
 #include "core/job.h"
 #include "core/thread.h"
 
-enum { LAYOUTS = 300, PATHS = 6, WORDS = 4, ROUTINES = 20, SIBLINGS = 40 };
+enum { LAYOUTS = 300, PATHS = 6, WORDS = 4, ROUTINES = 20, SIBLINGS = 40, CHECKED_CALLS = 1000 };
 
 struct path {
   uintptr_t address, stack;
@@ -46,9 +46,9 @@ static bool is_recalled(struct ipm_thread *thread, const struct path *path) {
   return recalled;
 }
 
-static void check_that_they_settle(const struct path *paths, uint32_t count, uint32_t rounds) {
-  for (uint32_t round = 0; round < rounds; round++)
-    for (uint32_t at = 0; at < count; at++) CHECK(is_recalled(ipm_thread_self(), &paths[at]) || round < rounds - 10);
+static void check_that_they_settle(const struct path *paths, uint32_t count, uint32_t settling_calls) {
+  for (uint32_t call = 0; call < settling_calls + CHECKED_CALLS; call++)
+    CHECK(is_recalled(ipm_thread_self(), &paths[call % count]) || call < settling_calls);
 }
 
 int main(void) {
@@ -62,7 +62,7 @@ int main(void) {
       paths[at] = at && random_below(2) ? branch_from(paths[random_below(at)]) : new_path();
       paths[at].walk.site = ++sites;
     }
-    check_that_they_settle(paths, PATHS, 1500);
+    check_that_they_settle(paths, PATHS, 6000);
   }
 
   /* A path that is no longer taken costs its successor no second look-up. */
@@ -71,7 +71,7 @@ int main(void) {
   ipm_this_thread->memo->misses = 0;
   for (int phase = 0; phase < 2; phase++) {
     path.walk.site = path.walk.words[0].value = ++sites;
-    check_that_they_settle(&path, 1, 11);
+    check_that_they_settle(&path, 1, 1);
   }
   uint64_t tag = ipm_memo_tag(ipm_get(&ipm_this_thread->memo_salt), path.address, path.stack);
   CHECK(ipm_memo_place(ipm_this_thread->memo, tag)->site == sites);
@@ -85,6 +85,6 @@ int main(void) {
       path.walk.site = ++sites;
       paths[at] = path;
     }
-    check_that_they_settle(paths, SIBLINGS, 5000);
+    check_that_they_settle(paths, SIBLINGS, 190000);
   }
 }
