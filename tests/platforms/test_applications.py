@@ -10,7 +10,8 @@ from mpi_jobs import IPM, LIBRARY, launcher, only_profile, run, run_job
 
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 # One value a line; the drivers ignore the rest of it. Two block sizes on a 1x2 and a 2x1 grid make four tests.
-SOLVES = ["2", "8 32", "1", "3", "1", "3", "2", "1 2", "2 1", "3.0", "T"]
+# The last turns condition estimates off: pdlacon reads an uninitialised variable, and hangs on some CPUs.
+SOLVES = ["2", "8 32", "1", "3", "1", "3", "2", "1 2", "2 1", "3.0", "F"]
 SCALAPACK_INPUTS = {
     "xdlu": ("LU.dat", ["'LU'", "'MPI'", "'LU.out'", "6", "1", "200", "200", *SOLVES]),
     "xdllt": ("LLT.dat", ["'LLt'", "'MPI'", "'LLT.out'", "6", "'U'", "1", "200", *SOLVES]),
