@@ -12,7 +12,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ipm.calls import IO_KINDS, Kind, kind_of
+from ipm.model.calls import IO_KINDS, Kind, kind_of
 from lxml import etree
 from lxml.builder import E
 

@@ -1,25 +1,7 @@
 """IPM, a lightweight MPI profiler: regions for Python programs, and profiles as tables."""
 
-from os import PathLike
-from typing import TYPE_CHECKING
-
-from ipm.errors import InputError
-from ipm.regions import add_flops, region
-
-if TYPE_CHECKING:
-    from ipm.notebook import Tables
+from ipm.api import load
+from ipm.api.regions import add_flops, region
+from ipm.base.errors import InputError
 
 __all__ = ["InputError", "add_flops", "load", "region"]
-
-
-def load(
-    path: str | PathLike[str], peak_gflops: float | None = None, machine: str | PathLike[str] | None = None
-) -> "Tables":
-    """A profile's tables, as `ipm export` gives them. A bad file raises InputError.
-
-    Percent of peak needs one rank's `peak_gflops`, or the `machine` file that `ipm calibrate` wrote.
-    """
-    # Imported here: every rank of a Python job imports this package, and needs neither numpy nor lxml for regions.
-    from ipm.notebook import Tables
-
-    return Tables(path, peak_gflops, machine)

@@ -13,8 +13,8 @@ from typing import Any, NoReturn
 import click
 
 from ipm import commands
-from ipm.errors import InputError
-from ipm.text import printable
+from ipm.base.errors import InputError
+from ipm.base.text import printable
 
 
 class PlainCommand(click.Command):
@@ -82,7 +82,8 @@ class Commands(PlainCommand, click.Group):
     """Imports a command only when it is called, so that none pays for another's libraries."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+        names = (module.name for module in pkgutil.iter_modules(commands.__path__))
+        return sorted(name for name in names if not name.startswith("_"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):

@@ -6,10 +6,10 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from ipm.errors import InputError
-from ipm.model import MAIN
+from ipm.base.errors import InputError
+from ipm.model.profile import MAIN
 from ipm.readers import read_profile
-from ipm.readers.skim import skim
+from ipm.readers.job_totals import skim
 from mpi_jobs import ROOT
 from profile_xml import Row, Task, profile_xml
 

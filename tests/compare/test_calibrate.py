@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 import pytest
-from ipm.errors import InputError
-from ipm.machine import Machine, load_machine
+from ipm.base.errors import InputError
+from ipm.model.machine import Machine, load_machine
 from mpi_jobs import IPM, launcher, run
 from two_hosts import two_host_launcher
 

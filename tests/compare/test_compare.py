@@ -9,9 +9,9 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from ipm.analyses.comparison.scaling import labels
 from ipm.cli import main
-from ipm.comparison.scaling import labels
-from ipm.machine import Machine
+from ipm.model.machine import Machine
 from profile_xml import Row, Task, write_profile
 from pytest import approx
 

@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from ipm.analyses.hang import explain_hang
+from ipm.analyses.hangs.explain import explain_hang
 from ipm.readers import read_profile
 from profile_xml import Row, Task, write_profile
 

@@ -5,9 +5,9 @@ import re
 
 import numpy as np
 import pytest
-from ipm.errors import InputError
-from ipm.machine import Machine
-from ipm.model import NO_REGION, Traffic
+from ipm.base.errors import InputError
+from ipm.model.machine import Machine
+from ipm.model.profile import NO_REGION, Traffic
 from ipm.readers import read_profile
 from ipm.views.html import write_page
 from ipm.views.html.data import page as page_data

@@ -6,9 +6,10 @@ import ipm
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from ipm.readers import read_profile, stream
+from ipm.readers import read_profile
+from ipm.readers.xml import stream
 from ipm.tables import TABLE_NAMES
-from ipm.views.terminal import summary
+from ipm.views.text.summary import summary
 from profile_xml import Row, Task, profile_xml
 
 ROWS = [Row("MPI_Send", 1, 10, 8, 1, "a", site="0+10"), Row("write", 1, file="/f"), Row("MPI_Barrier", 1)]

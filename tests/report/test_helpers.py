@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from ipm import InputError, progress, text
-from ipm.calls import IO_KINDS, Kind, kind_of
-from ipm.columns import Groups
-from ipm.output import write_file
+from ipm import InputError
+from ipm.base import progress, text
+from ipm.base.output import write_file
+from ipm.model.calls import IO_KINDS, Kind, kind_of
+from ipm.model.columns import Groups
 from mpi_jobs import ROOT
 
 KEYS = st.sampled_from([-3, 0, 1, 2, 2**30, 2**40, 2**62])

@@ -9,7 +9,8 @@ import ipm
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from ipm.readers import gathering, read_profile, traffic
+from ipm.readers import read_profile, traffic
+from ipm.readers.xml import to_columns
 from ipm.tables import TABLE_NAMES
 from profile_xml import Row, Task, profile_xml, write_profile
 
@@ -187,8 +188,8 @@ def test_any_profile_keeps_its_totals_and_spends_each_second_once(tmp_path_facto
         for at, rows in enumerate(jobs_rows)
     ]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(gathering, "BATCH", 5)
-        patch.setattr(gathering, "FEW", 2)
+        patch.setattr(to_columns, "BATCH", 5)
+        patch.setattr(to_columns, "FEW", 2)
         tables = ipm.load(write_profile(tmp_path_factory.getbasetemp() / "any.xml", tasks, terse=terse))
     for column, amount in (("count", lambda row: row.count), ("bytes", lambda row: row.count * row.size)):
         expected = Counter()

@@ -5,7 +5,7 @@ from pathlib import Path
 import ipm
 import pytest
 from ipm.readers import read_profile, traffic
-from ipm.readers.hents import Hents
+from ipm.readers.xml.hents import Hents
 from lxml import etree
 from mpi_jobs import BUILD, IPM, ROOT, compile_program, profile_job, run, run_job
 

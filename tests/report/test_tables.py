@@ -12,7 +12,7 @@ import ipm
 import pytest
 from click.testing import CliRunner
 from ipm import ipm_parse
-from ipm.machine import Machine
+from ipm.model.machine import Machine
 from ipm.tables import TABLE_NAMES
 from mpi_jobs import ROOT
 from profile_xml import Row, Task, profile_xml, write_profile

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from pathlib import Path
 from typing import NamedTuple
 
-from ipm.model import Binary
+from ipm.model.profile import Binary
 
 TIMEOUT_S = 300
 _LINE = re.compile(r"(?!\?\?:)(.+):([1-9]\d*)(?: \(discriminator \d+\))?")

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ipm.analyses.messages import row_entries
+from ipm.analyses.payloads import row_entries
 from ipm.analyses.waits import row_waits
-from ipm.calls import IO_KINDS, Kind, kind_of
-from ipm.columns import Floats, Groups, Ints, Mask, Table, ratio
-from ipm.model import SUMMED, Profile, once_a_profile
+from ipm.model.calls import IO_KINDS, Kind, kind_of
+from ipm.model.columns import Floats, Groups, Ints, Mask, Table, ratio
+from ipm.model.profile import SUMMED, Profile, once_a_profile
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ipm.columns import Floats, Groups, Ints, Table, ratio
-from ipm.model import Profile, once_a_profile
+from ipm.model.columns import Floats, Groups, Ints, Table, ratio
+from ipm.model.profile import Profile, once_a_profile
 
 
 @dataclass(frozen=True, eq=False)

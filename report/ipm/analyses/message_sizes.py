@@ -6,9 +6,9 @@ import numpy as np
 
 from ipm.analyses.totals import totals
 from ipm.analyses.traffic import host_of_rank
-from ipm.calls import Kind
-from ipm.columns import Floats, Groups, Ints, Mask, Table
-from ipm.model import MAIN, NONE, SIZE_LOST, SIZE_ROUNDED, Profile, once_a_profile
+from ipm.model.calls import Kind
+from ipm.model.columns import Floats, Groups, Ints, Mask, Table
+from ipm.model.profile import MAIN, NONE, SIZE_LOST, SIZE_ROUNDED, Profile, once_a_profile
 
 _SENDS = (Kind.SEND, Kind.SENDRECV)
 _WITH_DATA = (*_SENDS, Kind.RECEIVE, Kind.POST, Kind.ALL_TO_ALL, Kind.ROOTED, Kind.COLLECTIVE, Kind.PUT, Kind.GET)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ipm.columns import Floats, Groups, Ints
+from ipm.model.columns import Floats, Groups, Ints
 
 # A shape is named when this share of the links fits it.
 FIT = 0.9

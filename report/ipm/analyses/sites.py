@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from ipm.analyses.binaries import Code, look_up
-from ipm.model import Binary, Profile, Site, once_a_profile
+from ipm.model.profile import Binary, Profile, Site, once_a_profile
 
 _SYSTEM_LIBRARY = re.compile(
     r"^(/usr(/local)?)?/lib(64)?/|/lib(scalapack|blacs|mkl_|sci_|petsc|hdf5|p?netcdf|fftw3|HYPRE|python)[^/]*$"

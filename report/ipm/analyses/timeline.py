@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ipm.columns import Floats, Ints
-from ipm.model import Profile
+from ipm.model.columns import Floats, Ints
+from ipm.model.profile import Profile
 
 MOST_BINS = 64
 

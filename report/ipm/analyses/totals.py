@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from ipm.analyses.sites import Source, sources
 from ipm.analyses.trust import is_terse
 from ipm.analyses.waits import row_waits
-from ipm.columns import Floats, Groups, Ints, Mask, Table
-from ipm.model import NONE, Profile, Traffic
+from ipm.model.columns import Floats, Groups, Ints, Mask, Table
+from ipm.model.profile import NONE, Profile, Traffic
 
 
 @dataclass(frozen=True, eq=False)

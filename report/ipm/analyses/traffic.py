@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ipm.analyses.pattern import Pattern, name_pattern
-from ipm.columns import Groups, Ints, Table
-from ipm.model import MAIN, NONE, Profile
+from ipm.model.columns import Groups, Ints, Table
+from ipm.model.profile import MAIN, NONE, Profile
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ipm.model import SUMMED, Profile
-from ipm.text import counted, format_ranks
+from ipm.base.text import counted, format_ranks
+from ipm.model.profile import SUMMED, Profile
 
 _LOSSES = {
     "site": "{} lost the call site, as the table was full",

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ipm.analyses.messages import carried, has_peer, rows_named
-from ipm.calls import Kind
-from ipm.columns import Floats, Groups, Ints, Mask, Table
-from ipm.model import Profile, once_a_profile
+from ipm.analyses.payloads import carried, has_peer, rows_named
+from ipm.model.calls import Kind
+from ipm.model.columns import Floats, Groups, Ints, Mask, Table
+from ipm.model.profile import Profile, once_a_profile
 
 SLOW = 10  # a call this many times slower than it can be is taken to wait
 # The quickest and the slowest that a transfer is believed to be: seconds, and bytes a second.

@@ -10,8 +10,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from ipm.errors import InputError
-from ipm.machine import Machine
+from ipm.base.errors import InputError
+from ipm.model.machine import Machine
 
 FOLDER = Path(__file__).parent
 

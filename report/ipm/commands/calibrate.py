@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from ipm.base.errors import InputError
+from ipm.base.output import write_file
+from ipm.base.text import format_number, format_seconds, printable
 from ipm.calibration import calibrate, compiler_for, default_launcher
-from ipm.errors import InputError
-from ipm.machine import Machine
-from ipm.output import write_file
-from ipm.text import format_number, format_seconds, printable
+from ipm.model.machine import Machine
 
 LEAST_CPU_SHARE = 0.8
 

@@ -6,19 +6,18 @@ from pathlib import Path
 
 import click
 
-from ipm.comparison.runs import summarise
-from ipm.comparison.scaling import Comparison, compare
-from ipm.comparison.table import comparison_table
-from ipm.errors import InputError
-from ipm.machine import load_machine
-from ipm.output import write_file
-from ipm.peak import peak_of
-from ipm.progress import read_with_progress
+from ipm.analyses.comparison.runs import summarise
+from ipm.analyses.comparison.scaling import Comparison, compare
+from ipm.base.errors import InputError
+from ipm.base.output import write_file
+from ipm.base.text import counted, printable
+from ipm.model.machine import load_machine, peak_of
+from ipm.readers import read_with_progress
 from ipm.tables import records
-from ipm.text import counted, printable
-from ipm.views.compare_text import regions_text, summary_text
-from ipm.views.export import write_csv, write_json
+from ipm.tables.comparison import comparison_table
 from ipm.views.html.compare import compare_page
+from ipm.views.text.compare import regions_text, summary_text
+from ipm.views.text.export import write_csv, write_json
 
 FILE = click.Path(path_type=Path)
 PAPERS_REGION = "remap"

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import click
 
-from ipm.analyses.changes import Changes, changes
-from ipm.errors import InputError
-from ipm.progress import read_with_progress
-from ipm.views.diff import Gate, as_markdown, as_text, name
+from ipm.analyses.comparison.changes import Changes, changes
+from ipm.base.errors import InputError
+from ipm.readers import read_with_progress
+from ipm.views.text.diff import Gate, as_markdown, as_text, name
 
 
 def amount(_context: click.Context, option: click.Parameter, text: str | None) -> float | None:

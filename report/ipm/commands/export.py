@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from ipm.machine import load_machine
-from ipm.peak import peak_of, peak_options
-from ipm.progress import read_with_progress
+from ipm.commands._peak_options import peak_options
+from ipm.model.machine import load_machine, peak_of
+from ipm.readers import read_with_progress
 from ipm.tables import TABLE_NAMES, records, table
-from ipm.views.export import write_csv, write_json
+from ipm.views.text.export import write_csv, write_json
 
 
 @click.command("export")

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from ipm.base.text import printable
 from ipm.launch import spool
-from ipm.text import printable
 
 
 @click.command("gather")

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
-from ipm.errors import InputError
-from ipm.model import Profile
-from ipm.output import write_file
+from ipm.base.errors import InputError
+from ipm.base.output import write_file
+from ipm.base.text import counted, format_bytes, format_percent, format_ranks, printable
+from ipm.model.profile import Profile
 from ipm.placement.plan import Plan, host_file, plan, rank_file
-from ipm.progress import read_with_progress
-from ipm.text import counted, format_bytes, format_percent, format_ranks, printable
+from ipm.readers import read_with_progress
 
 LAUNCH = {
     "hydra": "mpiexec -f {file} -n {ranks} ./app",

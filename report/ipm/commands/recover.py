@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from ipm.analyses.hang import explain_hang
-from ipm.errors import InputError
+from ipm.analyses.hangs.explain import explain_hang
+from ipm.base.errors import InputError
+from ipm.base.text import counted, printable
 from ipm.launch import recovery, spool
 from ipm.launch.results import names_folder
 from ipm.readers import read_profile
-from ipm.text import counted, printable
 
 
 @click.command("recover")

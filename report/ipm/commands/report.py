@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from ipm.machine import load_machine
-from ipm.peak import peak_of, peak_options
-from ipm.progress import read_with_progress
-from ipm.text import printable
+from ipm.base.text import printable
+from ipm.commands._peak_options import peak_options
+from ipm.model.machine import load_machine, peak_of
+from ipm.readers import read_with_progress
 
 
 @click.command("report")
@@ -29,6 +29,6 @@ def command(path: Path, output: Path | None, full: bool, peak_gflops: float | No
         write_page(profile, output, peak_gflops, machine)
         click.echo(printable(f"Wrote {output}"), err=True)
     else:
-        from ipm.views.terminal import summary
+        from ipm.views.text.summary import summary
 
         click.echo(summary(profile, peak_gflops, full))

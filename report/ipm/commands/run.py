@@ -14,14 +14,14 @@ from pathlib import Path
 
 import click
 
-from ipm.errors import InputError
+from ipm.base.errors import InputError
+from ipm.base.text import printable
 from ipm.launch import spool
 from ipm.launch.diagnosis import turned_off, why_no_profile
 from ipm.launch.installation import installed
 from ipm.launch.preload import assignments, preloaded
 from ipm.launch.process import callers_environment, end_on_signal, run_to_end
 from ipm.launch.results import Results, names_folder
-from ipm.text import printable
 
 
 @click.command("run", context_settings={"allow_interspersed_args": False})
@@ -94,11 +94,11 @@ def _make_folder(folder: Path) -> None:
 
 
 def _report(path: Path) -> None:
-    from ipm.progress import read_with_progress
+    from ipm.readers import read_with_progress
 
     profile = read_with_progress(path)
     with _harmless("could not work out the findings"):
-        from ipm.views.terminal import verdict
+        from ipm.views.text.summary import verdict
 
         _write("", *verdict(profile), "")
     _say(f"profile: {path}")

@@ -9,12 +9,12 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from ipm.errors import InputError
+from ipm.base.errors import InputError
+from ipm.base.text import printable
 from ipm.launch import recovery, spool
-from ipm.model import Profile
+from ipm.model.profile import Profile
 from ipm.readers import read_profile
-from ipm.text import printable
-from ipm.views.top import top_view
+from ipm.views.text.top import top_view
 
 REFRESH_S = 1.0
 

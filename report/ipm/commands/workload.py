@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from ipm.errors import InputError
-from ipm.output import write_file
-from ipm.text import counted, printable
+from ipm.base.errors import InputError
+from ipm.base.output import write_file
+from ipm.base.text import counted, printable
 
 store_argument = click.argument("store", type=click.Path(path_type=Path))
 
@@ -76,7 +76,7 @@ def sql(store: Path, query: str, form: str) -> None:
     ipm workload sql STORE "DESCRIBE jobs"
     ipm workload sql STORE "SELECT username, sum(core_hours) FROM jobs GROUP BY 1"
     """
-    from ipm.views.query_result import write_csv, write_json, write_text
+    from ipm.views.text.query_result import write_csv, write_json, write_text
     from ipm.workload.queries import connect, select
 
     with connect(store) as database:

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from ipm.errors import InputError
+from ipm.base.errors import InputError
 
 
 def installed(name: str) -> Path:

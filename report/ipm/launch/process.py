@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from ipm.errors import InputError
+from ipm.base.errors import InputError
 
 FORWARDED = {
     signal.SIGHUP,

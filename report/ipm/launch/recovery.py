@@ -9,12 +9,12 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ipm.errors import InputError
+from ipm.base.errors import InputError
+from ipm.base.output import write_file
 from ipm.launch import spool
 from ipm.launch.installation import installed
 from ipm.launch.results import Results
-from ipm.model import Profile
-from ipm.output import write_file
+from ipm.model.profile import Profile
 from ipm.readers import read_profile
 
 LAST_RANK_WAIT_S = 2.0

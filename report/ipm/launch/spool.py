@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 from typing import IO
 
-from ipm.errors import InputError
+from ipm.base.errors import InputError
 from ipm.launch.installation import installed
 
 MEMORY_FOLDER = Path("/dev/shm")

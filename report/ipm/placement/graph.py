@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ipm.columns import Floats, Ints
+from ipm.model.columns import Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 import pymetis
 
-from ipm.columns import Ints
+from ipm.model.columns import Ints
 from ipm.placement.graph import Graph
 
 # METIS adds weights in integers that some builds keep to 32 bits.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ipm.analyses.trust import is_terse
-from ipm.columns import Ints
-from ipm.errors import InputError
-from ipm.model import Profile, Traffic
+from ipm.base.errors import InputError
+from ipm.model.columns import Ints
+from ipm.model.profile import Profile, Traffic
 from ipm.placement.graph import Graph
 from ipm.placement.partition import partition
 

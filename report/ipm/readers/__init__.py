@@ -5,16 +5,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Protocol, TypeVar
 
-from ipm.errors import InputError
-from ipm.model import Profile
+from ipm.base.errors import InputError
+from ipm.base.progress import progress
+from ipm.base.text import printable
+from ipm.model.profile import Profile
 from ipm.readers.builder import ProfileBuilder
-from ipm.readers.hents import Hents
-from ipm.readers.stream import Element, Rewrite, UnescapedLog, read_tasks
 from ipm.readers.traffic import TrafficReader
-from ipm.readers.unescaped import escape_user_text
-from ipm.text import printable
+from ipm.readers.xml.hents import Hents
+from ipm.readers.xml.stream import Element, Rewrite, UnescapedLog, read_tasks
+from ipm.readers.xml.unescaped import escape_user_text
 
-__all__ = ["read_into", "read_profile"]
+__all__ = ["read_into", "read_profile", "read_with_progress"]
 
 Built = TypeVar("Built", covariant=True)
 
@@ -29,6 +30,12 @@ def read_profile(path: str | PathLike[str], on_progress: Callable[[int, int], No
     """Raises InputError for a bad file. `on_progress` gets the bytes read so far and the file's size."""
     hents, traffic = Hents(), TrafficReader()
     return read_into(lambda file: ProfileBuilder(file, hents, traffic), path, on_progress, [traffic.lift, hents.lift])
+
+
+def read_with_progress(path: str | PathLike[str]) -> Profile:
+    """How commands read a profile."""
+    with progress(f"reading {Path(path).name}") as update:
+        return read_profile(path, update)
 
 
 def read_into(

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ipm.errors import InputError
-from ipm.model import (
+from ipm.base.errors import InputError
+from ipm.model.profile import (
     NO_REGION,
     NONE,
     Binary,
@@ -21,13 +21,13 @@ from ipm.model import (
     Tasks,
     Timeline,
 )
-from ipm.readers.gathering import Columns, Numbering
-from ipm.readers.hents import Hents
 from ipm.readers.ipm2 import derive_missing, mend_rows
 from ipm.readers.regions import MOST_SECONDS, RegionReader
 from ipm.readers.rows import RowReader, TaskIds
-from ipm.readers.stream import Element
 from ipm.readers.traffic import TrafficReader
+from ipm.readers.xml.hents import Hents
+from ipm.readers.xml.stream import Element
+from ipm.readers.xml.to_columns import Columns, Numbering
 
 MOST_RANKS = 1 << 24
 _FILE_TYPES = dict.fromkeys(("reads", "bytes_read", "writes", "bytes_written", "metas"), np.int64) | dict.fromkeys(

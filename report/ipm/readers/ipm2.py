@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ipm.calls import IO_KINDS, Kind, kind_of
-from ipm.columns import Floats, Mask
-from ipm.model import NONE, Profile, Rows, Times, Traffic
+from ipm.model.calls import IO_KINDS, Kind, kind_of
+from ipm.model.columns import Floats, Mask
+from ipm.model.profile import NONE, Profile, Rows, Times, Traffic
 
 _SENDING = (Kind.SEND, Kind.SENDRECV, Kind.PUT)
 _RECEIVING = (Kind.RECEIVE, Kind.POST)

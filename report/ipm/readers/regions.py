@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ipm.columns import Groups
-from ipm.model import MAIN, NO_REGION, NONE, Counters, Region, Times
-from ipm.readers.gathering import Columns
-from ipm.readers.stream import Element
+from ipm.model.columns import Groups
+from ipm.model.profile import MAIN, NO_REGION, NONE, Counters, Region, Times
+from ipm.readers.xml.stream import Element
+from ipm.readers.xml.to_columns import Columns
 
 FLOP_COUNTERS = ("flops", "PAPI_DP_OPS", "PAPI_FP_OPS")
 PARTS = ("calc_s", "mpi_s", "io_s", "lbst_s")

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ipm.columns import Groups
-from ipm.model import MAIN, NO_REGION, NONE, SUMMED, Rows
-from ipm.readers.gathering import Columns, Numbering, looked_up, number
-from ipm.readers.hents import Hents
+from ipm.model.columns import Groups
+from ipm.model.profile import MAIN, NO_REGION, NONE, SUMMED, Rows
 from ipm.readers.regions import RegionElement
-from ipm.readers.stream import Element
+from ipm.readers.xml.hents import Hents
+from ipm.readers.xml.stream import Element
+from ipm.readers.xml.to_columns import Columns, Numbering, looked_up, number
 
 
 class TaskIds(NamedTuple):

@@ -5,11 +5,11 @@ import string
 
 import numpy as np
 
-from ipm.columns import Ints
-from ipm.model import NO_REGION, Traffic
-from ipm.readers.gathering import Attributes, Columns, looked_up
-from ipm.readers.lifting import Lifter
-from ipm.readers.stream import Element
+from ipm.model.columns import Ints
+from ipm.model.profile import NO_REGION, Traffic
+from ipm.readers.xml.shortcut import Lifter
+from ipm.readers.xml.stream import Element
+from ipm.readers.xml.to_columns import Attributes, Columns, looked_up
 
 LEAST_LIFTED_BYTES = 4096  # below it, numpy's cost a call outweighs the gain
 _TAGS = ("sent", "received")

@@ -10,8 +10,8 @@ from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from pathlib import Path
 
-from ipm.errors import InputError
-from ipm.progress import progress
+from ipm.base.errors import InputError
+from ipm.base.progress import progress
 from ipm.workload.sources import file_stamp, profile_paths
 from ipm.workload.store import Record, Store, writing
 from ipm.workload.workers import Outcome, read_jobs, workers

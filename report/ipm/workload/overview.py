@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from ipm.calls import Kind, kind_of
+from ipm.model.calls import Kind, kind_of
 from ipm.workload.store import HOURS
 
 GROUPS_SHOWN = 12

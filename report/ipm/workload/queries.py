@@ -7,7 +7,7 @@ from pathlib import Path
 
 import duckdb
 
-from ipm.errors import InputError
+from ipm.base.errors import InputError
 from ipm.workload.store import SCHEMA, Store
 
 VIEWS = """

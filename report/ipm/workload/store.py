@@ -18,8 +18,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ipm.errors import InputError
-from ipm.output import write_file
+from ipm.base.errors import InputError
+from ipm.base.output import write_file
 
 FORMAT = 1
 FORMAT_FILE = "_format.json"

@@ -3,8 +3,8 @@
 from datetime import datetime, timezone
 
 from ipm.analyses.findings import findings
-from ipm.model import Profile
-from ipm.readers.skim import Skim
+from ipm.model.profile import Profile
+from ipm.readers.job_totals import Skim
 from ipm.workload.store import HOURS, Record
 
 YEAR_3000 = 32_503_680_000

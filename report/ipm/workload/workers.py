@@ -11,9 +11,9 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import NamedTuple
 
-from ipm.errors import InputError
+from ipm.base.errors import InputError
 from ipm.readers import read_profile
-from ipm.readers.skim import skim
+from ipm.readers.job_totals import skim
 from ipm.workload.sources import file_stamp, job_key
 from ipm.workload.store import Keys, Record
 from ipm.workload.summary import diagnosis, summary

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ipm.analyses.findings.ledger import LEAST_WAIT_S, Claim, Ledger, Scope
+from ipm.analyses.findings.unexplained import LEAST_WAIT_S, Claim, Ledger, Scope
 from ipm.analyses.waits import waits
-from ipm.calls import IO_KINDS, Kind
-from ipm.columns import Floats, Groups, Mask
-from ipm.model import NONE
+from ipm.model.calls import IO_KINDS, Kind
+from ipm.model.columns import Floats, Groups, Mask
+from ipm.model.profile import NONE
 
 
 @dataclass

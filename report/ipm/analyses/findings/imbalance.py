@@ -4,11 +4,11 @@ import numpy as np
 
 from ipm.analyses.findings.delay import settled_delay
 from ipm.analyses.findings.finding import Finding
-from ipm.analyses.findings.ledger import LEAST_WAIT_S, Scope
+from ipm.analyses.findings.unexplained import LEAST_WAIT_S, Scope
 from ipm.analyses.waits import row_waits, waits
-from ipm.calls import IO_KINDS, Kind
-from ipm.columns import Floats, Groups
-from ipm.text import counted, format_ranks, format_seconds
+from ipm.base.text import counted, format_ranks, format_seconds
+from ipm.model.calls import IO_KINDS, Kind
+from ipm.model.columns import Floats, Groups
 
 LATE = 1.1  # times the mean CALC
 LEAST_UNEXPLAINED_S = 0.05  # waiting that no rank's work explains is as likely to be noise

@@ -4,11 +4,11 @@ import numpy as np
 
 from ipm.analyses.findings.delay import delay_by
 from ipm.analyses.findings.finding import Finding
-from ipm.analyses.findings.ledger import LEAST_WAIT_S, Ledger
+from ipm.analyses.findings.unexplained import LEAST_WAIT_S, Ledger
 from ipm.analyses.trust import losses, profiler_cost_s
-from ipm.columns import Groups, ratio
-from ipm.model import MAIN, SIZE_LOST
-from ipm.text import counted, format_percent, format_seconds
+from ipm.base.text import counted, format_percent, format_seconds
+from ipm.model.columns import Groups, ratio
+from ipm.model.profile import MAIN, SIZE_LOST
 
 SLOW_HOST = 1.15  # times the other hosts' CALC
 LEAST_CPU_SHARE = 0.8

@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ipm.comparison.reading import cautions, hidden_note, limit_of, seconds_decimals, shown_regions, verdict
-from ipm.comparison.runs import WHOLE_RUN, Key
-from ipm.comparison.scaling import Comparison, Entry
-from ipm.text import counted, format_number, format_percent, format_seconds, printable
+from ipm.analyses.comparison.runs import WHOLE_RUN, Key
+from ipm.analyses.comparison.scaling import Comparison, Entry
+from ipm.analyses.comparison.verdict import cautions, hidden_note, limit_of, seconds_decimals, shown_regions, verdict
+from ipm.base.text import counted, format_number, format_percent, format_seconds, printable
 from ipm.views.html.shell import render
 
 MOST_CURVES = 6

@@ -7,17 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-from ipm import text
-from ipm.analyses.blocked import current_calls
 from ipm.analyses.breakdown import region_means
 from ipm.analyses.efficiency import efficiency
 from ipm.analyses.findings import findings
-from ipm.analyses.hang import explain_hang
+from ipm.analyses.hangs.blocked import current_calls
+from ipm.analyses.hangs.explain import explain_hang
 from ipm.analyses.sites import sources
 from ipm.analyses.trust import is_terse, losses, profiler_cost_s
-from ipm.machine import Machine
-from ipm.model import MAIN, NO_REGION, NONE, Profile
-from ipm.output import write_file
+from ipm.base import text
+from ipm.base.output import write_file
+from ipm.model.machine import Machine
+from ipm.model.profile import MAIN, NO_REGION, NONE, Profile
 from ipm.views.html.data.calls import calls
 from ipm.views.html.data.encoding import Limits, largest, short
 from ipm.views.html.data.page import page_data

@@ -1,6 +1,6 @@
 """The page of a workload store."""
 
-from ipm.text import counted, format_bytes, format_number, format_percent, format_seconds, printable
+from ipm.base.text import counted, format_bytes, format_number, format_percent, format_seconds, printable
 from ipm.views.html.shell import render
 from ipm.workload.overview import Overview
 

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from ipm.analyses.sites import sources
 from ipm.analyses.totals import totals
-from ipm.calls import IO_KINDS, Kind
-from ipm.columns import Groups, Ints, Mask
-from ipm.model import MAIN, NONE, Files, Profile, once_a_profile
+from ipm.model.calls import IO_KINDS, Kind
+from ipm.model.columns import Groups, Ints, Mask
+from ipm.model.profile import MAIN, NONE, Files, Profile, once_a_profile
 from ipm.views.html.data.encoding import Json, Limits, largest, table
 
 

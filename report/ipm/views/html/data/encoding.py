@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ipm.text import printable
+from ipm.base.text import printable
 
 Json = dict[str, Any]
 PLAIN_BYTES = 150_000

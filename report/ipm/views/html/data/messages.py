@@ -4,9 +4,9 @@ import numpy as np
 
 from ipm.analyses.message_sizes import size_distribution, transfer_times
 from ipm.analyses.traffic import Links, alltoall_bytes, node_links, node_split, rank_links, traffic_pattern
-from ipm.calls import Kind
-from ipm.columns import Ints
-from ipm.model import Profile
+from ipm.model.calls import Kind
+from ipm.model.columns import Ints
+from ipm.model.profile import Profile
 from ipm.views.html.data.encoding import Json, Limits, largest, number, table
 
 FAMILIES = {

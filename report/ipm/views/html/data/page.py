@@ -7,9 +7,9 @@ import numpy as np
 from ipm.analyses.breakdown import region_means, tree_order
 from ipm.analyses.efficiency import efficiency
 from ipm.analyses.trust import is_terse
-from ipm.columns import Groups
-from ipm.machine import Machine
-from ipm.model import MAIN, NO_REGION, Profile
+from ipm.model.columns import Groups
+from ipm.model.machine import Machine
+from ipm.model.profile import MAIN, NO_REGION, Profile
 from ipm.views.html.data import calls, messages, ranks
 from ipm.views.html.data.encoding import Json, Limits, column, largest, number, packed, table
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from ipm.analyses.breakdown import Parts, breakdown
 from ipm.analyses.timeline import job_timeline
-from ipm.columns import Floats, Groups, Ints, ratio
-from ipm.model import Profile
+from ipm.model.columns import Floats, Groups, Ints, ratio
+from ipm.model.profile import Profile
 from ipm.views.html.data.encoding import Json, Limits, column, largest, number, short, table
 
 PARTS = ("calc", "io", "mpi", "wait", "lbst", "wall")

@@ -1,0 +1,1 @@
+"""Runs side by side: `runs` keeps what is needed of each profile; `scaling` and `changes` compare them."""

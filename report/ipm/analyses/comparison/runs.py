@@ -1,0 +1,122 @@
+"""One profile, cut down to a few numbers a region so that any number of them fit in memory."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ipm.analyses.breakdown import region_means, tree_order
+from ipm.analyses.efficiency import efficiency
+from ipm.analyses.totals import totals
+from ipm.analyses.trust import losses
+from ipm.model.profile import MAIN, NO_REGION, Job, Profile
+
+CALC = "CALC"
+
+
+class Key(NamedTuple):
+    """What makes a region the same in two runs."""
+
+    path: tuple[str, ...]
+    built_in: bool = False  # a program may call a region of its own ipm_main
+
+    @property
+    def name(self) -> str:
+        return "/".join(self.path)
+
+    def is_called(self, name: str) -> bool:
+        """By its label, or by its path as the tables print it."""
+        return name in (self.path[-1], self.name)
+
+
+WHOLE_RUN = Key(("ipm_main",), built_in=True)
+OUTSIDE_REGIONS = Key(("ipm_noregion",), built_in=True)
+
+
+@dataclass(frozen=True)
+class Region:
+    """Means over the ranks that entered a region, those nested in it included. What is unknown is NaN."""
+
+    parent: Key | None
+    wall_s: float  # of the slowest rank, not a mean
+    lbst_s: float
+    mpi_s: float
+    io_s: float
+    calc_s: float
+    io_mb_per_s: float
+    flops: float
+    percents_of_peak: dict[str, float]
+    load_balance: float
+    communication: float
+    ranks: int
+    own_s: dict[str, float]  # CALC and each call, outside nested regions, as means over all ranks
+
+    @property
+    def total_s(self) -> float:
+        return self.lbst_s + self.mpi_s + self.io_s + self.calc_s
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    path: Path
+    job: Job
+    hosts: list[str]
+    peak_gflops: float | None
+    regions: dict[Key, Region]  # each is followed by those nested in it
+    losses: list[str]
+    cpu_share: float  # of the time outside I/O
+    cut_short: bool
+
+    @property
+    def ranks(self) -> int:
+        return self.job.ranks
+
+    @property
+    def whole(self) -> Region:
+        return self.regions[WHOLE_RUN]
+
+
+def summarise(profile: Profile, peak_gflops: float | None) -> Run:
+    means, pop, own = region_means(profile), efficiency(profile), _own_seconds(profile)
+    rates, percents = means.io_mb_per_s, means.percents_of_peak(peak_gflops)
+    keys = [WHOLE_RUN, OUTSIDE_REGIONS, *(Key(region.path) for region in profile.regions[NO_REGION + 1 :])]
+    regions = {
+        keys[at]: Region(
+            parent=None if at == MAIN else keys[profile.regions[at].parent],
+            wall_s=float(means.longest_s[at]),
+            lbst_s=float(means.lbst_s[at]),
+            mpi_s=float(means.mpi_s[at]),
+            io_s=float(means.io_s[at]),
+            calc_s=float(means.calc_s[at]),
+            io_mb_per_s=float(rates[at]),
+            flops=float(means.flops[at]),
+            percents_of_peak={name: float(values[at]) for name, values in percents.items()},
+            load_balance=float(pop.load_balance[at]),
+            communication=float(pop.communication[at]),
+            ranks=int(means.ranks[at]),
+            own_s=own[at],
+        )
+        for at in tree_order(profile)
+    }
+    whole = profile.times.where(profile.times.region == MAIN)
+    cpu_share = divide(float(whole.cpu_s.sum()), float((whole.wall_s - whole.io_s).sum()))
+    cut_short = bool((profile.tasks.state != "finished").any())
+    return Run(profile.path, profile.job, profile.hosts, peak_gflops, regions, losses(profile), cpu_share, cut_short)
+
+
+def _own_seconds(profile: Profile) -> dict[int, dict[str, float]]:
+    rows, times, ranks = profile.rows, profile.times, len(profile.tasks)
+    own: dict[int, dict[str, float]] = defaultdict(dict)
+    for region, seconds in enumerate(np.bincount(times.region, profile.without_nested(times.calc_s))):
+        own[region][CALC] = float(seconds) / ranks
+    calls = totals(profile, rows.region, rows.call, chosen=rows.thread == 0)
+    for row, seconds in zip(calls.row, calls.seconds, strict=True):
+        own[int(rows.region[row])][profile.calls[rows.call[row]]] = float(seconds) / ranks
+    return own
+
+
+def divide(top: float, bottom: float) -> float:
+    return top / bottom if bottom > 0 else math.nan

@@ -1,0 +1,116 @@
+"""What a comparison means, in sentences, and which of its regions deserve a reader's time."""
+
+import math
+
+from ipm.analyses.comparison.runs import OUTSIDE_REGIONS, WHOLE_RUN, Key
+from ipm.analyses.comparison.scaling import Comparison, Entry, Loss
+from ipm.base.text import counted, format_number, format_percent, format_seconds
+
+GOOD_EFFICIENCY = 0.95
+LEAST_CPU_SHARE = 0.8
+MOST_REGIONS = 20
+
+
+def limit_of(entry: Entry) -> Loss | None:
+    """None where the loss is too small to mean anything."""
+    return entry.limit if entry.relative_efficiency < GOOD_EFFICIENCY else None
+
+
+def verdict(comparison: Comparison) -> str:
+    baseline, *others = comparison.rated
+    if not others:
+        subject = "One run" if len(comparison.runs) == 1 else "The one run that finished"
+        return f"{subject} has no scaling to show. Give more profiles to compare it with."
+    if baseline.run.ranks == others[-1].run.ranks:
+        return _verdict_at_one_size(comparison.rated)
+    rivals = [entry for entry in others if entry.run.ranks == others[-1].run.ranks]
+    largest = min(rivals, key=_wall_s)
+    sentence = (
+        f"From {baseline.run.ranks:,} to {largest.run.ranks:,} ranks, {'weak' if comparison.weak else 'strong'} "
+        f"scaling is {format_percent(largest.relative_efficiency)} efficient"
+    )
+    if len(rivals) > 1:
+        sentence += f" at best ({largest.label})"
+    limit = limit_of(largest)
+    return f"{sentence}. " + (f"The limit is {_explain(limit)}." if limit else "No region limits it.")
+
+
+def _verdict_at_one_size(runs: list[Entry]) -> str:
+    baseline = runs[0]
+    slowest, fastest = max(runs, key=_wall_s), min(runs, key=_wall_s)
+    sentences = []
+    if fastest.relative_efficiency > 1 / GOOD_EFFICIENCY:
+        sentences.append(
+            f"{fastest.label} is {format_number(fastest.relative_efficiency)} x as fast as {baseline.label}."
+        )
+    if limit := limit_of(slowest):
+        slowdown = format_number(slowest.region.wall_s / baseline.region.wall_s if baseline.region.wall_s else None)
+        sentences.append(
+            f"{slowest.label} takes {slowdown} x as long as {baseline.label}, above all in {_explain(limit)}."
+        )
+    return " ".join(sentences) or f"Every run is within 5% of {baseline.label}."
+
+
+def _wall_s(entry: Entry) -> float:
+    return entry.region.wall_s
+
+
+def _explain(loss: Loss) -> str:
+    main = [cause for cause in loss.causes[:2] if cause[1] >= loss.causes[0][1] / 10]
+    causes = " and ".join(f"{format_seconds(seconds)} in {name}" for name, seconds in main)
+    return f"{loss.region.name}, which loses {causes}"
+
+
+def cautions(comparison: Comparison) -> list[str]:
+    """Reasons not to take the numbers at face value."""
+    runs = comparison.runs
+    notes = [f"{entry.label}: {loss}" for entry in runs for loss in entry.run.losses]
+    if unrated := runs[len(comparison.rated) :]:
+        notes.append(f"No efficiency is given for {_names(unrated)}, which did not finish.")
+    if starved := [entry for entry in runs if entry.run.cpu_share < LEAST_CPU_SHARE]:
+        notes.append(
+            f"In {_names(starved)}, ranks were on a core for at most "
+            f"{max(entry.run.cpu_share for entry in starved):.0%} of their time. If they shared cores, "
+            "the times say little about scaling."
+        )
+    if len(programs := sorted({entry.run.job.name for entry in runs})) > 1:
+        notes.append(f"These are runs of different programs: {', '.join(programs)}.")
+    if beyond := [entry for entry in runs if entry.region.percents_of_peak["pct_peak_calc"] > 100]:
+        notes.append(f"In {_names(beyond)}, CALC runs above the peak: the peak is too low, or the flops too many.")
+    work = [entry.region.flops * (1 if comparison.weak else entry.run.ranks) for entry in comparison.rated]
+    if any(abs(flops - work[0]) > 0.25 * work[0] for flops in work):
+        notes.append(
+            "The runs differ in flops a rank, which weak scaling takes to be fixed."
+            if comparison.weak
+            else "The runs differ in total flops. If the problem grows with the ranks, use --weak."
+        )
+    return notes
+
+
+def _names(entries: list[Entry]) -> str:
+    return counted(len(entries), "run") if len(entries) > 8 else ", ".join(entry.label for entry in entries)
+
+
+def shown_regions(comparison: Comparison) -> list[Key]:
+    """The longest regions and those that limit a run, in the order of the tree."""
+    whole_s = {entry.run: entry.region.wall_s or math.inf for entry in comparison.runs}
+    shares = {
+        key: max(entry.region.wall_s / whole_s[entry.run] for entry in entries)
+        for key, entries in comparison.regions.items()
+    }
+    if len(shares) == 2 or shares.get(OUTSIDE_REGIONS, 0) < 0.05:
+        shares.pop(OUTSIDE_REGIONS, None)
+    shown = {WHOLE_RUN, *sorted(shares, key=lambda key: -shares[key])[:MOST_REGIONS]}
+    shown |= {limit.region for limit in map(limit_of, comparison.runs) if limit and limit.region in shares}
+    return [key for key in comparison.regions if key in shown]
+
+
+def hidden_note(comparison: Comparison, shown: list[Key]) -> str:
+    hidden = len(comparison.regions.keys() - {*shown, OUTSIDE_REGIONS})
+    return f"{counted(hidden, 'shorter region')} left out; --format json or csv lists all." if hidden else ""
+
+
+def seconds_decimals(entries: list[Entry]) -> int:
+    """The same for a whole table, so that its points line up: four digits of the longest time."""
+    longest_s = max(entry.region.wall_s for entry in entries)
+    return min(max(3 - math.floor(math.log10(longest_s or 1)), 1), 6)

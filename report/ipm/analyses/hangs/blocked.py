@@ -1,0 +1,110 @@
+"""For each rank that is inside a call, the ranks that must act before it can return."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+import numpy as np
+
+from ipm.model.calls import Kind, kind_of
+from ipm.model.columns import Groups
+from ipm.model.profile import NONE, Calling, Profile, Traffic
+
+RECEIVING = (Kind.RECEIVE, Kind.SENDRECV)
+SENDING = (Kind.SEND, Kind.SENDRECV)
+COLLECTIVES = (Kind.BARRIER, Kind.ALL_TO_ALL, Kind.ROOTED, Kind.COLLECTIVE)
+
+
+class Blocked(NamedTuple):
+    call: Calling
+    on: tuple[int, ...]  # empty where no particular rank is known; the ranks of one collective share one tuple
+    certain: bool  # False where data may be on its way, or `on` is inferred from earlier messages
+    any_source: bool = False
+
+
+def is_collective(call: Calling) -> bool:
+    return call.comm_size > 0 or call.call == "MPI_Finalize" or kind_of(call.call) in COLLECTIVES
+
+
+def current_calls(profile: Profile) -> dict[int, Calling]:
+    """One call a rank: that of its first thread that is in one."""
+    return {call.rank: call for call in sorted(profile.calling, key=lambda call: (call.rank, -call.thread))}
+
+
+class Messages:
+    """What the traffic and the posted receives say about each pair of ranks."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.calls = current_calls(profile)
+        self.sent, self.received = _by_dest(profile.sent), _by_dest(profile.received)
+        self.posted: defaultdict[int, Counter[int]] = defaultdict(Counter)
+        rows = profile.rows.where(profile.rows.pending & profile.rows_of_kind(Kind.POST))
+        for rank, source, count in zip(rows.rank.tolist(), rows.peer.tolist(), rows.count.tolist(), strict=True):
+            self.posted[rank][source] += count
+
+    def unreceived(self, source: int, dest: int) -> int:
+        """Messages that were sent, or are being sent, and that `dest` has not taken."""
+        call = self.calls.get(source)
+        under_way = call is not None and kind_of(call.call) in SENDING and call.peer == dest
+        return self.sent[dest][source] - self.received[dest][source] + under_way
+
+    def expects(self, dest: int, source: int) -> bool:
+        call = self.calls.get(dest)
+        if call and kind_of(call.call) in RECEIVING and (call.peer in (source, NONE) or "Sendrecv" in call.call):
+            return True
+        return self.posted[dest][source] + self.posted[dest][NONE] > 0
+
+
+def _by_dest(traffic: Traffic) -> defaultdict[int, Counter[int]]:
+    pairs = Groups(traffic.dest, traffic.source)
+    columns = (traffic.dest[pairs.member], traffic.source[pairs.member], pairs.sum(traffic.count))
+    counts: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for dest, source, count in zip(*(column.tolist() for column in columns), strict=True):
+        counts[dest][source] = count
+    return counts
+
+
+def blocked_ranks(profile: Profile, messages: Messages) -> dict[int, Blocked]:
+    blocked = {}
+    meetings: defaultdict[tuple[str, int, tuple[range, ...]], list[Calling]] = defaultdict(list)
+    for rank, call in messages.calls.items():
+        if is_collective(call):
+            meetings[call.call, call.comm_size, call.members].append(call)
+        elif kind_of(call.call) in (*SENDING, *RECEIVING, Kind.WAIT):
+            blocked[rank] = _point_to_point(call, messages)
+    for arrived in meetings.values():
+        missing = _missing_from(arrived, profile)
+        blocked |= {call.rank: Blocked(call, missing, certain=True) for call in arrived}
+    return dict(sorted(blocked.items()))
+
+
+def _point_to_point(call: Calling, messages: Messages) -> Blocked:
+    rank, peer, kind = call.rank, call.peer, kind_of(call.call)
+    posted = messages.posted[rank]
+    if kind == Kind.SENDRECV:  # Only its destination is recorded, though it is usually the receive that waits.
+        silent = [source for source in messages.received[rank] if source >= 0 and messages.unreceived(source, rank) < 1]
+        return Blocked(call, tuple(silent or [peer] * (peer >= 0)), certain=False)
+    if kind == Kind.WAIT and call.call != "MPI_Wait":
+        silent = sorted(
+            source for source, count in posted.items() if source >= 0 and messages.unreceived(source, rank) < count
+        )
+        if silent:
+            return Blocked(call, tuple(silent), certain=call.call == "MPI_Waitall" or len(silent) == 1)
+    if peer < 0:
+        return Blocked(call, (), False, any_source=peer == NONE and (kind == Kind.RECEIVE or posted[NONE] > 0))
+    if kind == Kind.RECEIVE or (kind == Kind.WAIT and posted[peer]):
+        return Blocked(call, (peer,), certain=messages.unreceived(peer, rank) < 1)
+    return Blocked(call, (peer,), certain=not messages.expects(peer, rank))
+
+
+def _missing_from(arrived: list[Calling], profile: Profile) -> tuple[int, ...]:
+    """The members that are not in this collective and have not already left it."""
+    first, rows, world = arrived[0], profile.rows, profile.job.ranks
+    whole_world = first.comm_size == world or first.call == "MPI_Finalize"
+    members = {rank for run in first.members or [range(world * whole_world)] for rank in run}
+    missing = members - {call.rank for call in arrived}
+    if first.call in profile.calls and first.call != "MPI_Finalize":
+        same = (rows.call == profile.calls.index(first.call)) & (rows.comm_size == first.comm_size)
+        completed = np.bincount(rows.rank[same], rows.count[same], world)
+        behind = min(completed[call.rank] for call in arrived)
+        missing = {rank for rank in missing if completed[rank] <= behind}
+    return tuple(sorted(missing))

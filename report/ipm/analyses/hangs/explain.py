@@ -1,0 +1,165 @@
+"""Why a job stands still: who waits for whom, and which ranks hold up the rest."""
+
+import graphlib
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ipm.analyses.hangs.blocked import Blocked, Messages, blocked_ranks, is_collective
+from ipm.base.text import counted, format_ranks, format_seconds
+from ipm.model.profile import Profile, once_a_profile
+
+STUCK_S = 0.25  # A running rank that has been in a call for less is taken to be making progress.
+CYCLE_STEPS_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class Wait:
+    """Ranks that wait in the same call, at the same site, for the same ranks."""
+
+    ranks: tuple[int, ...]
+    call: str
+    site: int
+    region: int
+    seconds: float  # the longest of them
+    text: str  # "Ranks 0-2 wait in MPI_Barrier for rank 3"
+
+
+@dataclass(frozen=True)
+class Hang:
+    kind: str  # "deadlock": a cycle; "held_up": `culprits` are not taking part; "waiting": no cause is known
+    culprits: tuple[int, ...]  # for a deadlock, in the order in which each waits for the next
+    verdict: str  # whole sentences
+    waits: tuple[Wait, ...]  # the culprits' first, then the longest first
+
+
+@once_a_profile
+def explain_hang(profile: Profile) -> Hang | None:
+    """None unless the profile is partial and some rank was waiting for another."""
+    if not profile.calling:
+        return None
+    messages = Messages(profile)
+    running = set(profile.tasks.rank[profile.tasks.state == "running"].tolist())
+    blocked = {
+        rank: entry
+        for rank, entry in blocked_ranks(profile, messages).items()
+        if rank not in running or entry.call.seconds >= STUCK_S
+    }
+    if not blocked:
+        return None
+    kind, culprits, verdict = _diagnose(profile, blocked, messages)
+    return Hang(kind, culprits, verdict, _waits(blocked, set(culprits)))
+
+
+def _diagnose(profile: Profile, blocked: dict[int, Blocked], messages: Messages) -> tuple[str, tuple[int, ...], str]:
+    if cycle := _cycle({rank: entry.on for rank, entry in blocked.items() if entry.certain}):
+        return "deadlock", cycle, f"Deadlock: {_cycle_text(cycle, blocked)}."
+    if outside := sorted(
+        {rank for on in _distinct(entry.on for entry in blocked.values()) for rank in on} - set(blocked)
+    ):
+        return "held_up", tuple(outside), _held_up_text(profile, outside, blocked, messages)
+    lasting = {rank: entry for rank, entry in blocked.items() if entry.call.seconds >= STUCK_S}
+    if cycle := _cycle({rank: entry.on for rank, entry in lasting.items()}):
+        advice = "Unless a large message is on its way, the tags or communicators do not match."
+        return "deadlock", cycle, f"Deadlock: {_cycle_text(cycle, blocked)}. {advice}"
+    finished = int((profile.tasks.state == "finished").sum())
+    if len(lasting) + finished == profile.job.ranks and any(entry.any_source for entry in lasting.values()):
+        ranks = tuple(rank for rank, entry in lasting.items() if entry.any_source)
+        return "deadlock", ranks, f"Deadlock: no rank is left to send to {_ranks(ranks)}, waiting on MPI_ANY_SOURCE."
+    return "waiting", (), _waiting_text(blocked)
+
+
+def _distinct(tuples: Iterable[tuple[int, ...]]) -> Iterable[tuple[int, ...]]:
+    """By identity: thousands of ranks in one collective share one long tuple."""
+    return {id(ranks): ranks for ranks in tuples}.values()
+
+
+def _cycle(waits_for: dict[int, tuple[int, ...]]) -> tuple[int, ...]:
+    """Each shared tuple is a node between its ranks, numbered below zero, so that the edges do not multiply."""
+    graph = {rank: (-id(on),) for rank, on in waits_for.items()} | {-id(on): on for on in waits_for.values()}
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        cycle = [node for node in reversed(error.args[1][1:]) if node >= 0]
+        start = cycle.index(min(cycle))
+        return (*cycle[start:], *cycle[:start])
+    return ()
+
+
+def _ranks(ranks: Iterable[int]) -> str:
+    listed = sorted(ranks)
+    return f"rank{'s' * (len(listed) > 1)} {format_ranks(listed)}"
+
+
+def _cycle_text(cycle: tuple[int, ...], blocked: dict[int, Blocked]) -> str:
+    steps = []
+    for rank, target in zip(cycle[:CYCLE_STEPS_SHOWN], [*cycle[1:], cycle[0]], strict=False):
+        call = blocked[rank].call
+        steps.append(
+            f"rank {rank} waits in {call.call} for rank {target}" + ", which never reached it" * is_collective(call)
+        )
+    if len(cycle) > CYCLE_STEPS_SHOWN:
+        steps.append(f"and so on, in a cycle of {counted(len(cycle), 'rank')}")
+        return "; ".join(steps)
+    return f"{'; '.join(steps)} (cycle {' -> '.join(map(str, [*cycle, cycle[0]]))})"
+
+
+def _held_up_text(profile: Profile, outside: list[int], blocked: dict[int, Blocked], messages: Messages) -> str:
+    """Tells of the longest wait for a rank that itself waits for nobody."""
+    outsiders = set(outside)
+    held = {id(on) for on in _distinct(entry.on for entry in blocked.values()) if not outsiders.isdisjoint(on)}
+    longest = max((entry for entry in blocked.values() if id(entry.on) in held), key=lambda entry: entry.call.seconds)
+    call, late = longest.call, sorted(outsiders.intersection(longest.on))
+    running = bool((profile.tasks.state == "running").any())
+    if is_collective(call):
+        verb = "never reached" if not running else "have not reached" if len(late) > 1 else "has not reached"
+        waiters = _ranks(rank for rank, entry in blocked.items() if entry.on is longest.on)
+        problem = f"{_ranks(late).capitalize()} {verb} {call.call}, holding up {waiters}."
+    else:
+        problem = f"Rank {call.rank} {'waits' if running else 'was waiting'} in {call.call} for {_ranks(late)}."
+    return f"{problem} Rank {late[0]} {_doing(profile, late[0], messages)}."
+
+
+def _doing(profile: Profile, rank: int, messages: Messages) -> str:
+    if rank in profile.job.absent:
+        return f"left no record here: its spool is {profile.job.absent[rank]}"
+    task = profile.task_of(np.array([rank]))[0]
+    state, idle_s = profile.tasks.state[task], float(profile.tasks.idle_s[task])
+    if state == "finished":
+        return "has gone on to MPI_Finalize"
+    if call := messages.calls.get(rank):
+        return f"{'has' if state == 'running' else 'had'} been in {call.call} for {format_seconds(call.seconds)}"
+    if state == "running":
+        return f"has been outside MPI for {format_seconds(idle_s)}"
+    return "ended outside MPI: it crashed, exited or was killed there"
+
+
+def _waiting_text(blocked: dict[int, Blocked]) -> str:
+    calls = [entry.call for entry in blocked.values()]
+    first = calls[0]
+    if all(is_collective(call) and (call.call, call.members) == (first.call, first.members) for call in calls):
+        roots = sorted({call.peer for call in calls})
+        if len(roots) > 1:
+            return f"The ranks in {first.call} disagree on its root: they name {_ranks(roots)}."
+        if len(calls) == first.comm_size:
+            return f"All of its ranks are in {first.call}: it is slow, or their sizes or communicators differ."
+    return f"No cycle or missing rank explains the wait of {_ranks(blocked)}."
+
+
+def _waits(blocked: dict[int, Blocked], culprits: set[int]) -> tuple[Wait, ...]:
+    canonical: dict[tuple[int, ...], int] = {}
+    number = {id(on): canonical.setdefault(on, len(canonical)) for on in _distinct(e.on for e in blocked.values())}
+    alike = defaultdict(list)
+    for entry in blocked.values():
+        alike[entry.call.call, entry.call.site, entry.call.region, number[id(entry.on)]].append(entry)
+    waits = map(_wait, alike.values())
+    return tuple(sorted(waits, key=lambda wait: (culprits.isdisjoint(wait.ranks), -wait.seconds)))
+
+
+def _wait(entries: list[Blocked]) -> Wait:
+    (call, on, _, any_source), ranks = entries[0], tuple(entry.call.rank for entry in entries)
+    target = f" for {_ranks(on)}" if on else " for any rank" * any_source
+    text = f"{_ranks(ranks).capitalize()} wait{'s' * (len(ranks) == 1)} in {call.call}{target}"
+    return Wait(ranks, call.call, call.site, call.region, max(entry.call.seconds for entry in entries), text)

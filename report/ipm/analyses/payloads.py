@@ -1,0 +1,87 @@
+"""Which messages a row's time went into. A Wait has no bytes of its own, yet most transfers happen inside it."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ipm.model.calls import Kind
+from ipm.model.columns import Floats, Ints, Mask, Table
+from ipm.model.profile import Profile, once_a_profile
+
+PROC_NULL = -2
+
+
+@dataclass(frozen=True, eq=False)
+class Carried(Table):
+    """One entry for each of `profile.rows`."""
+
+    message_bytes: Floats  # the size of one message
+    call_bytes: Floats  # what one call moves
+
+
+def rows_named(profile: Profile, pattern: str) -> Mask:
+    return np.array([re.fullmatch(pattern, call) is not None for call in profile.calls], np.bool_)[profile.rows.call]
+
+
+def has_peer(profile: Profile) -> Mask:
+    """A Sendrecv shows the peer of its send, so at the edge of a grid it shows none and still receives."""
+    return np.where(profile.rows.peer == PROC_NULL, profile.rows_of_kind(Kind.SENDRECV), True)
+
+
+@once_a_profile
+def row_entries(profile: Profile) -> Ints:
+    """Each row's position in `profile.times`."""
+    return profile.time_of(profile.rows.rank, profile.rows.region).astype(np.int32)
+
+
+@once_a_profile
+def carried(profile: Profile) -> Carried:
+    """A row's own size; for calls that start or complete requests, a share of the region's nonblocking messages."""
+    rows = profile.rows
+    size = rows.size.astype(np.float64)
+    if (only_receives := (rows.peer == PROC_NULL) & has_peer(profile)).any():
+        size[only_receives] = _mean_received(profile)[row_entries(profile)[only_receives]]
+    completing = profile.rows_of_kind(Kind.WAIT) | rows_named(
+        profile, "MPI_Start(all)?|MPI_Win_(fence|flush.*|unlock.*)"
+    )
+    if not completing.any():
+        return Carried(size, size)
+    entry = row_entries(profile)[completing]
+    messages, moved = _in_flight(profile)
+    calls = np.bincount(entry, rows.count[completing], len(profile.times))
+    message_bytes, call_bytes = size, size.copy()
+    message_bytes[completing] = moved[entry] / np.maximum(messages[entry], 1)
+    call_bytes[completing] = moved[entry] / np.maximum(calls[entry], 1)
+    return Carried(message_bytes, call_bytes)
+
+
+def _mean_received(profile: Profile) -> Floats:
+    """The size of a message that arrived, for each of `profile.times`."""
+    received, entries = profile.received, len(profile.times)
+    entry = profile.time_of(received.dest, received.region)
+    messages = np.bincount(entry, received.count, entries)
+    return np.asarray(np.bincount(entry, received.bytes, entries) / np.maximum(messages, 1), np.float64)
+
+
+def _in_flight(profile: Profile) -> tuple[Floats, Floats]:
+    """Nonblocking messages and their bytes, for each of `profile.times`."""
+    rows, times = profile.rows, profile.times
+    real = rows.peer != PROC_NULL
+    started = real & (
+        rows_named(profile, r"MPI_(I(?!m?probe)(?!nit|nter|nfo|s_)|File_i)\w+")
+        | profile.rows_of_kind(Kind.PUT, Kind.GET)
+    )
+    listed = real & profile.rows_of_kind(Kind.SEND, Kind.SENDRECV, Kind.PUT)
+    entry, sender = row_entries(profile), profile.time_of(profile.sent.source, profile.sent.region)
+
+    def total(of_rows: Ints, of_traffic: Ints) -> Floats:
+        # Traffic that no send row accounts for is from persistent requests, and about as much comes back.
+        unlisted = np.bincount(sender, of_traffic, len(times)) - np.bincount(entry, of_rows * listed, len(times))
+        return np.asarray(np.bincount(entry, of_rows * started, len(times)) + 2 * unlisted.clip(0), np.float64)
+
+    messages, moved = total(rows.count, profile.sent.count), total(rows.bytes, profile.sent.bytes)
+    posted_elsewhere = messages == 0
+    for column in (messages, moved):
+        column[posted_elsewhere] = np.bincount(times.rank, column)[times.rank][posted_elsewhere]
+    return messages, moved

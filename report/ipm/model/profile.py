@@ -1,0 +1,280 @@
+"""A profile in memory: the facts of one job, as column tables.
+
+`rank` is always a rank of MPI_COMM_WORLD. `region`, `call`, `site` and `file` are positions in the profile's
+`regions`, `calls`, `sites` and `paths`, and mean the same on every rank. A float that is unknown is NaN.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ipm.model.calls import Kind, kind_of
+from ipm.model.columns import Floats, Ints, Mask, Table, Texts
+
+MAIN = 0  # the region ipm_main: the whole run
+NO_REGION = 1  # the region ipm_noregion: what happened outside all others
+NONE = -1  # no parent, peer, site or file
+SIZE_ROUNDED, SIZE_LOST = 2, 3  # values of Rows.folded
+SUMMED = 4  # Rows.folded of a row that stands for a call's whole total, as in a terse profile
+
+
+@dataclass(frozen=True)
+class Job:
+    format: int  # 0 for the logs of IPM 2 and earlier
+    ipm_version: str
+    cookie: str  # the job's identity; "nocookie" in most IPM 2 logs
+    job_id: str  # the scheduler's, or "unknown"
+    username: str
+    allocation: str
+    program: str  # the executable's path
+    command: str
+    machine: str
+    mpi_library: str
+    settings: tuple[str, ...]  # IPM_NAME=value
+    ranks: int  # the size of the world, absent ranks included
+    start: float  # seconds since 1970
+    wall_s: float  # of the slowest rank
+    partial: bool
+    absent: dict[int, str]  # why each rank that has no task is absent: "missing" or "damaged"
+
+    @property
+    def name(self) -> str:
+        """The program's file name."""
+        return (self.program or self.command.partition(" ")[0]).rpartition("/")[2] or "unknown"
+
+
+class Region(NamedTuple):
+    label: str
+    parent: int  # comes before its children; NONE for ipm_main
+    path: tuple[str, ...]  # the labels from the outermost region down; ipm_main is in no path but its own
+
+    @property
+    def name(self) -> str:
+        return "/".join(self.path)
+
+
+class Binary(NamedTuple):
+    path: str
+    is_program: bool
+    build_id: str
+    size: int
+    mtime_ns: int
+
+
+class Frame(NamedTuple):
+    binary: Binary
+    offset: int  # a return address
+
+
+Site = tuple[Frame, ...]  # innermost first
+
+
+class Timeline(NamedTuple):
+    """Microseconds of each part in consecutive bins."""
+
+    step_s: float
+    mpi: Ints
+    io: Ints
+    lbst: Ints
+
+
+class Calling(NamedTuple):
+    """A call that a thread was in when a partial profile was made."""
+
+    rank: int
+    call: str
+    peer: int
+    region: int
+    site: int
+    thread: int
+    seconds: float
+    comm_size: int
+    members: tuple[range, ...]  # empty where unknown
+
+
+@dataclass(frozen=True, eq=False)
+class Tasks(Table):
+    """One entry for each rank that is present, in rank order."""
+
+    rank: Ints
+    host: Ints  # a position in Profile.hosts
+    state: Texts  # "finished", "running" or "dead"
+    start: Floats
+    wall_s: Floats
+    memory_bytes: Floats
+    init_s: Floats
+    paused_s: Floats
+    queued_s: Floats  # ready to run, but without a CPU
+    call_cost_s: Floats
+    idle_s: Floats  # in a partial profile, how long ago the last call ended
+    threads: Ints
+    omp_threads: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Times(Table):
+    """One entry for each region that a rank entered, ipm_main too, sorted by rank and region.
+
+    A region includes those nested in it.
+    """
+
+    rank: Ints
+    region: Ints
+    entries: Ints
+    open: Mask  # never left
+    wall_s: Floats
+    calc_s: Floats
+    mpi_s: Floats
+    io_s: Floats
+    lbst_s: Floats
+    cpu_s: Floats
+    flops: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Counters(Table):
+    """Hardware counters and declared flops. A region includes those nested in it."""
+
+    rank: Ints
+    region: Ints
+    name: Texts
+    value: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Rows(Table):
+    """Every call of the job, each in its innermost region. Rows may share a key."""
+
+    rank: Ints
+    region: Ints
+    call: Ints
+    size: Ints  # of one call; the mean in a SUMMED row
+    peer: Ints  # -1: no single peer; -2: MPI_PROC_NULL; -3: outside this world
+    site: Ints
+    file: Ints
+    thread: Ints  # 0 initialised MPI
+    comm_size: Ints  # 0 where it has none or is unknown
+    folded: Ints  # 0: exact; 1: site lost; 2: size rounded down too; 3: peer and size lost too; or SUMMED
+    pending: Mask
+    count: Ints
+    bytes: Ints  # of all its calls
+    seconds: Floats
+    least_s: Floats  # this and greatest_s are the mean in a SUMMED row
+    greatest_s: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Traffic(Table):
+    """Messages by innermost region. Entries may share a key, and a peer outside this world is negative."""
+
+    region: Ints
+    source: Ints
+    dest: Ints
+    count: Ints
+    bytes: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Files(Table):
+    rank: Ints
+    file: Ints
+    reads: Ints
+    bytes_read: Ints
+    read_s: Floats
+    writes: Ints
+    bytes_written: Ints
+    write_s: Floats
+    metas: Ints
+    meta_s: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    path: Path
+    job: Job
+    hosts: list[str]
+    regions: list[Region]
+    calls: list[str]
+    sites: list[Site]
+    paths: list[str]
+    tasks: Tasks
+    times: Times
+    counters: Counters
+    rows: Rows
+    sent: Traffic
+    received: Traffic  # point-to-point only; empty in IPM 2's logs
+    files: Files
+    timelines: dict[int, Timeline]  # by rank
+    calling: list[Calling]
+    lost: dict[str, int]  # which limits were passed and how often, over all ranks
+
+    @cached_property
+    def call_kinds(self) -> Ints:
+        """The Kind of each of `calls`."""
+        return np.array([kind_of(call) for call in self.calls], np.int8)
+
+    def rows_of_kind(self, *kinds: Kind) -> Mask:
+        wanted = np.zeros(len(Kind), np.bool_)
+        wanted[list(kinds)] = True
+        return wanted[self.call_kinds][self.rows.call]
+
+    def task_of(self, ranks: Ints) -> Ints:
+        """Positions in `tasks`, which differ from the ranks only where some are absent."""
+        return np.searchsorted(self.tasks.rank, ranks) if self.job.absent else ranks
+
+    def time_of(self, ranks: Ints, regions: Ints) -> Ints:
+        """Positions in `times`."""
+        width = np.int64(len(self.regions))
+        return np.searchsorted(self.times.rank * width + self.times.region, ranks * width + regions)
+
+    def inside(self, region: int) -> Mask:
+        """Which regions are this one or nested in it: `inside(region)[rows.region]` picks its rows."""
+        inside = np.zeros(len(self.regions), np.bool_)
+        inside[region] = True
+        for index in range(region + 1, len(self.regions)):
+            inside[index] = inside[self.regions[index].parent]
+        return inside
+
+    def with_nested(self, own: Floats) -> Floats:
+        """Given what each entry of `times` has of its own, adds what the regions nested in it have."""
+        total = own.copy()
+        for children, parents in self._levels:
+            np.add.at(total, parents, total[children])
+        return total
+
+    def without_nested(self, total: Floats) -> Floats:
+        """The reverse of `with_nested`."""
+        own = total.copy()
+        for children, parents in self._levels:
+            np.subtract.at(own, parents, total[children])
+        return own
+
+    @cached_property
+    def _levels(self) -> list[tuple[Ints, Ints]]:
+        """The entries of `times` at each depth, deepest first, each with its parent's entry."""
+        times = self.times
+        depths = np.array([0, *(len(region.path) for region in self.regions[1:])])[times.region]
+        parents = self.time_of(times.rank, np.array([region.parent for region in self.regions])[times.region])
+        levels = (np.flatnonzero(depths == depth) for depth in range(depths.max(), 0, -1))
+        return [(children, parents[children]) for children in levels]
+
+
+Result = TypeVar("Result")
+
+
+def once_a_profile(analysis: Callable[[Profile], Result]) -> Callable[[Profile], Result]:
+    """Keeps an analysis's result for as long as its profile lives. Callers must not change the result."""
+    results: WeakKeyDictionary[Profile, Result] = WeakKeyDictionary()
+
+    @wraps(analysis)
+    def remembering(profile: Profile) -> Result:
+        if profile not in results:
+            results[profile] = analysis(profile)
+        return results[profile]
+
+    return remembering

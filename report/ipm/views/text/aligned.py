@@ -1,0 +1,22 @@
+"""Tables in plain text, which read the same in a terminal, a pipe and a CI log."""
+
+from collections.abc import Container, Sequence
+
+from rich.cells import cell_len
+
+from ipm.base.text import printable
+
+# A longer cell runs past its column, so that one long label does not widen every line.
+WIDEST_COLUMN = 60
+
+
+def aligned(rows: Sequence[Sequence[str]], text_columns: Container[int]) -> list[str]:
+    """The first row is the header. Other than `text_columns`, columns are set flush right."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [min(max(map(cell_len, column)), WIDEST_COLUMN) for column in zip(*cells, strict=True)]
+
+    def padded(column: int, cell: str) -> str:
+        gap = " " * (widths[column] - cell_len(cell))
+        return cell + gap if column in text_columns else gap + cell
+
+    return ["  ".join(padded(column, cell) for column, cell in enumerate(row)).rstrip() for row in cells]

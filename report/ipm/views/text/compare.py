@@ -1,0 +1,61 @@
+"""A comparison for the terminal."""
+
+import textwrap
+
+from ipm.analyses.comparison.scaling import Comparison, Entry
+from ipm.analyses.comparison.verdict import cautions, hidden_note, limit_of, seconds_decimals, shown_regions, verdict
+from ipm.base.text import UNKNOWN, format_number, format_percent, printable
+from ipm.views.text.aligned import aligned
+
+SECONDS = {"LBST": "lbst_s", "MPI": "mpi_s", "IO": "io_s", "CALC": "calc_s", "total": "total_s"}
+PERCENTS_OF_PEAK = {"peak": "pct_peak", "CALC": "pct_peak_calc", "+MPI": "pct_peak_calc_mpi"}
+WIDTH = 100
+
+
+def summary_text(comparison: Comparison) -> str:
+    runs = comparison.runs
+    limits = [limit_of(entry) for entry in runs]
+    columns = {
+        "seconds": [format_number(entry.region.wall_s) for entry in runs],
+        "efficiency": [format_percent(entry.relative_efficiency) for entry in runs],
+        "limit": [f"{limit.causes[0][0]} in {limit.region.name}" if limit else UNKNOWN for limit in limits],
+    }
+    sentences = [verdict(comparison), *(f"Caution: {caution}" for caution in cautions(comparison))]
+    return f"{_paragraphs(sentences)}\n\n{_table('run', runs, columns)}"
+
+
+def regions_text(comparison: Comparison) -> str:
+    shown = shown_regions(comparison)
+    notes = [f"Seconds and MB/s are means a rank. Efficiency is against {comparison.runs[0].label}."]
+    if with_flops := [entry for entry in comparison.runs if entry.region.flops > 0]:
+        notes.append(
+            "Percents of peak are over the total time, over CALC, and over CALC + MPI."
+            if any(entry.run.peak_gflops for entry in with_flops)
+            else "For percents of peak, give --machine or --peak-gflops."
+        )
+    notes.append(hidden_note(comparison, shown))
+    return "\n\n".join([*(_region_table(comparison.regions[key]) for key in shown), _paragraphs(notes)])
+
+
+def _region_table(entries: list[Entry]) -> str:
+    regions = [entry.region for entry in entries]
+    fields = SECONDS | ({"slowest": "wall_s"} if any(each.wall_s > 1.05 * each.total_s for each in regions) else {})
+    decimals = seconds_decimals(entries)
+    columns = {name: [f"{getattr(each, field):.{decimals}f}" for each in regions] for name, field in fields.items()}
+    rates = {"MB/s": [format_number(each.io_mb_per_s) for each in regions]}
+    for name, field in PERCENTS_OF_PEAK.items():
+        rates[f"%{name}"] = [format_percent(each.percents_of_peak[field] / 100) for each in regions]
+    columns |= {name: cells for name, cells in rates.items() if set(cells) != {UNKNOWN}}
+    columns["efficiency"] = [format_percent(entry.relative_efficiency) for entry in entries]
+    return _table(f"[{entries[0].key.name}]", entries, columns)
+
+
+def _table(title: str, entries: list[Entry], columns: dict[str, list[str]]) -> str:
+    header = [title, "ranks", *columns]
+    cells = zip(entries, *columns.values(), strict=True)
+    rows = [[entry.label, f"{entry.run.ranks:,}", *rest] for entry, *rest in cells]
+    return "\n".join(aligned([header, *rows], {0, len(header) - 1} if "limit" in columns else {0}))
+
+
+def _paragraphs(sentences: list[str]) -> str:
+    return "\n".join(textwrap.fill(printable(text), WIDTH, break_on_hyphens=False) for text in sentences if text)
