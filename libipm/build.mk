@@ -18,9 +18,9 @@ GENERATE = PYTHONPATH='wrappers-gen$(if $(PYTHONPATH),:$(PYTHONPATH))' $(PYTHON)
 GENERATOR := $(wildcard wrappers-gen/wrappers_gen/*.* wrappers-gen/wrappers_gen/templates/*)
 
 objects_of = $(patsubst libipm/%.c,$(LIB_OBJ)/%.o,$(wildcard $(1:%=libipm/%/*.c)))
-CORE_OBJECTS := $(call objects_of,core profile)
-FRONT_OBJECTS := $(CORE_OBJECTS) $(call objects_of,bind io) $(LIB_OBJ)/trampolines.o
-BACKEND_SOURCES := $(wildcard libipm/mpi/*.c)
+CORE_OBJECTS := $(call objects_of,base store stacks runtime profile modules/papi)
+FRONT_OBJECTS := $(CORE_OBJECTS) $(call objects_of,loader modules/mpi modules/posix) $(LIB_OBJ)/trampolines.o
+BACKEND_SOURCES := $(wildcard libipm/modules/mpi/backend/*.c)
 
 # Every MPI on PATH, or the one named by MPICC. A backend's name is its ABI and the version of its mpi.h.
 MPICCS := $(if $(MPICC),$(MPICC),$(foreach name,mpicc.mpich mpicc.openmpi mpicc mpicc_abi,$(shell command -v $(name))))
@@ -45,20 +45,20 @@ $(LIB_OBJ)/%.o: libipm/%.c $(GENERATED)/call_list.h
 	@echo "CC $<"
 	@$(CC) $(LIB_CFLAGS) -c $< -o $@
 
-$(LIB_OBJ)/trampolines.o: $(GENERATED)/trampolines.S libipm/bind/trampoline.inc
+$(LIB_OBJ)/trampolines.o: $(GENERATED)/trampolines.S libipm/loader/trampoline.inc
 	@mkdir -p $(@D)
 	$(CC) -Ilibipm -c $< -o $@
 
-$(BUILD)/lib/libipm.so: $(FRONT_OBJECTS) libipm/bind/exports.map
+$(BUILD)/lib/libipm.so: $(FRONT_OBJECTS) libipm/loader/exports.map
 	@mkdir -p $(@D)
 	@echo "LINK $@"
-	@$(CC) $(LIB_LDFLAGS) -Wl,-soname,libipm.so,--version-script=libipm/bind/exports.map $(FRONT_OBJECTS) -ldl -o $@
+	@$(CC) $(LIB_LDFLAGS) -Wl,-soname,libipm.so,--version-script=libipm/loader/exports.map $(FRONT_OBJECTS) -ldl -o $@
 
 # The core needs no MPI, so tests and benchmarks link to it alone.
 $(LIB_OBJ)/libcore.a: $(CORE_OBJECTS)
 	@$(RM) $@ && $(AR) rcs $@ $^
 
-$(BUILD)/bin/ipm-recover: $(call objects_of,recover) $(LIB_OBJ)/libcore.a
+$(BUILD)/bin/ipm-recover: $(call objects_of,collect/recover) $(LIB_OBJ)/libcore.a
 	@mkdir -p $(@D)
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -o $@
@@ -78,9 +78,9 @@ $(GENERATED)/$(1)/wrappers.c: $(GENERATOR) | $(VENV_READY)
 
 $(1)_INCLUDE = $$$$(sed -n 's|^. [0-9]* "\(.*\)/mpi\(_abi\)\?\.h".*|-isystem \1|p' $(GENERATED)/$(1)/header.i | sort -u) \
   $(if $(filter abi-%,$(1)),-DMPI_ABI)
-$(1)_OBJECTS = $(BACKEND_SOURCES:libipm/mpi/%.c=$(LIB_OBJ)/$(1)/%.o) $(LIB_OBJ)/$(1)/wrappers.o
+$(1)_OBJECTS = $(BACKEND_SOURCES:libipm/modules/mpi/backend/%.c=$(LIB_OBJ)/$(1)/%.o) $(LIB_OBJ)/$(1)/wrappers.o
 
-$(LIB_OBJ)/$(1)/%.o: libipm/mpi/%.c $(GENERATED)/call_list.h | $(GENERATED)/$(1)/wrappers.c
+$(LIB_OBJ)/$(1)/%.o: libipm/modules/mpi/backend/%.c $(GENERATED)/call_list.h | $(GENERATED)/$(1)/wrappers.c
 	@mkdir -p $$(@D)
 	@echo "CC $$< for $(1)"
 	@$(CC) $(LIB_CFLAGS) -fexceptions $$($(1)_INCLUDE) -c $$< -o $$@
@@ -100,10 +100,10 @@ $(BACKEND_SOURCES:%=tidy-$(1)/%): tidy-$(1)/%: $(GENERATED)/call_list.h $(GENERA
 endef
 $(foreach backend,$(BACKENDS),$(eval $(call BACKEND_RULES,$(backend))))
 
-TIDY_FRONT := $(addprefix tidy-front/,$(filter-out $(BACKEND_SOURCES),$(wildcard libipm/*/*.c)))
+TIDY_FRONT := $(addprefix tidy-front/,$(filter-out $(BACKEND_SOURCES),$(shell find libipm -name '*.c')))
 .PHONY: $(TIDY_FRONT)
 $(TIDY_FRONT): tidy-front/%: $(GENERATED)/call_list.h
 	@clang-tidy --quiet $* -- $(LIB_LANGUAGE) -fno-caret-diagnostics
 tidy-library: $(TIDY_FRONT) $(foreach backend,$(firstword $(BACKENDS)),$(BACKEND_SOURCES:%=tidy-$(backend)/%))
 
--include $(wildcard $(LIB_OBJ)/*/*.d)
+-include $(shell find $(LIB_OBJ) -name '*.d' 2> /dev/null)

@@ -4,20 +4,21 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/calls.h"
-#include "core/clock.h"
-#include "core/job.h"
-#include "core/regions.h"
-#include "core/thread.h"
+#include "base/clock.h"
 #include "profile/destination.h"
 #include "profile/write.h"
+#include "runtime/life_cycle.h"
+#include "runtime/regions.h"
+#include "runtime/threads.h"
+#include "store/call_table.h"
 
 enum { REGIONS = 3, NEIGHBOURS = 6, REDUCTIONS = 4, MILLION = 1000000 };
 
 static void book(enum ipm_call_id call, uint64_t site, int peer, uint64_t flags, uint64_t bytes) {
   struct ipm_thread *thread = ipm_thread_self();
-  uint64_t what = ipm_what(call, ipm_get(thread->region), peer) | IPM_ON_MAIN | flags;
-  for (uint64_t step = 0; step < 1000; step++) ipm_table_add(&thread->table, 4000 + site, what, bytes, 3000 + step);
+  uint64_t call_word = ipm_call_word(call, ipm_get(thread->region), peer) | IPM_ON_MAIN | flags;
+  for (uint64_t step = 0; step < 1000; step++)
+    ipm_table_add(&thread->table, 4000 + site, call_word, bytes, 3000 + step);
 }
 
 static void record_one_rank(int ranks) {
@@ -41,10 +42,10 @@ static void record_one_rank(int ranks) {
   ipm_job_end();
 }
 
-static void survey_as(struct ipm_survey *survey, int rank) {
+static void snapshot_as(struct ipm_snapshot *snapshot, int rank) {
   ipm_this_rank->rank = rank;
-  if (ipm_survey_open(survey, ipm_this_rank, SIZE_MAX)) abort();
-  ipm_survey_total(survey, IPM_STATE_FINISHED, 0);
+  if (ipm_snapshot_open(snapshot, ipm_this_rank, SIZE_MAX)) abort();
+  ipm_snapshot_total(snapshot, IPM_TASK_FINISHED, 0);
 }
 
 static double file_seconds;
@@ -58,18 +59,18 @@ static void write_timed(void *destination, const char *bytes, size_t length) {
 }
 
 static void write_job(struct ipm_destination *destination, int ranks) {
-  static struct ipm_survey survey;
+  static struct ipm_snapshot snapshot;
   static struct ipm_summary summary, of_rank;
   static struct ipm_xml xml = {.deliver = write_timed};
   xml.receiver = destination;
   for (int rank = 0; rank < ranks; rank++) {
-    survey_as(&survey, rank);
-    ipm_summary_of_rank(&of_rank, &survey);
+    snapshot_as(&snapshot, rank);
+    ipm_summary_of_rank(&of_rank, &snapshot);
     ipm_summary_merge(&summary, &of_rank);
-    if (rank == 0) ipm_write_profile_head(&xml, &summary, &survey, false);
-    ipm_write_profile_task(&xml, &survey, true);
+    if (rank == 0) ipm_write_profile_head(&xml, &summary, &snapshot, false);
+    ipm_write_profile_task(&xml, &snapshot, true);
     ipm_xml_flush(&xml); /* as the merge does */
-    ipm_survey_close(&survey);
+    ipm_snapshot_close(&snapshot);
   }
   ipm_write_profile_tail(&xml);
   ipm_xml_flush(&xml);

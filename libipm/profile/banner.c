@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "core/say.h"
+#include "base/messages.h"
 #include "profile/summary.h"
 
 #define RULE "########################################################################"
@@ -28,7 +28,7 @@ static double share_of_wall(const struct ipm_summary *summary, double seconds) {
   return wall > 0 ? 100 * seconds / wall : 0;
 }
 
-static void describe_job(FILE *text, const struct ipm_summary *summary, const struct ipm_survey *first) {
+static void describe_job(FILE *text, const struct ipm_summary *summary, const struct ipm_snapshot *first) {
   const struct ipm_spread *figures = summary->figures;
   const struct ipm_rank *rank = first->rank;
   double wall = figures[IPM_FIGURE_WALL].most;
@@ -59,7 +59,7 @@ static void list_parts(FILE *text, const struct ipm_summary *summary) {
   }
 }
 
-static void list_calls(FILE *text, const struct ipm_summary *summary, const struct ipm_survey *first) {
+static void list_calls(FILE *text, const struct ipm_summary *summary, const struct ipm_snapshot *first) {
   bool listed[IPM_MAX_CALLS] = {false};
   line(text, " %-26s %6s %11s %11s %14s", "all ranks", "%wall", "seconds", "count", "bytes");
   for (;;) {
@@ -76,7 +76,7 @@ static void list_calls(FILE *text, const struct ipm_summary *summary, const stru
   }
 }
 
-void ipm_summary_print(const struct ipm_summary *summary, const struct ipm_survey *first, bool with_calls,
+void ipm_summary_print(const struct ipm_summary *summary, const struct ipm_snapshot *first, bool with_calls,
                        const char *profile) {
   static char banner[64 << 10];
   FILE *text = fmemopen(banner, sizeof banner - 1, "w");

@@ -8,10 +8,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/paths.h"
-#include "core/say.h"
-#include "core/settings.h"
-#include "core/store.h"
+#include "base/messages.h"
+#include "base/paths.h"
+#include "base/settings.h"
+#include "store/store.h"
 
 #define EXTENSION ".ipm.xml"
 

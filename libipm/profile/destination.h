@@ -4,8 +4,8 @@
 
 #include <limits.h>
 
-#include "core/base.h"
-#include "core/records.h"
+#include "base/base.h"
+#include "store/records.h"
 
 struct ipm_destination {
   const char *suffix; /* sets this profile apart from others that share IPM_OUTFILE, or NULL */
@@ -16,10 +16,10 @@ struct ipm_destination {
 };
 
 /* Opens the next place that takes a file. False, with a warning, when none is left. */
-IPM_SHARED bool ipm_destination_open(struct ipm_destination *destination);
+IPM_EXPORT bool ipm_destination_open(struct ipm_destination *destination);
 
 /* Fits struct ipm_xml's `deliver`. */
-IPM_SHARED void ipm_destination_write(void *destination, const char *bytes, size_t length);
+IPM_EXPORT void ipm_destination_write(void *destination, const char *bytes, size_t length);
 
 /* Gives the file its name; or, if a write failed, removes it and returns false. */
-IPM_SHARED bool ipm_destination_close(struct ipm_destination *destination);
+IPM_EXPORT bool ipm_destination_close(struct ipm_destination *destination);

@@ -1,13 +1,13 @@
 #include "profile/summary.h"
 
-void ipm_summary_of_rank(struct ipm_summary *summary, const struct ipm_survey *survey) {
-  const struct ipm_rank *rank = survey->rank;
-  const struct ipm_region_sums *run = &survey->regions[0].sums;
+void ipm_summary_of_rank(struct ipm_summary *summary, const struct ipm_snapshot *snapshot) {
+  const struct ipm_rank *rank = snapshot->rank;
+  const struct ipm_region_sums *run = &snapshot->regions[0].sums;
   double values[IPM_FIGURES] = {
       [IPM_FIGURE_WALL] = (double)run->wall_ns / 1e9,
-      [IPM_FIGURE_INIT] = (double)ipm_survey_ns(survey, rank->init_ticks) / 1e9,
+      [IPM_FIGURE_INIT] = (double)ipm_snapshot_ns(snapshot, rank->init_ticks) / 1e9,
       [IPM_FIGURE_MEMORY] = (double)rank->peak_kib * 1024,
-      [IPM_FIGURE_FLOPS] = ipm_survey_flops(survey, run),
+      [IPM_FIGURE_FLOPS] = ipm_snapshot_flops(snapshot, run),
   };
   uint64_t calc_ns = run->wall_ns;
   for (int part = 0; part < IPM_PARTS; part++) {
@@ -21,14 +21,14 @@ void ipm_summary_of_rank(struct ipm_summary *summary, const struct ipm_survey *s
   for (int at = 0; at < IPM_FIGURES; at++)
     summary->figures[at] = (struct ipm_spread){values[at], values[at], values[at], rank->rank, rank->rank};
   for (int loss = 0; loss < IPM_LOSSES; loss++) summary->other_losses += ipm_get(&rank->lost[loss]);
-  for (size_t at = 0; at < survey->records[IPM_ROW].count; at++) {
-    const struct ipm_row *row = survey->records[IPM_ROW].items[at];
+  for (size_t at = 0; at < snapshot->records[IPM_ROW].count; at++) {
+    const struct ipm_row *row = snapshot->records[IPM_ROW].items[at];
     if (!ipm_row_is_call(row)) continue;
-    struct ipm_call_total *total = &summary->calls[ipm_call_in(row->what)];
+    struct ipm_call_total *total = &summary->calls[ipm_call_in(row->call_word)];
     total->count += ipm_get(&row->count);
     total->bytes += ipm_row_total_bytes(row);
-    total->seconds += (double)ipm_survey_ns(survey, ipm_get(&row->ticks)) / 1e9;
-    if (ipm_fold_in(row->what)) summary->folded_calls += ipm_get(&row->count);
+    total->seconds += (double)ipm_snapshot_ns(snapshot, ipm_get(&row->ticks)) / 1e9;
+    if (ipm_fold_in(row->call_word)) summary->folded_calls += ipm_get(&row->count);
   }
 }
 

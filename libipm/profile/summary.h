@@ -1,7 +1,7 @@
 /* What the banner and the head of the profile need to know of all ranks. Its size is fixed, and summaries merge. */
 #pragma once
 
-#include "profile/survey.h"
+#include "profile/snapshot.h"
 
 enum ipm_figure {
   IPM_FIGURE_MPI = IPM_PART_MPI,
@@ -28,9 +28,9 @@ struct ipm_summary {
   } calls[IPM_MAX_CALLS];
 };
 
-IPM_SHARED void ipm_summary_of_rank(struct ipm_summary *summary, const struct ipm_survey *survey);
-IPM_SHARED void ipm_summary_merge(struct ipm_summary *summary, const struct ipm_summary *more);
+IPM_EXPORT void ipm_summary_of_rank(struct ipm_summary *summary, const struct ipm_snapshot *snapshot);
+IPM_EXPORT void ipm_summary_merge(struct ipm_summary *summary, const struct ipm_summary *more);
 
 /* Prints the banner. `profile` is NULL where none was written. */
-IPM_SHARED void ipm_summary_print(const struct ipm_summary *summary, const struct ipm_survey *first, bool with_calls,
+IPM_EXPORT void ipm_summary_print(const struct ipm_summary *summary, const struct ipm_snapshot *first, bool with_calls,
                                   const char *profile);

@@ -1,10 +1,10 @@
 /* A task's tree of regions, each with its totals by call. */
 #include "profile/write.h"
 
-void ipm_write_times(struct ipm_xml *xml, const struct ipm_survey *survey, const struct ipm_region_sums *sums) {
+void ipm_write_times(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, const struct ipm_region_sums *sums) {
   const uint64_t *parts = sums->part_ns;
   ipm_attr_seconds(xml, "wtime", sums->wall_ns);
-  if (survey->state == IPM_STATE_FINISHED) {
+  if (snapshot->state == IPM_TASK_FINISHED) {
     ipm_attr_seconds(xml, "utime", sums->spent.user_ns);
     ipm_attr_seconds(xml, "stime", sums->spent.system_ns);
   }
@@ -24,16 +24,17 @@ void ipm_write_modules(struct ipm_xml *xml, const struct ipm_region_sums *sums) 
   ipm_xml_raw(xml, "/></modules>\n");
 }
 
-static void write_counters(struct ipm_xml *xml, const struct ipm_survey *survey, const struct ipm_region_sums *sums) {
+static void write_counters(struct ipm_xml *xml, const struct ipm_snapshot *snapshot,
+                           const struct ipm_region_sums *sums) {
   int events = 0;
-  while (events < IPM_MAX_COUNTERS && survey->rank->counter_names[events][0]) events++;
-  if (survey->state != IPM_STATE_FINISHED) events = 0; /* those of open regions were never read */
+  while (events < IPM_MAX_COUNTERS && snapshot->rank->counter_names[events][0]) events++;
+  if (snapshot->state != IPM_TASK_FINISHED) events = 0; /* those of open regions were never read */
   if (!events && sums->flops == 0) return;
   ipm_xml_raw(xml, "<hpm");
   ipm_attr_text(xml, "api", events ? "PAPI" : "IPM");
   ipm_attr_int(xml, "ncounter", events + (sums->flops > 0));
   ipm_attr_int(xml, "eventset", 0);
-  ipm_attr_real(xml, "gflop", ipm_gflops(survey, sums));
+  ipm_attr_real(xml, "gflop", ipm_gflops(snapshot, sums));
   ipm_xml_raw(xml, ">");
   if (sums->flops > 0) {
     ipm_xml_raw(xml, "<counter name=\"flops\">");
@@ -42,7 +43,7 @@ static void write_counters(struct ipm_xml *xml, const struct ipm_survey *survey,
   }
   for (int at = 0; at < events; at++) {
     ipm_xml_raw(xml, "<counter");
-    ipm_attr_text(xml, "name", survey->rank->counter_names[at]);
+    ipm_attr_text(xml, "name", snapshot->rank->counter_names[at]);
     ipm_xml_raw(xml, ">");
     ipm_xml_number(xml, sums->spent.counters[at], 10);
     ipm_xml_raw(xml, "</counter>");
@@ -50,20 +51,20 @@ static void write_counters(struct ipm_xml *xml, const struct ipm_survey *survey,
   ipm_xml_raw(xml, "</hpm>\n");
 }
 
-static uint32_t position_of(const struct ipm_survey *survey, const struct ipm_row *row) {
-  return survey->regions[ipm_region_in(row->what)].position;
+static uint32_t position_of(const struct ipm_snapshot *snapshot, const struct ipm_row *row) {
+  return snapshot->regions[ipm_region_in(row->call_word)].position;
 }
 
 /* In this order the rows of a region and of all inside it lie together. */
-static uint64_t by_region_and_call(const struct ipm_survey *survey, const struct ipm_row *row) {
-  return (uint64_t)position_of(survey, row) * IPM_MAX_CALLS + ipm_call_in(row->what);
+static uint64_t by_region_and_call(const struct ipm_snapshot *snapshot, const struct ipm_row *row) {
+  return (uint64_t)position_of(snapshot, row) * IPM_MAX_CALLS + ipm_call_in(row->call_word);
 }
 
-static size_t first_row_from(const struct ipm_survey *survey, uint32_t position) {
-  size_t low = 0, high = survey->records[IPM_ROW].count;
+static size_t first_row_from(const struct ipm_snapshot *snapshot, uint32_t position) {
+  size_t low = 0, high = snapshot->records[IPM_ROW].count;
   while (low < high) {
     size_t middle = (low + high) / 2;
-    if (position_of(survey, survey->records[IPM_ROW].items[middle]) < position)
+    if (position_of(snapshot, snapshot->records[IPM_ROW].items[middle]) < position)
       low = middle + 1;
     else
       high = middle;
@@ -71,19 +72,21 @@ static size_t first_row_from(const struct ipm_survey *survey, uint32_t position)
   return low;
 }
 
-static void write_functions(struct ipm_xml *xml, const struct ipm_survey *survey, uint32_t position, uint32_t regions) {
+static void write_functions(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint32_t position,
+                            uint32_t regions) {
   static struct { uint64_t count, bytes, ns; } totals[IPM_MAX_CALLS]; /* left zeroed */
-  for (size_t at = first_row_from(survey, position), end = first_row_from(survey, position + regions); at < end; at++) {
-    const struct ipm_row *row = survey->records[IPM_ROW].items[at];
+  for (size_t at = first_row_from(snapshot, position), end = first_row_from(snapshot, position + regions); at < end;
+       at++) {
+    const struct ipm_row *row = snapshot->records[IPM_ROW].items[at];
     if (!ipm_row_is_call(row)) continue;
-    totals[ipm_call_in(row->what)].count += ipm_get(&row->count);
-    totals[ipm_call_in(row->what)].bytes += ipm_row_total_bytes(row);
-    totals[ipm_call_in(row->what)].ns += ipm_survey_ns(survey, ipm_get(&row->ticks));
+    totals[ipm_call_in(row->call_word)].count += ipm_get(&row->count);
+    totals[ipm_call_in(row->call_word)].bytes += ipm_row_total_bytes(row);
+    totals[ipm_call_in(row->call_word)].ns += ipm_snapshot_ns(snapshot, ipm_get(&row->ticks));
   }
-  for (int id = 0; id < IPM_MAX_CALLS && survey->calls[id].kind; id++) {
+  for (int id = 0; id < IPM_MAX_CALLS && snapshot->calls[id].kind; id++) {
     if (totals[id].count) {
       ipm_xml_raw(xml, "<func");
-      ipm_write_call_name(xml, "name", &survey->calls[id]);
+      ipm_write_call_name(xml, "name", &snapshot->calls[id]);
       ipm_attr_count(xml, "count", totals[id].count);
       ipm_attr_count(xml, "bytes", totals[id].bytes);
       ipm_xml_raw(xml, ">");
@@ -95,40 +98,40 @@ static void write_functions(struct ipm_xml *xml, const struct ipm_survey *survey
 }
 
 /* Region 0 stands for ipm_noregion here. Leaves the element open. */
-static void open_region(struct ipm_xml *xml, const struct ipm_survey *survey, uint32_t id) {
-  const struct ipm_region_node *node = &survey->regions[id];
-  const struct ipm_region_sums *sums = id ? &node->sums : &survey->outside;
+static void open_region(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint32_t id) {
+  const struct ipm_region_node *node = &snapshot->regions[id];
+  const struct ipm_region_sums *sums = id ? &node->sums : &snapshot->outside;
   ipm_xml_raw(xml, "<region");
   ipm_attr_text(xml, "label", id ? node->record->label : "ipm_noregion");
   ipm_attr_count(xml, "id", id);
   ipm_attr_count(xml, "nexits", id ? ipm_get(&node->record->exits) : 1);
-  ipm_write_times(xml, survey, sums);
+  ipm_write_times(xml, snapshot, sums);
   if (id && ipm_get(&node->record->entered)) ipm_attr_count(xml, "open", 1);
   ipm_xml_raw(xml, ">\n");
   ipm_write_modules(xml, sums);
-  write_counters(xml, survey, sums);
-  write_functions(xml, survey, node->position, id ? node->size : 1);
+  write_counters(xml, snapshot, sums);
+  write_functions(xml, snapshot, node->position, id ? node->size : 1);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): the survey has checked the depth */
-static void write_children(struct ipm_xml *xml, const struct ipm_survey *survey, uint32_t id) {
-  const struct ipm_region_node *nodes = survey->regions;
+/* NOLINTNEXTLINE(misc-no-recursion): the snapshot has checked the depth */
+static void write_children(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint32_t id) {
+  const struct ipm_region_node *nodes = snapshot->regions;
   ipm_xml_raw(xml, "<regions");
   ipm_attr_count(xml, "n", nodes[id].children + (id == 0));
   ipm_xml_raw(xml, ">\n");
   for (uint32_t child = nodes[id].first_child; child; child = nodes[child].next_sibling) {
-    open_region(xml, survey, child);
-    if (nodes[child].children) write_children(xml, survey, child);
+    open_region(xml, snapshot, child);
+    if (nodes[child].children) write_children(xml, snapshot, child);
     ipm_xml_raw(xml, "</region>\n");
   }
   if (id == 0) {
-    open_region(xml, survey, 0);
+    open_region(xml, snapshot, 0);
     ipm_xml_raw(xml, "</region>\n");
   }
   ipm_xml_raw(xml, "</regions>\n");
 }
 
-void ipm_write_regions(struct ipm_xml *xml, struct ipm_survey *survey) {
-  ipm_sort_rows(survey, by_region_and_call);
-  write_children(xml, survey, 0);
+void ipm_write_regions(struct ipm_xml *xml, struct ipm_snapshot *snapshot) {
+  ipm_sort_rows(snapshot, by_region_and_call);
+  write_children(xml, snapshot, 0);
 }

@@ -6,20 +6,20 @@
 #define UNLISTED UINT64_MAX /* the order of a row that has no part in a list */
 
 struct sorting {
-  const struct ipm_survey *survey;
+  const struct ipm_snapshot *snapshot;
   ipm_row_order *order;
 };
 
 static int compare_rows(const void *a, const void *b, void *data) {
   const struct sorting *sorting = data;
-  uint64_t left = sorting->order(sorting->survey, *(const struct ipm_row *const *)a);
-  uint64_t right = sorting->order(sorting->survey, *(const struct ipm_row *const *)b);
+  uint64_t left = sorting->order(sorting->snapshot, *(const struct ipm_row *const *)a);
+  uint64_t right = sorting->order(sorting->snapshot, *(const struct ipm_row *const *)b);
   return (left > right) - (left < right);
 }
 
-void ipm_sort_rows(struct ipm_survey *survey, ipm_row_order *order) {
-  struct ipm_list *rows = &survey->records[IPM_ROW];
-  qsort_r(rows->items, rows->count, sizeof *rows->items, compare_rows, &(struct sorting){survey, order});
+void ipm_sort_rows(struct ipm_snapshot *snapshot, ipm_row_order *order) {
+  struct ipm_list *rows = &snapshot->records[IPM_ROW];
+  qsort_r(rows->items, rows->count, sizeof *rows->items, compare_rows, &(struct sorting){snapshot, order});
 }
 
 /* Steps through the runs of rows that share an order, once they are sorted by it. */
@@ -28,16 +28,16 @@ struct group {
   uint64_t order;
 };
 
-static const struct ipm_row *row_at(const struct ipm_survey *survey, size_t at) {
-  return survey->records[IPM_ROW].items[at];
+static const struct ipm_row *row_at(const struct ipm_snapshot *snapshot, size_t at) {
+  return snapshot->records[IPM_ROW].items[at];
 }
 
-static bool next_group(const struct ipm_survey *survey, ipm_row_order *order, struct group *group) {
-  size_t count = survey->records[IPM_ROW].count;
+static bool next_group(const struct ipm_snapshot *snapshot, ipm_row_order *order, struct group *group) {
+  size_t count = snapshot->records[IPM_ROW].count;
   if (group->end == count) return false;
   group->first = group->end;
-  group->order = order(survey, row_at(survey, group->end++));
-  while (group->end < count && order(survey, row_at(survey, group->end)) == group->order) group->end++;
+  group->order = order(snapshot, row_at(snapshot, group->end++));
+  while (group->end < count && order(snapshot, row_at(snapshot, group->end)) == group->order) group->end++;
   return group->order != UNLISTED;
 }
 
@@ -49,76 +49,78 @@ void ipm_write_call_name(struct ipm_xml *xml, const char *attribute, const struc
   ipm_xml_raw(xml, "\"");
 }
 
-static uint32_t known_site(const struct ipm_survey *survey, uint64_t where, uint64_t what) {
-  uint32_t site = ipm_sums_bytes(what) ? 0 : ipm_site_in(where);
-  return site >= IPM_STACK_SITE && site - IPM_STACK_SITE >= survey->records[IPM_STACK].count ? 0 : site;
+static uint32_t known_site(const struct ipm_snapshot *snapshot, uint64_t site_word, uint64_t call_word) {
+  uint32_t site = ipm_sums_bytes(call_word) ? 0 : ipm_site_in(site_word);
+  return site >= IPM_STACK_SITE && site - IPM_STACK_SITE >= snapshot->records[IPM_STACK].count ? 0 : site;
 }
 
-void ipm_write_place(struct ipm_xml *xml, const struct ipm_survey *survey, uint64_t where, uint64_t what) {
-  ipm_attr_int(xml, "orank", ipm_peer_in(what));
-  ipm_attr_count(xml, "region", ipm_region_in(what));
-  ipm_attr_count(xml, "callsite", known_site(survey, where, what));
-  if (ipm_scope_in(where))
-    ipm_attr_count(xml, ipm_is_io(ipm_survey_call(survey, what)->kind) ? "file" : "comm_size", ipm_scope_in(where));
+void ipm_write_place(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint64_t site_word, uint64_t call_word) {
+  ipm_attr_int(xml, "orank", ipm_peer_in(call_word));
+  ipm_attr_count(xml, "region", ipm_region_in(call_word));
+  ipm_attr_count(xml, "callsite", known_site(snapshot, site_word, call_word));
+  if (ipm_object_in(site_word))
+    ipm_attr_count(xml, ipm_is_io(ipm_snapshot_call(snapshot, call_word)->kind) ? "file" : "comm_size",
+                   ipm_object_in(site_word));
 }
 
 static uint64_t size_of_one(const struct ipm_row *row) {
   if (row->head.type == IPM_REQUEST) return 0;
-  if (!ipm_sums_bytes(row->what)) return ipm_get(&row->bytes);
-  uint32_t bit_length = ipm_site_in(row->where);
+  if (!ipm_sums_bytes(row->call_word)) return ipm_get(&row->bytes);
+  uint32_t bit_length = ipm_site_in(row->site_word);
   return bit_length ? 1ULL << (bit_length - 1) % 64 : 0;
 }
 
-static void write_row(struct ipm_xml *xml, const struct ipm_survey *survey, const struct ipm_row *row, size_t key) {
+static void write_row(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, const struct ipm_row *row, size_t key) {
   bool is_pending = row->head.type == IPM_REQUEST;
   uint64_t count = ipm_get(&row->count), total = ipm_row_total_bytes(row), ticks = ipm_get(&row->ticks);
   ipm_xml_raw(xml, "<hent");
   ipm_attr_count(xml, "key", key);
-  ipm_write_call_name(xml, "call", ipm_survey_call(survey, row->what));
+  ipm_write_call_name(xml, "call", ipm_snapshot_call(snapshot, row->call_word));
   ipm_attr_count(xml, "bytes", size_of_one(row));
-  if (ipm_sums_bytes(row->what) && total != count * size_of_one(row)) ipm_attr_count(xml, "total_bytes", total);
-  ipm_write_place(xml, survey, row->where, row->what);
+  if (ipm_sums_bytes(row->call_word) && total != count * size_of_one(row)) ipm_attr_count(xml, "total_bytes", total);
+  ipm_write_place(xml, snapshot, row->site_word, row->call_word);
   ipm_attr_count(xml, "count", count);
-  ipm_attr_count(xml, "tid", row->what & IPM_ON_MAIN || row->head.id == survey->rank->main_thread ? 0 : row->head.id);
-  if (ipm_fold_in(row->what)) ipm_attr_count(xml, "folded", ipm_fold_in(row->what));
+  ipm_attr_count(xml, "tid",
+                 row->call_word & IPM_ON_MAIN || row->head.id == snapshot->rank->main_thread ? 0 : row->head.id);
+  if (ipm_fold_in(row->call_word)) ipm_attr_count(xml, "folded", ipm_fold_in(row->call_word));
   if (is_pending) ipm_attr_count(xml, "pending", 1);
   const uint64_t times[] = {ticks, is_pending ? ticks : ipm_get(&row->least), is_pending ? ticks : ipm_get(&row->most)};
   for (size_t at = 0; at < IPM_LENGTH(times); at++) {
     ipm_xml_raw(xml, at ? " " : ">");
-    ipm_xml_billionths(xml, ipm_survey_ns(survey, times[at] < ticks ? times[at] : ticks));
+    ipm_xml_billionths(xml, ipm_snapshot_ns(snapshot, times[at] < ticks ? times[at] : ticks));
   }
   ipm_xml_raw(xml, "</hent>\n");
 }
 
-void ipm_write_rows(struct ipm_xml *xml, const struct ipm_survey *survey) {
-  size_t rows = survey->records[IPM_ROW].count, keys = 0;
+void ipm_write_rows(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
+  size_t rows = snapshot->records[IPM_ROW].count, keys = 0;
   uint64_t calls = 0;
   for (size_t at = 0; at < rows; at++)
-    if (ipm_row_is_call(row_at(survey, at))) keys++, calls += ipm_get(&row_at(survey, at)->count);
+    if (ipm_row_is_call(row_at(snapshot, at))) keys++, calls += ipm_get(&row_at(snapshot, at)->count);
   ipm_xml_raw(xml, "<hash");
   ipm_attr_count(xml, "nlog", calls);
   ipm_attr_count(xml, "nkey", keys);
   ipm_xml_raw(xml, ">\n");
   for (size_t at = 0, key = 0; at < rows; at++)
-    if (ipm_row_is_call(row_at(survey, at))) write_row(xml, survey, row_at(survey, at), ++key);
+    if (ipm_row_is_call(row_at(snapshot, at))) write_row(xml, snapshot, row_at(snapshot, at), ++key);
   ipm_xml_raw(xml, "</hash>\n");
 }
 
-static uint64_t by_direction_region_and_peer(const struct ipm_survey *survey, const struct ipm_row *row) {
-  (void)survey;
-  uint64_t direction = row->what & (IPM_SENT | IPM_RECEIVED);
+static uint64_t by_direction_region_and_peer(const struct ipm_snapshot *snapshot, const struct ipm_row *row) {
+  (void)snapshot;
+  uint64_t direction = row->call_word & (IPM_SENT | IPM_RECEIVED);
   if (!direction || row->head.type == IPM_REQUEST) return UNLISTED;
-  return direction | ipm_what(0, ipm_region_in(row->what), ipm_peer_in(row->what));
+  return direction | ipm_call_word(0, ipm_region_in(row->call_word), ipm_peer_in(row->call_word));
 }
 
-void ipm_write_traffic(struct ipm_xml *xml, struct ipm_survey *survey) {
-  ipm_sort_rows(survey, by_direction_region_and_peer);
+void ipm_write_traffic(struct ipm_xml *xml, struct ipm_snapshot *snapshot) {
+  ipm_sort_rows(snapshot, by_direction_region_and_peer);
   ipm_xml_raw(xml, "<traffic>\n");
-  for (struct group group = {0}; next_group(survey, by_direction_region_and_peer, &group);) {
+  for (struct group group = {0}; next_group(snapshot, by_direction_region_and_peer, &group);) {
     uint64_t count = 0, bytes = 0;
     for (size_t at = group.first; at < group.end; at++) {
-      count += ipm_get(&row_at(survey, at)->count);
-      bytes += ipm_row_total_bytes(row_at(survey, at));
+      count += ipm_get(&row_at(snapshot, at)->count);
+      bytes += ipm_row_total_bytes(row_at(snapshot, at));
     }
     ipm_xml_raw(xml, group.order & IPM_SENT ? "<sent" : "<received");
     ipm_attr_count(xml, "region", ipm_region_in(group.order));
@@ -130,26 +132,26 @@ void ipm_write_traffic(struct ipm_xml *xml, struct ipm_survey *survey) {
   ipm_xml_raw(xml, "</traffic>\n");
 }
 
-static uint64_t by_file(const struct ipm_survey *survey, const struct ipm_row *row) {
-  uint32_t file = ipm_is_io(ipm_survey_call(survey, row->what)->kind) ? ipm_scope_in(row->where) : 0;
+static uint64_t by_file(const struct ipm_snapshot *snapshot, const struct ipm_row *row) {
+  uint32_t file = ipm_is_io(ipm_snapshot_call(snapshot, row->call_word)->kind) ? ipm_object_in(row->site_word) : 0;
   return file ? file : UNLISTED;
 }
 
-static void write_file(struct ipm_xml *xml, const struct ipm_survey *survey, struct group group) {
+static void write_file(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, struct group group) {
   static const struct {
     char count[8], bytes[16], seconds[8];
   } names[] = {{"reads", "bytes_read", "read_s"}, {"writes", "bytes_written", "write_s"}, {"metas", "", "meta_s"}};
   ipm_xml_raw(xml, "<file");
   ipm_attr_count(xml, "id", group.order);
-  ipm_attr_text(xml, "path", ((const struct ipm_text *)survey->records[IPM_FILE].items[group.order - 1])->text);
+  ipm_attr_text(xml, "path", ((const struct ipm_text *)snapshot->records[IPM_FILE].items[group.order - 1])->text);
   for (enum ipm_kind kind = IPM_KIND_READ; kind <= IPM_KIND_META; kind++) {
     uint64_t count = 0, bytes = 0, ns = 0;
     for (size_t at = group.first; at < group.end; at++) {
-      const struct ipm_row *row = row_at(survey, at);
-      if (ipm_survey_call(survey, row->what)->kind != kind) continue;
+      const struct ipm_row *row = row_at(snapshot, at);
+      if (ipm_snapshot_call(snapshot, row->call_word)->kind != kind) continue;
       count += ipm_get(&row->count);
       bytes += ipm_row_total_bytes(row);
-      ns += ipm_survey_ns(survey, ipm_get(&row->ticks));
+      ns += ipm_snapshot_ns(snapshot, ipm_get(&row->ticks));
     }
     ipm_attr_count(xml, names[kind - IPM_KIND_READ].count, count);
     if (kind != IPM_KIND_META) ipm_attr_count(xml, names[kind - IPM_KIND_READ].bytes, bytes);
@@ -158,17 +160,17 @@ static void write_file(struct ipm_xml *xml, const struct ipm_survey *survey, str
   ipm_xml_raw(xml, "/>\n");
 }
 
-void ipm_write_files(struct ipm_xml *xml, struct ipm_survey *survey) {
-  if (survey->records[IPM_FILE].count) ipm_sort_rows(survey, by_file);
+void ipm_write_files(struct ipm_xml *xml, struct ipm_snapshot *snapshot) {
+  if (snapshot->records[IPM_FILE].count) ipm_sort_rows(snapshot, by_file);
   ipm_xml_raw(xml, "<files>\n");
-  for (struct group group = {0}; next_group(survey, by_file, &group);) write_file(xml, survey, group);
+  for (struct group group = {0}; next_group(snapshot, by_file, &group);) write_file(xml, snapshot, group);
   ipm_xml_raw(xml, "</files>\n");
 }
 
-static void write_binaries(struct ipm_xml *xml, const struct ipm_survey *survey) {
+static void write_binaries(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
   ipm_xml_raw(xml, "<binaries>\n");
-  for (size_t id = 0; id < survey->records[IPM_BINARY].count; id++) {
-    const struct ipm_binary *binary = survey->records[IPM_BINARY].items[id];
+  for (size_t id = 0; id < snapshot->records[IPM_BINARY].count; id++) {
+    const struct ipm_binary *binary = snapshot->records[IPM_BINARY].items[id];
     ipm_xml_raw(xml, "<binary");
     ipm_attr_count(xml, "id", id);
     ipm_attr_text(xml, "kind", id ? "library" : "program");
@@ -181,15 +183,15 @@ static void write_binaries(struct ipm_xml *xml, const struct ipm_survey *survey)
   ipm_xml_raw(xml, "</binaries>\n");
 }
 
-static void write_site(struct ipm_xml *xml, const struct ipm_survey *survey, uint32_t site) {
+static void write_site(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint32_t site) {
   const struct ipm_stack *stack =
-      site < IPM_STACK_SITE ? NULL : survey->records[IPM_STACK].items[site - IPM_STACK_SITE];
+      site < IPM_STACK_SITE ? NULL : snapshot->records[IPM_STACK].items[site - IPM_STACK_SITE];
   ipm_xml_raw(xml, "<site");
   ipm_attr_count(xml, "id", site);
   ipm_xml_raw(xml, " frames=\"");
   for (size_t at = 0; at < (stack ? stack->depth : 1); at++) {
     uint64_t frame = stack ? stack->frames[at] : site, binary = frame >> IPM_FRAME_OFFSET_BITS;
-    if (binary >= survey->records[IPM_BINARY].count) break;
+    if (binary >= snapshot->records[IPM_BINARY].count) break;
     if (at) ipm_xml_raw(xml, " ");
     ipm_xml_number(xml, binary, 10);
     ipm_xml_raw(xml, "+");
@@ -198,33 +200,33 @@ static void write_site(struct ipm_xml *xml, const struct ipm_survey *survey, uin
   ipm_xml_raw(xml, "\"/>\n");
 }
 
-static uint64_t by_site(const struct ipm_survey *survey, const struct ipm_row *row) {
-  uint32_t site = known_site(survey, row->where, row->what);
+static uint64_t by_site(const struct ipm_snapshot *snapshot, const struct ipm_row *row) {
+  uint32_t site = known_site(snapshot, row->site_word, row->call_word);
   return site ? site : UNLISTED;
 }
 
-static uint32_t site_under_way(const struct ipm_survey *survey, size_t at) {
-  const struct ipm_activity *thread = survey->records[IPM_THREAD].items[at];
-  if (!ipm_survey_ticks_in_call(survey, thread)) return 0;
-  return known_site(survey, ipm_get(&thread->where), ipm_get(&thread->what));
+static uint32_t site_under_way(const struct ipm_snapshot *snapshot, size_t at) {
+  const struct ipm_activity *thread = snapshot->records[IPM_THREAD].items[at];
+  if (!ipm_snapshot_ticks_in_call(snapshot, thread)) return 0;
+  return known_site(snapshot, ipm_get(&thread->site_word), ipm_get(&thread->call_word));
 }
 
 /* A call under way may be the first from its site. */
-static bool is_new_site(const struct ipm_survey *survey, size_t thread) {
-  uint32_t site = site_under_way(survey, thread);
+static bool is_new_site(const struct ipm_snapshot *snapshot, size_t thread) {
+  uint32_t site = site_under_way(snapshot, thread);
   for (size_t at = 0; site && at < thread; at++)
-    if (site_under_way(survey, at) == site) return false;
-  for (size_t at = 0; site && at < survey->records[IPM_ROW].count; at++)
-    if (by_site(survey, row_at(survey, at)) == site) return false;
+    if (site_under_way(snapshot, at) == site) return false;
+  for (size_t at = 0; site && at < snapshot->records[IPM_ROW].count; at++)
+    if (by_site(snapshot, row_at(snapshot, at)) == site) return false;
   return site != 0;
 }
 
-void ipm_write_sites(struct ipm_xml *xml, struct ipm_survey *survey) {
-  write_binaries(xml, survey);
-  ipm_sort_rows(survey, by_site);
+void ipm_write_sites(struct ipm_xml *xml, struct ipm_snapshot *snapshot) {
+  write_binaries(xml, snapshot);
+  ipm_sort_rows(snapshot, by_site);
   ipm_xml_raw(xml, "<sites>\n");
-  for (struct group group = {0}; next_group(survey, by_site, &group);) write_site(xml, survey, group.order);
-  for (size_t at = 0; at < survey->records[IPM_THREAD].count; at++)
-    if (is_new_site(survey, at)) write_site(xml, survey, site_under_way(survey, at));
+  for (struct group group = {0}; next_group(snapshot, by_site, &group);) write_site(xml, snapshot, group.order);
+  for (size_t at = 0; at < snapshot->records[IPM_THREAD].count; at++)
+    if (is_new_site(snapshot, at)) write_site(xml, snapshot, site_under_way(snapshot, at));
   ipm_xml_raw(xml, "</sites>\n");
 }

@@ -1,15 +1,15 @@
 /* The frame of the profile, and the parts of a task that describe the rank as a whole. */
-#include "core/clock.h"
-#include "core/timeline.h"
+#include "base/clock.h"
 #include "profile/write.h"
+#include "store/timeline.h"
 
-static void write_call_section(struct ipm_xml *xml, const struct ipm_summary *summary, const struct ipm_survey *survey,
-                               bool of_mpi) {
+static void write_call_section(struct ipm_xml *xml, const struct ipm_summary *summary,
+                               const struct ipm_snapshot *snapshot, bool of_mpi) {
   const struct ipm_call_name *used[IPM_MAX_CALLS];
   size_t count = 0;
   for (int id = 0; id < IPM_MAX_CALLS; id++)
-    if (summary->calls[id].count && survey->calls[id].kind && (survey->calls[id].text[0] == 'M') == of_mpi)
-      used[count++] = &survey->calls[id];
+    if (summary->calls[id].count && snapshot->calls[id].kind && (snapshot->calls[id].text[0] == 'M') == of_mpi)
+      used[count++] = &snapshot->calls[id];
   ipm_xml_raw(xml, "<section");
   ipm_attr_text(xml, "module", of_mpi ? "MPI" : "POSIXIO");
   ipm_attr_count(xml, "nentries", count);
@@ -22,7 +22,7 @@ static void write_call_section(struct ipm_xml *xml, const struct ipm_summary *su
   ipm_xml_raw(xml, "</section>\n");
 }
 
-void ipm_write_profile_head(struct ipm_xml *xml, const struct ipm_summary *summary, const struct ipm_survey *any_rank,
+void ipm_write_profile_head(struct ipm_xml *xml, const struct ipm_summary *summary, const struct ipm_snapshot *any_rank,
                             bool is_partial) {
   ipm_xml_raw(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<ipm_job_profile format=\"1\"");
   if (is_partial) ipm_attr_count(xml, "partial", 1);
@@ -34,14 +34,14 @@ void ipm_write_profile_head(struct ipm_xml *xml, const struct ipm_summary *summa
 
 void ipm_write_profile_tail(struct ipm_xml *xml) { ipm_xml_raw(xml, "</ipm_job_profile>\n"); }
 
-static const char *program_path(const struct ipm_survey *survey) {
-  return ((const struct ipm_binary *)survey->records[IPM_BINARY].items[0])->path;
+static const char *program_path(const struct ipm_snapshot *snapshot) {
+  return ((const struct ipm_binary *)snapshot->records[IPM_BINARY].items[0])->path;
 }
 
-static void write_identity(struct ipm_xml *xml, const struct ipm_survey *survey) {
+static void write_identity(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
   static const char states[][9] = {"finished", "running", "dead"};
-  const struct ipm_rank *rank = survey->rank;
-  uint64_t final_ns = rank->began_epoch_ns + survey->regions[0].sums.wall_ns;
+  const struct ipm_rank *rank = snapshot->rank;
+  uint64_t final_ns = rank->began_epoch_ns + snapshot->regions[0].sums.wall_ns;
   ipm_xml_raw(xml, "<task ipm_version=\"" IPM_VERSION "\"");
   ipm_attr_text(xml, "cookie", rank->job.cookie);
   ipm_attr_int(xml, "mpi_rank", rank->rank);
@@ -51,16 +51,16 @@ static void write_identity(struct ipm_xml *xml, const struct ipm_survey *survey)
   ipm_attr_text(xml, "username", rank->job.user);
   ipm_xml_raw(xml, " allocationname=\"unknown\" flags=\"0\"");
   ipm_attr_int(xml, "pid", rank->pid);
-  ipm_attr_text(xml, "state", states[survey->state]);
+  ipm_attr_text(xml, "state", states[snapshot->state]);
 
-  const char *slash = strrchr(program_path(survey), '/');
+  const char *slash = strrchr(program_path(snapshot), '/');
   ipm_xml_raw(xml, ">\n<job");
   ipm_attr_int(xml, "nhosts", rank->job.hosts);
   ipm_attr_int(xml, "ntasks", rank->ranks);
   ipm_attr_count(xml, "start", rank->began_epoch_ns / 1000000000);
   ipm_attr_count(xml, "final", final_ns / 1000000000);
   ipm_attr_text(xml, "cookie", rank->job.cookie);
-  ipm_attr_text(xml, "code", slash ? slash + 1 : program_path(survey));
+  ipm_attr_text(xml, "code", slash ? slash + 1 : program_path(snapshot));
   ipm_xml_content(xml, rank->scheduler_job, "job");
 
   char system[sizeof rank->machine + sizeof "_Linux"];
@@ -71,30 +71,30 @@ static void write_identity(struct ipm_xml *xml, const struct ipm_survey *survey)
   ipm_xml_content(xml, rank->host, "host");
 }
 
-static void write_performance(struct ipm_xml *xml, const struct ipm_survey *survey) {
-  const struct ipm_rank *rank = survey->rank;
-  const struct ipm_region_sums *run = &survey->regions[0].sums;
+static void write_performance(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
+  const struct ipm_rank *rank = snapshot->rank;
+  const struct ipm_region_sums *run = &snapshot->regions[0].sums;
   uint64_t paused_since = ipm_get(&rank->paused_since);
-  uint64_t paused = ipm_get(&rank->paused_ticks) + (paused_since ? ipm_ticks_between(paused_since, survey->ended) : 0);
+  uint64_t paused = ipm_get(&rank->paused_ticks) + (paused_since ? ipm_growth(paused_since, snapshot->ended) : 0);
   ipm_xml_raw(xml, "<perf");
-  ipm_write_times(xml, survey, run);
-  ipm_attr_real(xml, "gflop", ipm_gflops(survey, run));
-  if (survey->state == IPM_STATE_FINISHED) ipm_attr_real(xml, "gbyte", (double)rank->peak_kib / (1 << 20));
+  ipm_write_times(xml, snapshot, run);
+  ipm_attr_real(xml, "gflop", ipm_gflops(snapshot, run));
+  if (snapshot->state == IPM_TASK_FINISHED) ipm_attr_real(xml, "gbyte", (double)rank->peak_kib / (1 << 20));
   ipm_attr_int(xml, "omp_num_threads", rank->omp_threads > 0 ? rank->omp_threads : 1);
-  ipm_attr_count(xml, "threads", survey->records[IPM_THREAD].count);
-  ipm_attr_seconds(xml, "init_s", ipm_survey_ns(survey, rank->init_ticks));
-  ipm_attr_seconds(xml, "paused_s", ipm_survey_ns(survey, paused));
-  if (survey->state == IPM_STATE_FINISHED && rank->queued_ns)
+  ipm_attr_count(xml, "threads", snapshot->records[IPM_THREAD].count);
+  ipm_attr_seconds(xml, "init_s", ipm_snapshot_ns(snapshot, rank->init_ticks));
+  ipm_attr_seconds(xml, "paused_s", ipm_snapshot_ns(snapshot, paused));
+  if (snapshot->state == IPM_TASK_FINISHED && rank->queued_ns)
     ipm_attr_seconds(xml, "queued_s", rank->queued_ns - rank->queued_before_ns);
   ipm_attr_seconds(xml, "call_cost_s", (uint64_t)(rank->call_cost_ticks * rank->ns_per_tick + 0.5));
   ipm_xml_raw(xml, "/>\n");
   ipm_write_modules(xml, run);
 
   uint64_t sent = 0, received = 0;
-  for (size_t at = 0; at < survey->records[IPM_ROW].count; at++) {
-    const struct ipm_row *row = survey->records[IPM_ROW].items[at];
-    if (row->what & IPM_SENT) sent += ipm_row_total_bytes(row);
-    if (row->what & IPM_RECEIVED) received += ipm_row_total_bytes(row);
+  for (size_t at = 0; at < snapshot->records[IPM_ROW].count; at++) {
+    const struct ipm_row *row = snapshot->records[IPM_ROW].items[at];
+    if (row->call_word & IPM_SENT) sent += ipm_row_total_bytes(row);
+    if (row->call_word & IPM_RECEIVED) received += ipm_row_total_bytes(row);
   }
   ipm_xml_raw(xml, "<switch");
   ipm_attr_count(xml, "bytes_tx", sent);
@@ -102,31 +102,31 @@ static void write_performance(struct ipm_xml *xml, const struct ipm_survey *surv
   ipm_xml_raw(xml, "/>\n");
 }
 
-static void write_circumstances(struct ipm_xml *xml, const struct ipm_survey *survey) {
+static void write_circumstances(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
   ipm_xml_raw(xml, "<cmdline");
-  ipm_attr_text(xml, "realpath", program_path(survey));
+  ipm_attr_text(xml, "realpath", program_path(snapshot));
   ipm_attr_text(xml, "md5sum", "");
-  ipm_xml_content(xml, survey->command, "cmdline");
+  ipm_xml_content(xml, snapshot->command, "cmdline");
   ipm_xml_raw(xml, "<mpi_library");
-  ipm_xml_content(xml, survey->rank->mpi_library, "mpi_library");
-  for (size_t at = 0; at < survey->records[IPM_TEXT].count; at++) {
-    const struct ipm_text *text = survey->records[IPM_TEXT].items[at];
+  ipm_xml_content(xml, snapshot->rank->mpi_library, "mpi_library");
+  for (size_t at = 0; at < snapshot->records[IPM_TEXT].count; at++) {
+    const struct ipm_text *text = snapshot->records[IPM_TEXT].items[at];
     if (text->head.id != IPM_TEXT_SETTING) continue;
     ipm_xml_raw(xml, "<env");
     ipm_xml_content(xml, text->text, "env");
   }
 }
 
-static void write_timeline(struct ipm_xml *xml, const struct ipm_survey *survey) {
+static void write_timeline(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
   static const char names[IPM_PARTS][5] = {[IPM_PART_MPI] = "mpi", [IPM_PART_IO] = "io", [IPM_PART_LBST] = "lbst"};
-  struct ipm_timeline timeline = survey->rank->timeline;
-  uint64_t wall = ipm_ticks_between(survey->rank->began, survey->ended) % (1ULL << 62);
+  struct ipm_timeline timeline = snapshot->rank->timeline;
+  uint64_t wall = ipm_growth(snapshot->rank->began, snapshot->ended) % (1ULL << 62);
   size_t last = ipm_timeline_reach(&timeline, wall);
-  for (size_t at = 0; at < survey->records[IPM_THREAD].count; at++) {
-    const struct ipm_activity *thread = survey->records[IPM_THREAD].items[at];
-    uint64_t ticks = ipm_survey_ticks_in_call(survey, thread), what = ipm_get(&thread->what);
-    if (ticks && (what & IPM_ON_MAIN))
-      ipm_timeline_add(&timeline, ipm_part_of(ipm_survey_call(survey, what)->kind), ipm_ticks_between(ticks, wall),
+  for (size_t at = 0; at < snapshot->records[IPM_THREAD].count; at++) {
+    const struct ipm_activity *thread = snapshot->records[IPM_THREAD].items[at];
+    uint64_t ticks = ipm_snapshot_ticks_in_call(snapshot, thread), call_word = ipm_get(&thread->call_word);
+    if (ticks && (call_word & IPM_ON_MAIN))
+      ipm_timeline_add(&timeline, ipm_part_of(ipm_snapshot_call(snapshot, call_word)->kind), ipm_growth(ticks, wall),
                        wall);
   }
   ipm_xml_raw(xml, "<timeline");
@@ -137,7 +137,7 @@ static void write_timeline(struct ipm_xml *xml, const struct ipm_survey *survey)
     ipm_xml_raw(xml, names[part]);
     for (size_t bin = 0; bin <= last; bin++) {
       ipm_xml_raw(xml, bin ? " " : ">");
-      ipm_xml_number(xml, (ipm_survey_ns(survey, timeline.ticks[bin][part]) + 500) / 1000, 10);
+      ipm_xml_number(xml, (ipm_snapshot_ns(snapshot, timeline.ticks[bin][part]) + 500) / 1000, 10);
     }
     ipm_xml_raw(xml, "</");
     ipm_xml_raw(xml, names[part]);
@@ -159,28 +159,29 @@ static void write_members(struct ipm_xml *xml, const struct ipm_members *members
   ipm_xml_raw(xml, "\"");
 }
 
-static void write_calls_under_way(struct ipm_xml *xml, const struct ipm_survey *survey) {
+static void write_calls_under_way(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
   const struct ipm_activity *idle_main = NULL;
-  for (size_t at = 0; survey->state != IPM_STATE_FINISHED && at < survey->records[IPM_THREAD].count; at++) {
-    const struct ipm_activity *thread = survey->records[IPM_THREAD].items[at];
-    uint64_t ticks = ipm_survey_ticks_in_call(survey, thread), where = ipm_get(&thread->where);
-    uint64_t what = ipm_get(&thread->what);
-    bool is_main = thread->head.id == survey->rank->main_thread;
+  for (size_t at = 0; snapshot->state != IPM_TASK_FINISHED && at < snapshot->records[IPM_THREAD].count; at++) {
+    const struct ipm_activity *thread = snapshot->records[IPM_THREAD].items[at];
+    uint64_t ticks = ipm_snapshot_ticks_in_call(snapshot, thread), site_word = ipm_get(&thread->site_word);
+    uint64_t call_word = ipm_get(&thread->call_word);
+    bool is_main = thread->head.id == snapshot->rank->main_thread;
     if (!ticks && is_main) idle_main = thread;
     if (!ticks) continue;
     ipm_xml_raw(xml, "<calling");
-    ipm_write_call_name(xml, "call", ipm_survey_call(survey, what));
-    ipm_write_place(xml, survey, where, what);
+    ipm_write_call_name(xml, "call", ipm_snapshot_call(snapshot, call_word));
+    ipm_write_place(xml, snapshot, site_word, call_word);
     ipm_attr_count(xml, "tid", is_main ? 0 : thread->head.id);
-    ipm_attr_seconds(xml, "seconds", ipm_survey_ns(survey, ticks));
-    if (ipm_scope_in(where) && !ipm_is_io(ipm_survey_call(survey, what)->kind))
-      write_members(xml, ipm_survey_members(survey, ipm_get(&thread->members)));
+    ipm_attr_seconds(xml, "seconds", ipm_snapshot_ns(snapshot, ticks));
+    if (ipm_object_in(site_word) && !ipm_is_io(ipm_snapshot_call(snapshot, call_word)->kind))
+      write_members(xml, ipm_snapshot_members(snapshot, ipm_get(&thread->members)));
     ipm_xml_raw(xml, "/>\n");
   }
   if (!idle_main) return;
-  uint64_t since = ipm_get(&idle_main->ended) > survey->rank->began ? ipm_get(&idle_main->ended) : survey->rank->began;
+  uint64_t since =
+      ipm_get(&idle_main->ended) > snapshot->rank->began ? ipm_get(&idle_main->ended) : snapshot->rank->began;
   ipm_xml_raw(xml, "<idle");
-  ipm_attr_seconds(xml, "seconds", ipm_survey_ns(survey, ipm_ticks_between(since, survey->ended)));
+  ipm_attr_seconds(xml, "seconds", ipm_snapshot_ns(snapshot, ipm_growth(since, snapshot->ended)));
   ipm_xml_raw(xml, "/>\n");
 }
 
@@ -192,32 +193,32 @@ static void write_loss(struct ipm_xml *xml, const char *what, uint64_t count) {
   ipm_xml_raw(xml, "/>\n");
 }
 
-static void write_losses(struct ipm_xml *xml, const struct ipm_survey *survey) {
+static void write_losses(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
   static const char folds[][5] = {"", "site", "size", "peer"};
   static const char losses[IPM_LOSSES][8] = {"stacks", "regions", "nesting", "labels", "files", "calls"};
   uint64_t folded[IPM_LENGTH(folds)] = {0};
-  for (size_t at = 0; at < survey->records[IPM_ROW].count; at++) {
-    const struct ipm_row *row = survey->records[IPM_ROW].items[at];
-    folded[ipm_fold_in(row->what)] += ipm_get(&row->count);
+  for (size_t at = 0; at < snapshot->records[IPM_ROW].count; at++) {
+    const struct ipm_row *row = snapshot->records[IPM_ROW].items[at];
+    folded[ipm_fold_in(row->call_word)] += ipm_get(&row->count);
   }
   for (size_t fold = IPM_WITHOUT_SITE; fold < IPM_LENGTH(folds); fold++) write_loss(xml, folds[fold], folded[fold]);
-  for (int loss = 0; loss < IPM_LOSSES; loss++) write_loss(xml, losses[loss], ipm_get(&survey->rank->lost[loss]));
-  write_loss(xml, "spool", survey->bytes == survey->rank->spool_stops_at);
+  for (int loss = 0; loss < IPM_LOSSES; loss++) write_loss(xml, losses[loss], ipm_get(&snapshot->rank->lost[loss]));
+  write_loss(xml, "spool", snapshot->bytes == snapshot->rank->spool_stops_at);
 }
 
-void ipm_write_profile_task(struct ipm_xml *xml, struct ipm_survey *survey, bool with_rows) {
-  write_identity(xml, survey);
-  write_performance(xml, survey);
-  write_circumstances(xml, survey);
-  ipm_write_regions(xml, survey);
-  if (with_rows) ipm_write_rows(xml, survey);
-  ipm_write_traffic(xml, survey);
-  ipm_write_files(xml, survey);
-  if (with_rows) ipm_write_sites(xml, survey);
-  write_timeline(xml, survey);
-  write_calls_under_way(xml, survey);
-  write_losses(xml, survey);
+void ipm_write_profile_task(struct ipm_xml *xml, struct ipm_snapshot *snapshot, bool with_rows) {
+  write_identity(xml, snapshot);
+  write_performance(xml, snapshot);
+  write_circumstances(xml, snapshot);
+  ipm_write_regions(xml, snapshot);
+  if (with_rows) ipm_write_rows(xml, snapshot);
+  ipm_write_traffic(xml, snapshot);
+  ipm_write_files(xml, snapshot);
+  if (with_rows) ipm_write_sites(xml, snapshot);
+  write_timeline(xml, snapshot);
+  write_calls_under_way(xml, snapshot);
+  write_losses(xml, snapshot);
   ipm_xml_raw(xml, "<internal");
-  ipm_attr_int(xml, "rank", survey->rank->rank);
+  ipm_attr_int(xml, "rank", snapshot->rank->rank);
   ipm_xml_raw(xml, " logrank=\"0\"/>\n</task>\n");
 }

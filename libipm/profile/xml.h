@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "core/base.h"
+#include "base/base.h"
 
 enum { IPM_XML_CHUNK_BYTES = 64 << 10 };
 
@@ -16,7 +16,7 @@ struct ipm_xml {
   char buffer[IPM_XML_CHUNK_BYTES];
 };
 
-IPM_SHARED void ipm_xml_flush(struct ipm_xml *xml);
+IPM_EXPORT void ipm_xml_flush(struct ipm_xml *xml);
 
 /* For bytes that do not all fit the buffer. */
 void ipm_xml_flush_through(struct ipm_xml *xml, const char *bytes, size_t length);

@@ -6,7 +6,7 @@ from mpi_jobs import BUILD, ROOT, compile_program, run_job
 
 @pytest.fixture(scope="module")
 def census(tmp_path_factory):
-    sources = [ROOT / "libipm/mpi/census.c", ROOT / "libipm/mpi/tree.c"]
+    sources = [ROOT / "libipm/modules/mpi/backend/census.c", ROOT / "libipm/modules/mpi/backend/tree.c"]
     flags = ["-D_GNU_SOURCE", "-DHOSTS_A_ROUND=2", f"-I{ROOT / 'libipm'}", f"-I{BUILD / 'generated'}", *sources]
     return compile_program(ROOT / "tests/library/programs/census.c", tmp_path_factory.mktemp("census"), flags=flags)
 

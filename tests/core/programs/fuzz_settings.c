@@ -1,8 +1,8 @@
 /* Any environment, here with NULs between its variables, gives settings that can be used. */
+#include "base/base.h"
+#include "base/settings.h"
 #include "check.h"
-#include "core/base.h"
-#include "core/records.h"
-#include "core/settings.h"
+#include "store/records.h"
 
 static bool is_absolute_or_empty(const char path[PATH_MAX]) {
   return strnlen(path, PATH_MAX) < PATH_MAX && (!path[0] || path[0] == '/');

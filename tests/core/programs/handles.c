@@ -1,5 +1,5 @@
 /* Threads add, find and free handles in one table, each against an array of its own. */
-#include "core/handles.h"
+#include "base/handles.h"
 
 #include <pthread.h>
 

@@ -1,5 +1,5 @@
 /* A map keeps every key as it grows, also for a thread that reads meanwhile, and none once it is cleared. */
-#include "core/map.h"
+#include "base/map.h"
 
 #include <pthread.h>
 

@@ -1,4 +1,4 @@
-#include "core/settings.h"
+#include "base/settings.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,22 +1,22 @@
 /* The store's start is a sound store at any later time, as it must be for a live reader or a spool that stopped
  * growing, however new rows, regions and files are mixed. Rows taken in advance waste little of it. */
 #include "check.h"
-#include "core/calls.h"
-#include "core/files.h"
-#include "core/job.h"
-#include "core/regions.h"
-#include "core/thread.h"
-#include "profile/survey.h"
+#include "profile/snapshot.h"
+#include "runtime/life_cycle.h"
+#include "runtime/regions.h"
+#include "runtime/threads.h"
+#include "store/call_table.h"
+#include "store/file_names.h"
 
 enum { BURSTS = 60, LONGEST_BURST = 300 };
 
-static struct ipm_survey survey;
+static struct ipm_snapshot snapshot;
 
 static size_t rows_before(size_t bytes) {
   ipm_this_rank->spool_stops_at = bytes;
-  CHECK(ipm_survey_open(&survey, ipm_this_rank, bytes) == NULL);
-  size_t rows = survey.records[IPM_ROW].count;
-  ipm_survey_close(&survey);
+  CHECK(ipm_snapshot_open(&snapshot, ipm_this_rank, bytes) == NULL);
+  size_t rows = snapshot.records[IPM_ROW].count;
+  ipm_snapshot_close(&snapshot);
   return rows;
 }
 
@@ -40,7 +40,7 @@ int main(void) {
     }
     size_t start = ipm_get(&ipm_this_rank->used_bytes);
     for (uint64_t left = 1 + random_below(LONGEST_BURST); left; left--)
-      ipm_table_add(table, file << 32, ipm_what(IPM_CALL_write, region, IPM_NO_PEER), ++rows, 1);
+      ipm_table_add(table, file << 32, ipm_call_word(IPM_CALL_write, region, IPM_NO_PEER), ++rows, 1);
     ends[burst] = ipm_get(&ipm_this_rank->used_bytes);
     rows_by[burst] = rows;
     row_bytes += ends[burst] - start;

@@ -1,11 +1,11 @@
 /* Books random calls in a table of IPM_TABLE_ROWS rows, and compares its rows with plain arrays. */
+#include "base/settings.h"
 #include "check.h"
-#include "core/calls.h"
-#include "core/job.h"
-#include "core/regions.h"
-#include "core/settings.h"
-#include "core/thread.h"
-#include "profile/survey.h"
+#include "profile/snapshot.h"
+#include "runtime/life_cycle.h"
+#include "runtime/regions.h"
+#include "runtime/threads.h"
+#include "store/call_table.h"
 
 enum { KINDS = 2, REGIONS = 3, PEERS = 8, SITES = 6, SIZES = 40, CALLS = 200000 };
 
@@ -34,20 +34,21 @@ static void book_one(struct ipm_table *table) {
   uint64_t kind = random_below(KINDS), region = random_below(REGIONS), site = random_below(SITES);
   int peer = (int)random_below(PEERS), size = (int)random_below(SIZES);
   uint64_t bytes = size_at(size), ticks = random_below(1000);
-  ipm_table_add(table, site, ipm_what(ids[kind], region, peer) | (kind ? 0 : IPM_SENT), bytes, ticks);
+  ipm_table_add(table, site, ipm_call_word(ids[kind], region, peer) | (kind ? 0 : IPM_SENT), bytes, ticks);
   add(&booked.by_key[kind][region][peer][site][size], (struct sums){1, bytes, ticks, ticks, ticks});
   add(&booked.by_call[kind][region], (struct sums){1, bytes, ticks, ticks, ticks});
   if (!kind) add(&booked.sent[region][peer], (struct sums){.count = 1, .bytes = bytes});
 }
 
 static void read_row(const struct ipm_row *row) {
-  int kind = ipm_call_in(row->what) == ids[1], peer = ipm_peer_in(row->what), size = 0;
-  uint32_t region = ipm_region_in(row->what), site = ipm_site_in(row->where);
+  int kind = ipm_call_in(row->call_word) == ids[1], peer = ipm_peer_in(row->call_word), size = 0;
+  uint32_t region = ipm_region_in(row->call_word), site = ipm_site_in(row->site_word);
   struct sums sums = {row->count, ipm_row_total_bytes(row), row->ticks, row->least, row->most};
-  if (row->what & IPM_SENT) add(&found.sent[region][peer], (struct sums){.count = sums.count, .bytes = sums.bytes});
+  if (row->call_word & IPM_SENT)
+    add(&found.sent[region][peer], (struct sums){.count = sums.count, .bytes = sums.bytes});
   if (!ipm_row_is_call(row)) return;
   add(&found.by_call[kind][region], sums);
-  switch (ipm_fold_in(row->what)) {
+  switch (ipm_fold_in(row->call_word)) {
     case IPM_EXACT: /* a key that has a row never loses a call to a folded one */
       while (size_at(size) != row->bytes) CHECK(++size < SIZES);
       CHECK(memcmp(&sums, &booked.by_key[kind][region][peer][site][size], sizeof sums) == 0);
@@ -65,7 +66,7 @@ static void read_row(const struct ipm_row *row) {
 
 /* Prints the worst fold. */
 int main(void) {
-  static struct ipm_survey survey;
+  static struct ipm_snapshot snapshot;
   size_t budget = ipm_job_prepare()->table_rows;
   ipm_job_describe(0, PEERS, "none");
   CHECK(ipm_job_join(&(struct ipm_identity){.hosts = 1}) == 0);
@@ -74,13 +75,13 @@ int main(void) {
   for (int call = 0; call < CALLS; call++) book_one(&ipm_thread_self()->table);
   ipm_job_end();
 
-  CHECK(ipm_survey_open(&survey, ipm_this_rank, SIZE_MAX) == NULL);
-  const struct ipm_list *rows = &survey.records[IPM_ROW];
+  CHECK(ipm_snapshot_open(&snapshot, ipm_this_rank, SIZE_MAX) == NULL);
+  const struct ipm_list *rows = &snapshot.records[IPM_ROW];
   enum ipm_fold worst = IPM_EXACT;
   for (size_t at = 0; at < rows->count; at++) {
     const struct ipm_row *row = rows->items[at];
     read_row(row);
-    if (ipm_fold_in(row->what) > worst) worst = ipm_fold_in(row->what);
+    if (ipm_fold_in(row->call_word) > worst) worst = ipm_fold_in(row->call_word);
   }
   CHECK(memcmp(found.by_call, booked.by_call, sizeof found.by_call) == 0);
   CHECK(memcmp(found.sent, booked.sent, sizeof found.sent) == 0);

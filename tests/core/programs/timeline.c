@@ -1,5 +1,5 @@
 /* However the bins widened on the way, each holds its overlap with the intervals. */
-#include "core/timeline.h"
+#include "store/timeline.h"
 
 #include "check.h"
 

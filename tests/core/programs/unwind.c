@@ -5,10 +5,10 @@
 #include <signal.h>
 
 #include "check.h"
-#include "core/job.h"
-#include "core/sites.h"
-#include "core/store.h"
-#include "profile/survey.h"
+#include "profile/snapshot.h"
+#include "runtime/life_cycle.h"
+#include "stacks/sites.h"
+#include "store/store.h"
 
 #define FRAME __attribute__((noinline, noclone)) static
 #define KEEP(pointer) __asm__ volatile("" : : "r"(pointer) : "memory") /* also forbids a tail call */
@@ -16,9 +16,9 @@
 static int walks;
 
 static const struct ipm_stack *stack_of(uint32_t site) {
-  static struct ipm_survey survey;
-  CHECK(site >= IPM_STACK_SITE && ipm_survey_open(&survey, ipm_this_rank, SIZE_MAX) == NULL);
-  return survey.records[IPM_STACK].items[site - IPM_STACK_SITE];
+  static struct ipm_snapshot snapshot;
+  CHECK(site >= IPM_STACK_SITE && ipm_snapshot_open(&snapshot, ipm_this_rank, SIZE_MAX) == NULL);
+  return snapshot.records[IPM_STACK].items[site - IPM_STACK_SITE];
 }
 
 FRAME void compare_walks(void) {

@@ -1,9 +1,9 @@
 /* Takes the backend's census of made-up hosts: each argument is the host of one rank, and "!" marks a failed spool. */
-#include "mpi/census.h"
+#include "modules/mpi/backend/census.h"
 
 #include <stdio.h>
 
-#include "mpi/tree.h"
+#include "modules/mpi/backend/tree.h"
 
 ipm_function real_functions[IPM_FUNCTION_COUNT];
 

@@ -1,0 +1,27 @@
+/* Compiler hints and two small helpers that all of the library uses. */
+#pragma once
+
+#include <errno.h>
+#include <string.h>
+
+/* Exported, for the backends or the program. A preloaded name hides the program's own, so each is long and specific. */
+#define IPM_EXPORT __attribute__((visibility("default")))
+/* A slow path of a wrapper. The compiler need keep nothing ready for an exception from it. */
+#define IPM_SLOW_PATH __attribute__((nothrow))
+#define IPM_INLINE static inline __attribute__((always_inline))
+#define IPM_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+#define IPM_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define IPM_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define IPM_LENGTH(array) (sizeof(array) / sizeof *(array))
+
+static inline void ipm_restore_errno(const int *saved) { errno = *saved; }
+
+/* The program sees the errno that it had when this block began. */
+#define IPM_KEEP_ERRNO() __attribute__((cleanup(ipm_restore_errno), unused)) const int saved_errno = errno
+
+/* Copies as much as fits, and ends it. */
+static inline void ipm_copy_text(char *to, size_t room, const char *from) {
+  size_t length = strnlen(from, room - 1);
+  memcpy(to, from, length);
+  to[length] = '\0';
+}

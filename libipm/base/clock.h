@@ -1,0 +1,43 @@
+/* Time in ticks: of the CPU's counter where that is steady, and nanoseconds elsewhere. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <time.h>
+
+#include "base/base.h"
+
+extern IPM_EXPORT bool ipm_clock_counts_cycles;
+
+static inline uint64_t ipm_clock_ns(clockid_t clock) {
+  struct timespec now;
+  clock_gettime(clock, &now);
+  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+IPM_INLINE uint64_t ipm_cycles(void) {
+#if defined(__aarch64__)
+  uint64_t cycles;
+  __asm__ volatile("mrs %0, cntvct_el0" : "=r"(cycles));
+  return cycles;
+#else
+  return __builtin_ia32_rdtsc();
+#endif
+}
+
+IPM_INLINE uint64_t ipm_ticks(void) { return ipm_clock_counts_cycles ? ipm_cycles() : ipm_clock_ns(CLOCK_MONOTONIC); }
+
+/* Counters of two cores may differ by a few ticks, and a thread may move between them. */
+IPM_INLINE uint64_t ipm_growth(uint64_t from, uint64_t to) {
+  uint64_t ticks;
+  return __builtin_expect_with_probability(__builtin_sub_overflow(to, from, &ticks), 0, 1) ? 0 : ticks;
+}
+
+/* Chooses the clock. No tick is read before. */
+void ipm_clock_start(void);
+
+/* Measured over all the time since ipm_clock_start, so each answer is better than the last. */
+double ipm_clock_ns_per_tick(void);
+
+/* The cost of timing one call. */
+double ipm_clock_pair_ticks(void);

@@ -1,0 +1,107 @@
+#include "base/settings.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/base.h"
+#include "base/paths.h"
+#include "store/records.h"
+
+enum { DEFAULT_ROWS = 16384, FEWEST_ROWS = 16, MOST_ROWS = 1 << 24 };
+
+static const char WHITE_SPACE[] = " \t\r\n";
+
+struct reader {
+  char *const *environment;
+  struct ipm_settings *settings;
+  const char *name;
+  char value[PATH_MAX + 1];
+};
+
+/* False if the variable is unset or empty. One named in capitals wins over other spellings. */
+static bool find(struct reader *reader, const char *name) {
+  const char *value = NULL;
+  size_t length = strlen(name);
+  for (char *const *variable = reader->environment; variable && *variable; variable++)
+    if (strncasecmp(*variable, name, length) == 0 && (*variable)[length] == '=' &&
+        (!value || strncmp(*variable, name, length) == 0))
+      value = *variable + length + 1;
+  if (!value) return false;
+  ipm_copy_text(reader->value, sizeof reader->value, value + strspn(value, WHITE_SPACE));
+  for (char *end = strchr(reader->value, '\0'); end > reader->value && strchr(WHITE_SPACE, end[-1]);) *--end = '\0';
+  reader->name = name;
+  return reader->value[0] != '\0';
+}
+
+static void complain(const struct reader *reader, const char *wanted, const char *fallback) {
+  char shown[41], *complaints = reader->settings->complaints;
+  ipm_copy_text(shown, sizeof shown, reader->value);
+  for (char *at = shown; *at; at++)
+    if (*at == '\n') *at = ' ';
+  size_t used = strlen(complaints);
+  snprintf(complaints + used, sizeof reader->settings->complaints - used, "%s=%s is not %s; using %s\n", reader->name,
+           shown, wanted, fallback);
+}
+
+static enum ipm_detail read_detail(struct reader *reader, const char *name, enum ipm_detail fallback) {
+  static const char words[][6] = {[IPM_NONE] = "none", [IPM_TERSE] = "terse", [IPM_FULL] = "full"};
+  if (!find(reader, name)) return fallback;
+  for (enum ipm_detail detail = IPM_NONE; detail <= IPM_FULL; detail++)
+    if (strcasecmp(reader->value, words[detail]) == 0) return detail;
+  complain(reader, "none, terse or full", words[fallback]);
+  return fallback;
+}
+
+static bool read_switch(struct reader *reader, const char *name) {
+  static const char words[][2][6] = {{"no", "yes"}, {"0", "1"}, {"off", "on"}, {"false", "true"}};
+  if (!find(reader, name)) return false;
+  for (size_t pair = 0; pair < IPM_LENGTH(words); pair++)
+    for (int is_on = 0; is_on < 2; is_on++)
+      if (strcasecmp(reader->value, words[pair][is_on]) == 0) return is_on;
+  complain(reader, "yes or no", "no");
+  return false;
+}
+
+static long read_number(struct reader *reader, const char *name, long least, long most, long fallback) {
+  if (!find(reader, name)) return fallback;
+  char *end, wanted[64], shown[24];
+  long number = strtol(reader->value, &end, 10);
+  if (!*end && number >= least && number <= most) return number;
+  snprintf(wanted, sizeof wanted, "a whole number from %ld to %ld", least, most);
+  snprintf(shown, sizeof shown, "%ld", fallback);
+  complain(reader, wanted, shown);
+  return fallback;
+}
+
+static void read_path(struct reader *reader, const char *name, char path[PATH_MAX]) {
+  if (find(reader, name) && !ipm_absolute_path(reader->value, path, PATH_MAX))
+    complain(reader, "short enough for a path", "the default");
+}
+
+void ipm_settings_parse(char *const *environment, struct ipm_settings *settings) {
+  struct reader reader = {.environment = environment, .settings = settings};
+  memset(settings, 0, sizeof *settings);
+  settings->log = read_detail(&reader, "IPM_LOG", IPM_FULL);
+  settings->report = read_detail(&reader, "IPM_REPORT", IPM_TERSE);
+  settings->disabled = read_switch(&reader, "IPM_DISABLE");
+  settings->log_by_date = read_switch(&reader, "IPM_LOG_BY_DATE");
+  settings->table_rows = read_number(&reader, "IPM_TABLE_ROWS", FEWEST_ROWS, MOST_ROWS, DEFAULT_ROWS);
+  settings->stack_depth = (int)read_number(&reader, "IPM_STACK_DEPTH", 1, IPM_MAX_FRAMES, 1);
+  read_path(&reader, "IPM_LOGDIR", settings->logdir);
+  read_path(&reader, "IPM_OUTFILE", settings->outfile);
+  read_path(&reader, "IPM_SPOOL", settings->spool);
+  if (find(&reader, "IPM_HPM")) ipm_copy_text(settings->hpm, sizeof settings->hpm, reader.value);
+}
+
+static struct ipm_settings current;
+
+const struct ipm_settings *ipm_settings_refresh(void) {
+  ipm_settings_parse(environ, &current);
+  return &current;
+}
+
+const struct ipm_settings *ipm_settings(void) { return &current; }
+
+bool ipm_is_setting(const char *variable) { return strncasecmp(variable, "IPM_", strlen("IPM_")) == 0; }

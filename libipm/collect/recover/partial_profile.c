@@ -1,0 +1,179 @@
+/* Makes a partial profile of a job's spool files, holding one rank in memory at a time. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "collect/recover/spools.h"
+#include "profile/write.h"
+
+enum standing { MISSING, DAMAGED, DEAD, ALIVE };
+enum { MOST_RANKS = 1 << 28, MOST_NOTES = 20 };
+
+struct job {
+  struct spool_files spools;
+  enum standing *standings; /* by file */
+  int ranks;
+  bool is_running;
+  uint64_t last_epoch_ns;
+  struct ipm_summary summary;
+};
+
+struct opened {
+  void *store;
+  struct ipm_snapshot snapshot;
+};
+
+static const char *open_rank(struct opened *opened, const struct spool_file *file) {
+  size_t bytes = 0;
+  opened->snapshot.memory = NULL;
+  if (!(opened->store = read_spool_file(file, &bytes))) return strerror(errno);
+  const char *fault = ipm_snapshot_open(&opened->snapshot, opened->store, bytes);
+  const struct ipm_rank *rank = opened->store;
+  if (!fault && (rank->rank != file->rank || strcmp(rank->job.cookie, file->cookie) != 0 || rank->ranks > MOST_RANKS))
+    return "its contents do not match its name";
+  return fault;
+}
+
+static void close_rank(struct opened *opened) {
+  ipm_snapshot_close(&opened->snapshot);
+  free(opened->store);
+}
+
+static void take_stock(struct job *job, struct opened *opened, const struct spool_file *file) {
+  static struct ipm_summary of_rank;
+  struct ipm_snapshot *snapshot = &opened->snapshot;
+  ipm_snapshot_total(snapshot, IPM_TASK_DEAD, 0);
+  ipm_summary_of_rank(&of_rank, snapshot);
+  ipm_summary_merge(&job->summary, &of_rank);
+  uint64_t last_ns = snapshot->rank->began_epoch_ns + snapshot->regions[0].sums.wall_ns;
+  if (last_ns > job->last_epoch_ns) job->last_epoch_ns = last_ns;
+  job->standings[file - job->spools.files] = rank_is_alive(file) ? ALIVE : DEAD;
+  job->is_running |= job->standings[file - job->spools.files] == ALIVE;
+}
+
+/* What most of the first few files say, so that one damaged file cannot turn away all the others. */
+static int agreed_ranks(struct spool_files spools, struct opened *opened) {
+  enum { ENOUGH_LEAD = 2 };
+  int ranks = 0, lead = 0;
+  for (size_t at = 0; at < spools.count && lead < ENOUGH_LEAD; at++) {
+    if (!open_rank(opened, &spools.files[at])) {
+      if (!lead) ranks = opened->snapshot.rank->ranks;
+      lead += opened->snapshot.rank->ranks == ranks ? 1 : -1;
+    }
+    close_rank(opened);
+  }
+  return ranks;
+}
+
+static void inspect_files(struct job *job, struct opened *opened) {
+  int notes = 0, last_good_rank = -1;
+  for (size_t at = 0; at < job->spools.count; at++) {
+    const struct spool_file *file = &job->spools.files[at];
+    if (file->rank == last_good_rank) continue; /* the same rank in a second folder */
+    const char *fault = open_rank(opened, file);
+    if (!fault && opened->snapshot.rank->ranks != job->ranks) fault = "it differs on the number of ranks";
+    if (fault) {
+      job->standings[at] = DAMAGED;
+      if (notes++ < MOST_NOTES) fprintf(stderr, "rank %d is left out: %s: %s\n", file->rank, file->path, fault);
+    } else {
+      take_stock(job, opened, file);
+      last_good_rank = file->rank;
+    }
+    close_rank(opened);
+  }
+}
+
+struct rank_list {
+  struct ipm_xml *xml;
+  const char *why;
+  int runs, first, end;
+};
+
+static void write_run(struct rank_list *list) {
+  char run[32];
+  if (list->first == list->end) return;
+  snprintf(run, sizeof run, list->end - list->first > 1 ? "%d-%d" : "%d", list->first, list->end - 1);
+  ipm_xml_raw(list->xml, list->runs ? "," : "<absent ranks=\"");
+  ipm_xml_raw(list->xml, run);
+  if (!list->runs) fprintf(stderr, "%s ranks: ", list->why);
+  if (list->runs <= MOST_NOTES) fprintf(stderr, "%s%s", list->runs ? "," : "", list->runs < MOST_NOTES ? run : "...");
+  list->runs++;
+}
+
+static void add_ranks(struct rank_list *list, int first, int end) {
+  if (first >= end) return;
+  if (first != list->end) {
+    write_run(list);
+    list->first = first;
+  }
+  list->end = end;
+}
+
+static void write_absent(struct ipm_xml *xml, const struct job *job, enum standing standing) {
+  struct rank_list list = {.xml = xml, .why = standing == MISSING ? "missing" : "damaged"};
+  int next_rank = 0;
+  for (size_t at = 0; at < job->spools.count && job->spools.files[at].rank < job->ranks;) {
+    int rank = job->spools.files[at].rank;
+    bool is_usable = false;
+    for (; at < job->spools.count && job->spools.files[at].rank == rank; at++) is_usable |= job->standings[at] >= DEAD;
+    if (standing == MISSING) add_ranks(&list, next_rank, rank);
+    if (standing == DAMAGED && !is_usable) add_ranks(&list, rank, rank + 1);
+    next_rank = rank + 1;
+  }
+  if (standing == MISSING) add_ranks(&list, next_rank, job->ranks);
+  write_run(&list);
+  if (!list.runs) return;
+  fputs("\n", stderr);
+  ipm_xml_raw(xml, "\"");
+  ipm_attr_text(xml, "why", list.why);
+  ipm_xml_raw(xml, "/>\n");
+}
+
+static uint64_t ticks_at(const struct ipm_rank *rank, uint64_t epoch_ns) {
+  const double latest = 0x1p61;
+  double ticks = (double)ipm_growth(rank->began_epoch_ns, epoch_ns) / rank->ns_per_tick;
+  return rank->began + (uint64_t)(ticks < latest ? ticks : latest);
+}
+
+/* In a job that still runs, nothing says when a dead rank died, so it ends with its last call. */
+static uint64_t end_of_rank(const struct job *job, enum standing standing) {
+  if (standing == ALIVE) return ipm_clock_ns(CLOCK_REALTIME);
+  return job->is_running ? 0 : job->last_epoch_ns;
+}
+
+static void print_bytes(void *receiver, const char *bytes, size_t length) {
+  if (fwrite(bytes, 1, length, receiver) != length) fail("cannot write the profile: %s", strerror(errno));
+}
+
+void write_recovered_profile(struct spool_files spools, uint64_t ended_epoch_ns) {
+  static struct job job;
+  static struct opened opened;
+  static struct ipm_xml xml;
+  job = (struct job){.spools = spools, .last_epoch_ns = ended_epoch_ns};
+  xml = (struct ipm_xml){.deliver = print_bytes, .receiver = stdout};
+  if (!(job.standings = calloc(spools.count, sizeof *job.standings))) fail("memory ran out");
+  job.ranks = agreed_ranks(spools, &opened);
+  inspect_files(&job, &opened);
+
+  bool has_head = false;
+  for (size_t at = 0; at < spools.count; at++) {
+    if (job.standings[at] < DEAD) continue;
+    if (!open_rank(&opened, &spools.files[at])) { /* a job that ends meanwhile takes its files away */
+      if (!has_head) {
+        ipm_write_profile_head(&xml, &job.summary, &opened.snapshot, true);
+        write_absent(&xml, &job, MISSING);
+        write_absent(&xml, &job, DAMAGED);
+        has_head = true;
+      }
+      ipm_snapshot_total(&opened.snapshot, job.standings[at] == ALIVE ? IPM_TASK_RUNNING : IPM_TASK_DEAD,
+                         ticks_at(opened.store, end_of_rank(&job, job.standings[at])));
+      ipm_write_profile_task(&xml, &opened.snapshot, true);
+    }
+    close_rank(&opened);
+  }
+  free(job.standings);
+  if (!has_head) fail("no spool file of job %s can be read", spools.files[0].cookie);
+  ipm_write_profile_tail(&xml);
+  ipm_xml_flush(&xml);
+  if (fflush(stdout) != 0) fail("cannot write the profile: %s", strerror(errno));
+}

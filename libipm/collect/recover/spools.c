@@ -1,0 +1,140 @@
+#include "collect/recover/spools.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/base.h"
+#include "store/spool.h"
+
+#define LARGEST_SPOOL (2LL << 30) /* above the largest store */
+
+void fail(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  fputs("ipm-recover: ", stderr);
+  vfprintf(stderr, format, arguments);
+  fputs("\n", stderr);
+  va_end(arguments);
+  exit(2);
+}
+
+static bool parse_name(const char *name, struct spool_file *file) {
+  char rank[10];
+  int length = 0;
+  sscanf(name, IPM_SPOOL_PREFIX "%31[0-9a-f-].%9[0-9]" IPM_SPOOL_SUFFIX "%n", file->cookie, rank, &length);
+  if (!length || name[length]) return false;
+  file->rank = (int)strtol(rank, NULL, 10);
+  return true;
+}
+
+static int by_job_and_rank(const void *a, const void *b) {
+  const struct spool_file *left = a, *right = b;
+  int order = strcmp(left->cookie, right->cookie); /* a cookie starts with the time */
+  return order ? order : left->rank - right->rank;
+}
+
+static void add_folder(struct spool_files *all, const char *folder) {
+  DIR *listing = opendir(folder);
+  if (!listing) fail("cannot read the spool folder %s: %s", folder, strerror(errno));
+  for (struct dirent *entry; (entry = readdir(listing));) {
+    struct spool_file file;
+    if (!parse_name(entry->d_name, &file)) continue;
+    if (!(all->count & (all->count - 1))) all->files = reallocarray(all->files, 2 * all->count + 1, sizeof file);
+    if (!all->files || asprintf(&file.path, "%s/%s", folder, entry->d_name) < 0) fail("memory ran out");
+    all->files[all->count++] = file;
+  }
+  closedir(listing);
+}
+
+struct spool_files find_spool_files(char **folders, int count) {
+  struct spool_files all = {0};
+  for (int at = 0; at < count; at++) add_folder(&all, folders[at]);
+  if (all.files) qsort(all.files, all.count, sizeof *all.files, by_job_and_rank);
+  return all;
+}
+
+void free_spool_files(struct spool_files all) {
+  for (size_t at = 0; at < all.count; at++) free(all.files[at].path);
+  free(all.files);
+}
+
+struct spool_files job_at(struct spool_files all, size_t first) {
+  struct spool_files job = {all.files + first, 1};
+  while (first + job.count < all.count && strcmp(job.files[job.count].cookie, job.files[0].cookie) == 0) job.count++;
+  return job;
+}
+
+/* An epilog runs as root in a folder that users write to, so only plain files are opened. */
+static int open_spool(const struct spool_file *file, struct stat *status) {
+  int fd = open(file->path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+  if (fd < 0) return -1;
+  if (fstat(fd, status) == 0 && S_ISREG(status->st_mode) && status->st_size <= LARGEST_SPOOL) return fd;
+  close(fd);
+  return errno = EINVAL, -1;
+}
+
+bool rank_is_alive(const struct spool_file *file) {
+  struct stat status;
+  int fd = open_spool(file, &status);
+  if (fd < 0) return false;
+  bool is_locked = flock(fd, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  close(fd);
+  return is_locked;
+}
+
+static size_t read_range(int fd, char *copy, size_t from, size_t to) {
+  for (ssize_t got; from < to && (got = pread(fd, copy + from, to - from, (off_t)from)) > 0;) from += got;
+  return from;
+}
+
+/* The header comes first and is not read again: a living rank only adds records after those that it counts. */
+void *read_spool_file(const struct spool_file *file, size_t *bytes) {
+  struct stat status;
+  struct ipm_rank header = {0};
+  int fd = open_spool(file, &status);
+  if (fd < 0) return NULL;
+  size_t got = read_range(fd, (char *)&header, 0, sizeof header), wanted = ipm_get(&header.used_bytes);
+  if (fstat(fd, &status) == 0 && wanted > (size_t)status.st_size) wanted = status.st_size;
+  /* An allocation that failed half-way leaves the file longer than its records. */
+  if (header.spool_stops_at && wanted > header.spool_stops_at) wanted = header.spool_stops_at;
+  char *copy = aligned_alloc(IPM_CELL_BYTES, (wanted / IPM_CELL_BYTES + 1) * IPM_CELL_BYTES + sizeof header);
+  if (copy) {
+    memcpy(copy, &header, got);
+    *bytes = got == sizeof header ? read_range(fd, copy, got, wanted) : got;
+  }
+  close(fd);
+  return copy;
+}
+
+static bool copy_contents(int from, int to, const struct stat *status) {
+  for (off_t done = 0; done < status->st_size;)
+    if (sendfile(to, from, &done, status->st_size - done) <= 0) return false;
+  if (geteuid() == 0 && fchown(to, status->st_uid, status->st_gid) != 0 && errno != EPERM) return false;
+  return fchmod(to, status->st_mode & 0666) == 0 && fsync(to) == 0;
+}
+
+bool move_spool_file(const struct spool_file *file, const char *folder) {
+  char path[PATH_MAX], draft[PATH_MAX];
+  struct stat status, there;
+  if (snprintf(path, sizeof path, "%s%s", folder, strrchr(file->path, '/')) >= PATH_MAX ||
+      snprintf(draft, sizeof draft, "%s/.draft.XXXXXX", folder) >= PATH_MAX)
+    return errno = ENAMETOOLONG, false;
+  int from = open_spool(file, &status);
+  if (from < 0) return errno == ENOENT; /* another gatherer on this node was first */
+  bool is_there = stat(path, &there) == 0 && there.st_dev == status.st_dev && there.st_ino == status.st_ino;
+  int to = is_there ? -1 : mkstemp(draft);
+  bool moved = to >= 0 && copy_contents(from, to, &status) && rename(draft, path) == 0;
+  IPM_KEEP_ERRNO();
+  close(from);
+  if (to >= 0) close(to), unlink(moved ? file->path : draft);
+  return moved || is_there;
+}

@@ -1,0 +1,39 @@
+/* The spool files in some folders. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "store/records.h"
+
+struct spool_file {
+  char *path;
+  char cookie[sizeof((struct ipm_identity *)0)->cookie];
+  int rank;
+};
+
+/* Sorted by job, oldest first, and then by rank. */
+struct spool_files {
+  struct spool_file *files;
+  size_t count;
+};
+
+/* Says why and exits with status 2. */
+__attribute__((noreturn, format(printf, 1, 2))) void fail(const char *format, ...);
+
+struct spool_files find_spool_files(char **folders, int count);
+void free_spool_files(struct spool_files all);
+
+/* The files of the job that starts at that place in the list. */
+struct spool_files job_at(struct spool_files all, size_t first);
+
+bool rank_is_alive(const struct spool_file *file);
+
+/* A copy of the file's bytes, to be freed; NULL, with errno, if it can't be read. */
+void *read_spool_file(const struct spool_file *file, size_t *bytes);
+
+/* Writes the job's partial profile to standard output. `ended_epoch_ns` is when the job died, or 0. */
+void write_recovered_profile(struct spool_files job, uint64_t ended_epoch_ns);
+
+/* Moves the file into another folder, which may be on another file system. */
+bool move_spool_file(const struct spool_file *file, const char *folder);

@@ -1,8 +1,0 @@
-/* The files that a rank has used, by path. */
-#pragma once
-
-#include "core/base.h"
-#include "core/records.h"
-
-/* From 1; past the limit, all further files share one id. 0 without memory. */
-IPM_SHARED uint32_t ipm_file_with_path(const char *path);

@@ -1,0 +1,128 @@
+/* The Wait and Test families.
+ *
+ * MPI overwrites a completed request's handle, and another thread may be given that handle at once. So the
+ * requests are looked up before the call, and hidden until it is known which of them completed. */
+#pragma once
+
+#include <stdlib.h>
+
+#include "modules/mpi/backend/requests.h"
+
+#pragma GCC visibility push(hidden)
+
+enum { REQUESTS_ON_STACK = 32 };
+
+/* On a request that the profile follows. */
+struct watched {
+  struct ipm_slot *slot; /* NULL once it is settled */
+  uintptr_t key;
+  ptrdiff_t index;
+};
+
+struct awaited {
+  struct watched *first, *end; /* in the order of their requests */
+  const MPI_Request *requests;
+  void *heap;
+};
+
+struct room_for_few {
+  struct watched watched[REQUESTS_ON_STACK];
+  MPI_Status statuses[REQUESTS_ON_STACK];
+};
+
+/* Room for that many watched and then statuses. Without memory it stops following the requests, and returns NULL. */
+IPM_SLOW_PATH void *room_for_many(struct ipm_table *table, int count, const MPI_Request *requests);
+
+void complete_some(struct ipm_call *call, struct awaited *awaited, int error, const int *count, const int *indices,
+                   const MPI_Status *statuses);
+IPM_SLOW_PATH void complete_despite_errors(struct ipm_table *table, struct watched *first, struct watched *end,
+                                           const MPI_Request *requests, int error, const MPI_Status *statuses);
+IPM_SLOW_PATH void stop_watching_all(const struct watched *first, const struct watched *end,
+                                     const MPI_Request *requests);
+
+#pragma GCC visibility pop
+
+IPM_INLINE bool are_few(int count, const MPI_Request *requests) { return count <= REQUESTS_ON_STACK && requests; }
+
+/* Returns the statuses to pass to MPI: the program's, or spare ones where it ignores them and some are needed.
+ * While the call lasts, its peer is whom it waits for. */
+IPM_INLINE MPI_Status *await(struct ipm_call *call, struct awaited *awaited, struct room_for_few *few, int count,
+                             const MPI_Request *requests, MPI_Status *statuses) {
+  MPI_Status *spare = few->statuses;
+  awaited->first = awaited->end = few->watched;
+  awaited->requests = requests;
+  awaited->heap = NULL;
+  if (IPM_UNLIKELY(!are_few(count, requests))) {
+    awaited->first = awaited->heap = requests ? room_for_many(&call->thread->table, count, requests) : NULL;
+    if (awaited->heap)
+      spare = (MPI_Status *)(awaited->first + count);
+    else
+      count = 0;
+  }
+  struct watched *end = awaited->first;
+  for (ptrdiff_t at = 0; at < count; at++) {
+    uintptr_t key = KEY(requests[at]);
+    struct ipm_slot *slot = ipm_handles_find(&known_requests, key);
+    if (!slot) continue;
+    ipm_slot_name(slot, IPM_SLOT_HELD);
+    end->slot = slot;
+    end->key = key;
+    end++->index = at;
+  }
+  awaited->end = end;
+  if (end == awaited->first) {
+    if (count > 0 && (uint32_t)KEY(requests[count - 1]) == call->thread->last_request >> 32)
+      ipm_call_set_peer(call, ipm_peer_in(call->thread->last_request));
+    return statuses;
+  }
+  ipm_call_set_peer(call, ipm_peer_in(((const struct ipm_row *)awaited->first->slot->object)->call_word));
+  return statuses == MPI_STATUS_IGNORE ? spare : statuses; /* the same as MPI_STATUSES_IGNORE, in every ABI */
+}
+
+/* Claims are left only where an error handler has thrown. */
+IPM_INLINE void free_awaited(struct awaited *awaited) {
+  if (IPM_UNLIKELY(awaited->first != awaited->end)) stop_watching_all(awaited->first, awaited->end, awaited->requests);
+  if (IPM_UNLIKELY(awaited->heap)) free(awaited->heap);
+}
+
+#define AWAIT(count, requests, statuses)                         \
+  struct room_for_few few;                                       \
+  __attribute__((cleanup(free_awaited))) struct awaited awaited; \
+  (statuses) = await(call, &awaited, &few, count, requests, statuses)
+
+/* A request whose handle is gone though nothing settled it has failed. */
+IPM_INLINE void stop_watching(struct ipm_table *table, const struct watched *request, const MPI_Request *requests) {
+  if (IPM_UNLIKELY(requests[request->index] == MPI_REQUEST_NULL))
+    drop_request(table, request->slot);
+  else
+    ipm_slot_name(request->slot, request->key);
+}
+
+IPM_INLINE void end_waiting(struct ipm_call *call, struct awaited *awaited) {
+  awaited->end = awaited->first;
+  ipm_call_set_peer(call, IPM_NO_PEER);
+}
+
+/* `index` is negative, as MPI_UNDEFINED is, if none completed. */
+IPM_INLINE void complete_one(struct ipm_call *call, struct awaited *awaited, int index, const MPI_Status *status) {
+  for (const struct watched *request = awaited->first; request < awaited->end; request++)
+    if (request->index == index)
+      complete_request(&call->thread->table, request->slot, request->key, status);
+    else
+      stop_watching(&call->thread->table, request, awaited->requests);
+  end_waiting(call, awaited);
+}
+
+IPM_INLINE void complete_all(struct ipm_call *call, struct awaited *awaited, int error, bool are_done,
+                             const MPI_Status *statuses) {
+  struct ipm_table *table = &call->thread->table;
+  if (IPM_UNLIKELY(error != MPI_SUCCESS))
+    complete_despite_errors(table, awaited->first, awaited->end, awaited->requests, error, statuses);
+  else
+    for (const struct watched *request = awaited->first; request < awaited->end; request++)
+      if (are_done)
+        complete_request(table, request->slot, request->key, &statuses[request->index]);
+      else
+        ipm_slot_name(request->slot, request->key);
+  end_waiting(call, awaited);
+}

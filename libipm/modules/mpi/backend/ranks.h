@@ -1,0 +1,93 @@
+/* What is known of each communicator and window: above all, the world rank of each of its ranks. */
+#pragma once
+
+#include "base/handles.h"
+#include "modules/mpi/backend/abi.h"
+#include "runtime/call.h"
+
+#pragma GCC visibility push(hidden)
+
+struct ranks {
+  int peers; /* how many a message can name: an intercommunicator's remote group */
+  int own_rank, size;
+  bool is_inter, is_world;
+  uint32_t members;
+  _Atomic int users;
+  MPI_Group group;         /* of the peers */
+  int *_Atomic neighbours; /* their number, then each one's world rank; made at first use */
+  _Atomic int world[];     /* each peer's world rank + UNTRANSLATED_BIAS, or 0 until it is first needed */
+};
+
+enum { UNTRANSLATED_BIAS = 1 - IPM_FOREIGN_PEER };
+
+extern struct ipm_handles known_comms, known_wins;
+extern struct ranks *world_ranks; /* NULL until known */
+
+/* Takes the group of all ranks of the job, and frees it at the end. */
+void ranks_start(MPI_Group world);
+void ranks_end(void);
+
+/* Only for a handle that MPI has just accepted: asking about a bad one would call the program's error handler. */
+struct ranks *learn_comm(MPI_Comm comm);
+struct ranks *learn_win(MPI_Win win);
+
+/* MPI reuses a freed handle, so what is known of it must go with it. */
+void forget_comm(MPI_Comm comm);
+void forget_win(MPI_Win win);
+
+/* For a handle that a call has just made. */
+void renew_comm(MPI_Comm comm);
+void renew_win(MPI_Win win);
+
+/* A receive from any source may outlive its communicator. */
+struct ranks *hold_ranks(struct ranks *ranks);
+void release_ranks(struct ranks *ranks);
+
+int translate_rank(struct ranks *ranks, int rank);
+
+/* The destinations of a neighbourhood collective, in the order of its blocks. */
+const int *neighbours_of(struct ranks *ranks, MPI_Comm comm, int *count);
+
+#pragma GCC visibility pop
+
+IPM_INLINE struct ranks *ranks_in(struct ipm_handles *table, uintptr_t key) {
+  struct ipm_slot *slot = ipm_handles_find(table, key);
+  return IPM_LIKELY(slot) ? slot->object : NULL;
+}
+
+IPM_INLINE struct ranks *known_comm(MPI_Comm comm) { return ranks_in(&known_comms, KEY(comm)); }
+IPM_INLINE struct ranks *known_win(MPI_Win win) { return ranks_in(&known_wins, KEY(win)); }
+
+/* Both give up rather than call anything. */
+IPM_INLINE struct ranks *cached_comm(MPI_Comm comm) {
+  if (IPM_LIKELY(comm == MPI_COMM_WORLD)) return world_ranks;
+  struct ipm_slot *slot = ipm_handles_find_first(&known_comms, KEY(comm));
+  return slot ? slot->object : NULL;
+}
+
+IPM_INLINE struct ranks *cached_win(MPI_Win win) {
+  struct ipm_slot *slot = ipm_handles_find_first(&known_wins, KEY(win));
+  return slot ? slot->object : NULL;
+}
+
+/* Takes any number, since it is also used before MPI has checked the call. */
+IPM_INLINE int rank_peer(struct ranks *ranks, int rank) {
+  if (IPM_UNLIKELY((unsigned)rank >= (unsigned)ranks->peers))
+    return rank == MPI_PROC_NULL ? IPM_NULL_PEER : IPM_NO_PEER;
+  if (IPM_LIKELY(ranks->is_world)) return rank;
+  int biased = atomic_load_explicit(&ranks->world[rank], memory_order_relaxed);
+  return IPM_LIKELY(biased) ? biased - UNTRANSLATED_BIAS : translate_rank(ranks, rank);
+}
+
+IPM_INLINE int root_peer(struct ranks *ranks, int root) {
+  return root == MPI_ROOT ? ipm_this_rank->rank : rank_peer(ranks, root);
+}
+
+IPM_INLINE bool is_root(const struct ranks *ranks, int root) {
+  return ranks->is_inter ? root == MPI_ROOT : root == ranks->own_rank;
+}
+
+IPM_INLINE void note_collective(struct ipm_call *call, const struct ranks *ranks) {
+  ipm_call_set_object(call, ranks->size);
+  ipm_set(&call->thread->now.members, ranks->members);
+}

@@ -1,0 +1,47 @@
+/* The rules for what a call sent or received. */
+#pragma once
+
+#include "modules/mpi/backend/sizes.h"
+
+#pragma GCC visibility push(hidden)
+
+void send_to_neighbours(struct ipm_call *call, struct ranks *ranks, MPI_Comm comm, struct blocks blocks);
+
+/* A matched receive names no communicator, so its probe leaves the source here for it. */
+void remember_message(MPI_Message message, struct ranks *ranks, int source, const MPI_Status *status);
+int take_message(const MPI_Message *message);
+
+#pragma GCC visibility pop
+
+#define NEED_STATUS(status) \
+  MPI_Status spare_status;  \
+  if ((status) == MPI_STATUS_IGNORE) (status) = &spare_status
+
+IPM_INLINE void mark_as_sent(struct ipm_call *call) {
+  if (ipm_peer_in(call->call_word) != IPM_NULL_PEER) call->call_word |= IPM_SENT;
+}
+
+IPM_INLINE int sender(struct ranks *ranks, int source, const MPI_Status *status) {
+  return rank_peer(ranks, source == MPI_ANY_SOURCE ? status->MPI_SOURCE : source);
+}
+
+IPM_INLINE void mark_as_received(struct ipm_call *call, struct ranks *ranks, int source, const MPI_Status *status) {
+  if (ranks && source == MPI_ANY_SOURCE) ipm_call_set_peer(call, sender(ranks, source, status));
+  if (ipm_peer_in(call->call_word) == IPM_NULL_PEER) return;
+  call->bytes = status_bytes(status);
+  call->call_word |= IPM_RECEIVED;
+}
+
+/* A Sendrecv's row is its send's, but one that hangs is mostly waiting for its source. */
+IPM_INLINE void await_source(struct ipm_call *call, struct ranks *ranks, int source) {
+  if (ranks && source != MPI_PROC_NULL) ipm_call_set_peer(call, rank_peer(ranks, source));
+}
+
+IPM_INLINE void restore_peer(struct ipm_call *call, struct ranks *ranks, int dest) {
+  if (ranks) ipm_call_set_peer(call, rank_peer(ranks, dest));
+}
+
+IPM_INLINE void record_arrival(struct ipm_call *call, struct ranks *ranks, int source, const MPI_Status *status) {
+  if (source != MPI_PROC_NULL)
+    ipm_call_add_message(call, IPM_RECEIVED, sender(ranks, source, status), status_bytes(status));
+}

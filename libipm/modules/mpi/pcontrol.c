@@ -1,0 +1,69 @@
+#include "modules/mpi/pcontrol.h"
+
+#include <strings.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "runtime/call.h"
+#include "runtime/regions.h"
+
+struct label {
+  size_t length;                /* 0 if it is none */
+  char text[IPM_MAX_LABEL + 2]; /* room to show that it was too long */
+};
+
+/* The kernel reads the mask before it looks at the invalid `how`, so this changes nothing and says whether the page
+ * can be read. Unlike process_vm_readv, no container forbids it. */
+static bool page_is_readable(uintptr_t address) {
+  enum { MASK_BYTES = 8 };
+  uintptr_t aligned = address - address % MASK_BYTES;
+  return aligned && syscall(SYS_rt_sigprocmask, -1, aligned, NULL, MASK_BYTES) == -1 && errno == EINVAL;
+}
+
+static bool looks_like_text(const struct label *label) {
+  size_t controls = 0;
+  for (size_t at = 0; at < label->length; at++) {
+    unsigned char byte = label->text[at];
+    controls += (byte < ' ' && byte != '\t' && byte != '\n') || byte == 0x7f || byte >= 0xf8;
+  }
+  return controls * 4 < label->length;
+}
+
+__attribute__((no_sanitize("address", "thread"))) static struct label read_label(struct ipm_maybe_label argument) {
+  enum { SMALLEST_PAGE = 4096 };
+  struct label label = {0};
+  size_t room = argument.longest && argument.longest <= IPM_MAX_LABEL ? argument.longest : IPM_MAX_LABEL + 1;
+  for (; label.length < room; label.length++) {
+    uintptr_t at = (uintptr_t)argument.text + label.length;
+    if ((label.length == 0 || at % SMALLEST_PAGE == 0) && !page_is_readable(at)) return (struct label){0};
+    label.text[label.length] = *(const volatile char *)at;
+    if (!label.text[label.length]) break;
+  }
+  while (argument.longest && label.length && label.text[label.length - 1] == ' ') label.text[--label.length] = '\0';
+  return looks_like_text(&label) ? label : (struct label){0};
+}
+
+static bool is_word(const struct label *label, const char *word) { return strcasecmp(label->text, word) == 0; }
+
+/* mpi_f08 and mpi4py have no way to pass a label. */
+static bool may_have_label(int level, const struct ipm_caller *caller) {
+  if (level < -1 || level > 1 || ipm_state_prepare() >= IPM_FINISHED) return false;
+  enum ipm_owner owner = ipm_trace_origin(caller).owner;
+  return owner != IPM_OWNER_FORTRAN_BINDING && owner != IPM_OWNER_INTERPRETER;
+}
+
+/* The call itself belongs to the enclosing region. */
+void ipm_pcontrol_obey(int level, const struct ipm_maybe_label arguments[2], struct ipm_caller caller) {
+  IPM_KEEP_ERRNO();
+  bool resumed = level == 1 && ipm_recording_resume();
+  struct label label = {0};
+  if (!resumed && may_have_label(level, &caller)) label = read_label(arguments[0]);
+  if (level == 0 && (is_word(&label, "enter") || is_word(&label, "exit"))) {
+    level = is_word(&label, "enter") ? 1 : -1;
+    label = read_label(arguments[1]);
+  }
+  if (level == -1) ipm_region_leave_label(label.text, label.length);
+  ipm_call_count(IPM_CALL_MPI_Pcontrol, caller);
+  if (level == 1) ipm_region_enter_label(label.text, label.length);
+  if (level == 0) ipm_recording_pause();
+}

@@ -1,0 +1,27 @@
+/* The public calls of ipm.h and of the Fortran module. */
+#include "runtime/regions.h"
+
+#pragma GCC visibility push(default)
+#include "include/ipm.h"
+#pragma GCC visibility pop
+
+static size_t c_length(const char *name) { return name ? strlen(name) : 0; }
+
+void ipm_region_begin(const char *name) { ipm_region_enter_label(name, c_length(name)); }
+void ipm_region_end(const char *name) { ipm_region_leave_label(name, c_length(name)); }
+void ipm_add_flops(double flops) { ipm_region_add_flops(flops); }
+
+/* Fortran pads a name with blanks, and passes its length last. */
+static size_t fortran_length(const char *name, size_t padded) {
+  size_t length = strnlen(name, (uint32_t)padded); /* older compilers set only 32 bits */
+  while (length && name[length - 1] == ' ') length--;
+  return length;
+}
+
+IPM_EXPORT void ipm_region_begin_(const char *name, size_t padded) {
+  ipm_region_enter_label(name, fortran_length(name, padded));
+}
+IPM_EXPORT void ipm_region_end_(const char *name, size_t padded) {
+  ipm_region_leave_label(name, fortran_length(name, padded));
+}
+IPM_EXPORT void ipm_add_flops_(const double *flops) { ipm_region_add_flops(*flops); }

@@ -1,0 +1,125 @@
+#include "runtime/threads.h"
+
+#include <pthread.h>
+
+#include "runtime/state.h"
+#include "stacks/sites.h"
+#include "store/call_table.h"
+
+IPM_THREAD_LOCAL struct ipm_thread *ipm_this_thread;
+ipm_number ipm_main_region;
+
+static pthread_key_t exit_hook;
+static struct ipm_thread *all_threads, *idle_threads;
+static bool gates_are_open;
+static uint64_t walk_seed = IPM_GOLDEN;
+static uint32_t thread_count;
+
+/* Two busy walks that share a place would push each other out for the whole run, so this many misses buy a new seed. */
+enum { MISSES_PER_SEED = 256 };
+
+static void set_gate(struct ipm_thread *thread) {
+  ipm_set(&thread->direct_bytes, gates_are_open ? ipm_sites_direct_bytes() : 0);
+  ipm_set(&thread->walk_seed, gates_are_open && thread->walks ? ipm_hash_word(walk_seed, thread->walks->seeds) : 0);
+}
+
+void ipm_threads_set_gates(bool open) {
+  gates_are_open = open;
+  for (struct ipm_thread *thread = all_threads; thread; thread = thread->next) set_gate(thread);
+}
+
+void ipm_threads_forget_walks(void) {
+  walk_seed += IPM_GOLDEN;
+  ipm_threads_set_gates(gates_are_open);
+}
+
+static void give_walk_cache(struct ipm_thread *thread) {
+  IPM_LOCKED();
+  thread->walks = ipm_pages(sizeof *thread->walks);
+  set_gate(thread);
+}
+
+static void reseed(struct ipm_thread *thread) {
+  IPM_LOCKED();
+  thread->walks->misses = 0;
+  thread->walks->seeds++;
+  set_gate(thread);
+}
+
+void ipm_thread_cache_walk(struct ipm_thread *thread, uintptr_t address, uintptr_t stack, uintptr_t frame,
+                           const struct ipm_walk *walk) {
+  if (!thread->walks) give_walk_cache(thread);
+  if (thread->walks && ++thread->walks->misses == MISSES_PER_SEED) reseed(thread);
+  uint64_t seed = ipm_get(&thread->walk_seed);
+  if (seed) ipm_walk_cache_add(thread->walks, ipm_walk_tag(seed, address, stack), frame, walk);
+}
+
+static struct ipm_thread *new_thread(void) {
+  struct ipm_table table = {0};
+  if (!ipm_table_open(&table, thread_count + 1)) return NULL;
+  struct ipm_thread *thread = ipm_store_append(sizeof *thread, table.thread);
+  if (!thread) return NULL;
+  thread_count++;
+  thread->table = table;
+  thread->bin = thread->unread_bin;
+  thread->bin_ends = UINT64_MAX;
+  thread->program_base = ipm_sites_program_base();
+  thread->next = all_threads;
+  all_threads = thread;
+  set_gate(thread);
+  ipm_store_publish(&thread->now.head, IPM_THREAD);
+  return thread;
+}
+
+static struct ipm_thread *take_thread(void) {
+  struct ipm_thread *thread = idle_threads ? idle_threads : new_thread();
+  if (!thread) return NULL;
+  idle_threads = thread->next_idle;
+  thread->region = &ipm_main_region;
+  thread->depth = thread->entries_too_deep = 0;
+  ipm_thread_does(thread, IPM_IN_PROGRAM);
+  return thread;
+}
+
+struct ipm_thread *ipm_thread_borrow(void) {
+  IPM_LOCKED();
+  return take_thread();
+}
+
+void ipm_thread_give_back(struct ipm_thread *thread) {
+  IPM_LOCKED();
+  thread->next_idle = idle_threads;
+  idle_threads = thread;
+}
+
+void ipm_thread_end_lost_call(struct ipm_thread *thread) {
+  uint64_t call_word = ipm_get(&thread->now.call_word);
+  bool was_under_way = ipm_get(&thread->now.since) > IPM_IN_CALL && ipm_state() == IPM_RECORDING;
+  ipm_thread_does(thread, IPM_IN_PROFILER);
+  if (ipm_call_table[ipm_call_in(call_word)].traits & IPM_COMPLETES) call_word = ipm_with_peer(call_word, IPM_NO_PEER);
+  if (was_under_way) ipm_table_add(&thread->table, ipm_get(&thread->now.site_word), call_word, 0, 0);
+  ipm_thread_does(thread, IPM_IN_PROGRAM);
+}
+
+static void thread_ends(void *state) {
+  struct ipm_thread *thread = state;
+  ipm_thread_end_lost_call(thread);
+  if (thread->on_main) return;
+  ipm_this_thread = NULL;
+  ipm_thread_give_back(thread);
+}
+
+bool ipm_threads_start(void) { return pthread_key_create(&exit_hook, thread_ends) == 0; }
+
+static void adopt_thread(void) {
+  IPM_LOCKED();
+  if (!ipm_this_thread) ipm_this_thread = take_thread();
+}
+
+struct ipm_thread *ipm_thread_self(void) {
+  if (IPM_LIKELY(ipm_this_thread)) return ipm_this_thread;
+  IPM_KEEP_ERRNO();
+  adopt_thread();
+  pthread_setspecific(exit_hook, ipm_this_thread);
+  return ipm_this_thread;
+}

@@ -1,0 +1,171 @@
+#include "store/row_table.h"
+
+#include <sys/mman.h>
+
+#include "store/call_table.h"
+
+enum { FIRST_INDEX_BITS = 10, SLOTS_PER_ROW = 4 };
+_Static_assert(sizeof(struct ipm_row) == IPM_CELL_BYTES, "rows appended in turn form an array");
+
+struct key {
+  uint64_t site_word, call_word, bytes; /* `bytes` is 0 where the row sums them */
+};
+
+/* A key may get a row at a given fold while fewer rows than this are in use. The last fold is never refused. */
+static size_t room_at_fold[IPM_WITHOUT_PEER];
+static ipm_number budgeted_rows;
+
+static uint32_t first_index[1 << FIRST_INDEX_BITS]; /* the first thread's, so that a rank can always start */
+
+void ipm_table_set_budget(size_t rows) {
+  room_at_fold[IPM_EXACT] = rows / 4 * 3;
+  room_at_fold[IPM_WITHOUT_SITE] = rows / 16 * 13;
+  room_at_fold[IPM_WITHOUT_SIZE] = rows / 16 * 15; /* leaves the last fold room in the index */
+}
+
+static bool give_index(struct ipm_table *table, int bits) {
+  bool is_first = table->thread == 1 && bits == FIRST_INDEX_BITS;
+  uint32_t *offsets = is_first ? first_index : ipm_pages(sizeof *offsets << bits);
+  if (!offsets) return false;
+  table->offsets = offsets;
+  table->mask = (1U << bits) - 1;
+
+  return true;
+}
+
+bool ipm_table_open(struct ipm_table *table, uint32_t thread) {
+  table->thread = thread;
+  table->store = ipm_record_at(0);
+  return give_index(table, FIRST_INDEX_BITS);
+}
+
+static struct key key_of(const struct ipm_row *row) {
+  return (struct key){row->site_word, row->call_word, ipm_sums_bytes(row->call_word) ? 0 : ipm_get(&row->bytes)};
+}
+
+/* The key's slot, or the free one where it belongs. */
+IPM_INLINE uint32_t *slot_of(const struct ipm_table *table, struct key key) {
+  uint32_t at = ipm_table_home(key.site_word, key.call_word, key.bytes) & table->mask;
+  for (; table->offsets[at]; at = (at + ipm_table_step(key.site_word, key.call_word, key.bytes)) & table->mask) {
+    struct key found = key_of(ipm_table_row(table, table->offsets[at]));
+    if (found.site_word == key.site_word && found.call_word == key.call_word && found.bytes == key.bytes) break;
+  }
+  return &table->offsets[at];
+}
+
+static void double_index(struct ipm_table *table) {
+  struct ipm_table old = *table;
+  if (!give_index(table, __builtin_popcount(old.mask) + 1)) return;
+  for (size_t at = 0; at <= old.mask; at++)
+    if (old.offsets[at]) *slot_of(table, key_of(ipm_table_row(table, old.offsets[at]))) = old.offsets[at];
+  if (old.offsets != first_index) munmap(old.offsets, (old.mask + 1UL) * sizeof *old.offsets);
+}
+
+static bool is_detail(struct key key) {
+  return ipm_fold_in(key.call_word) != IPM_WITHOUT_PEER && !(key.call_word & IPM_TOTALS_ONLY);
+}
+
+/* A handler that jumps away between these steps leaves at worst an empty row, which readers skip. */
+static struct ipm_row *fill_spare(struct ipm_table *table, struct key key) {
+  struct ipm_row *row = table->spare++;
+  table->rows++;
+  if (is_detail(key)) atomic_fetch_add_explicit(&budgeted_rows, 1, memory_order_relaxed);
+  atomic_signal_fence(memory_order_seq_cst);
+  row->site_word = key.site_word;
+  row->call_word = key.call_word;
+  ipm_set(&row->bytes, key.bytes);
+  ipm_set(&row->least, UINT64_MAX);
+  ipm_store_publish(&row->head, IPM_ROW);
+  atomic_signal_fence(memory_order_seq_cst);
+  *slot_of(table, key) = (char *)row - table->store;
+  return row;
+}
+
+static bool has_spare(const struct ipm_table *table) {
+  return table->spare != table->spares_end && ipm_store_may_hold_row(table->spare);
+}
+
+/* Needs the lock. Batches grow only while they are used up, so few spares go to waste. */
+static bool take_spares(struct ipm_table *table) {
+  table->batch = table->spare == table->spares_end && ipm_store_stays_put() ? table->batch + 1 : 1;
+  table->spare = table->spares_end = ipm_store_append(sizeof *table->spare, table->thread);
+  if (!table->spare) return false;
+  for (table->spares_end++; table->spares_end < table->spare + table->batch; table->spares_end++)
+    if (!ipm_store_append(sizeof *table->spare, table->thread)) break;
+  return true;
+}
+
+/* Taking the lock costs two system calls, so most new rows are spares. */
+static struct ipm_row *new_row(struct ipm_table *table, struct key key) {
+  bool is_crowded = table->rows > table->mask / SLOTS_PER_ROW;
+  if (!is_crowded && has_spare(table)) return fill_spare(table, key);
+  IPM_LOCKED();
+  if (is_crowded) double_index(table);
+  /* An index that cannot grow keeps half of its slots for the rows that hold totals. */
+  if (table->rows >= (is_detail(key) ? table->mask / 2 : table->mask)) return NULL;
+  return has_spare(table) || take_spares(table) ? fill_spare(table, key) : NULL;
+}
+
+IPM_INLINE bool add(struct ipm_table *table, struct key key, bool may_be_new, uint64_t bytes, uint64_t ticks) {
+  uint32_t offset = *slot_of(table, key);
+  if (!offset && !may_be_new) return false;
+  struct ipm_row *row = offset ? ipm_table_row(table, offset) : new_row(table, key);
+  if (!row) return false;
+  if (ipm_sums_bytes(key.call_word)) ipm_add(&row->bytes, bytes);
+  ipm_row_add(row, ticks);
+  return true;
+}
+
+static void add_totals(struct ipm_table *table, uint64_t site_word, uint64_t call_word, uint64_t bytes,
+                       uint64_t ticks) {
+  if (!add(table, (struct key){site_word, call_word, 0}, true, bytes, ticks)) ipm_note_loss(IPM_LOST_CALLS);
+}
+
+void ipm_table_add_message(struct ipm_table *table, uint64_t direction, uint32_t region, int peer, uint64_t bytes) {
+  add_totals(table, 0, ipm_call_word(0, region, peer) | direction | IPM_TOTALS_ONLY, bytes, 0);
+}
+
+static bool add_at_fold(struct ipm_table *table, enum ipm_fold fold, struct key key, uint64_t ticks) {
+  uint64_t bytes = key.bytes;
+  if (fold >= IPM_WITHOUT_SITE) key.site_word -= ipm_site_in(key.site_word);
+  if (fold >= IPM_WITHOUT_SIZE) {
+    key.site_word += bytes ? 64 - __builtin_clzll(bytes) : 0;
+    key.bytes = 0;
+  }
+  key.call_word |= (uint64_t)fold << IPM_FOLD_SHIFT;
+  return add(table, key, ipm_get(&budgeted_rows) < room_at_fold[fold], bytes, ticks);
+}
+
+__attribute__((noinline)) static void add_new_key(struct ipm_table *table, uint64_t site_word, uint64_t call_word,
+                                                  uint64_t bytes, uint64_t ticks) {
+  for (enum ipm_fold fold = IPM_EXACT; fold < IPM_WITHOUT_PEER; fold++)
+    if (add_at_fold(table, fold, (struct key){site_word, call_word, bytes}, ticks)) return;
+
+  /* Traffic and the files' totals need the peer and the file, so they now get rows of their own. */
+  uint64_t direction = call_word & (IPM_SENT | IPM_RECEIVED);
+  uint32_t call = ipm_call_in(call_word), file = ipm_is_io(ipm_call_table[call].kind) ? ipm_object_in(site_word) : 0;
+  if (direction) ipm_table_add_message(table, direction, ipm_region_in(call_word), ipm_peer_in(call_word), bytes);
+  if (file)
+    add_totals(table, (uint64_t)file << 32, ipm_call_word(call, 0, IPM_NO_PEER) | IPM_TOTALS_ONLY, bytes, ticks);
+  uint64_t bare = ipm_with_peer(call_word - direction, IPM_NO_PEER) | (uint64_t)IPM_WITHOUT_PEER << IPM_FOLD_SHIFT;
+  add_totals(table, 0, bare, bytes, ticks);
+}
+
+void ipm_table_add_slowly(struct ipm_table *table, uint64_t site_word, uint64_t call_word, uint64_t bytes,
+                          uint64_t ticks) {
+  uint32_t offset = *slot_of(table, (struct key){site_word, call_word, bytes});
+  if (offset)
+    ipm_row_add(ipm_table_row(table, offset), ticks);
+  else
+    add_new_key(table, site_word, call_word, bytes, ticks);
+}
+
+struct ipm_row *ipm_table_new_request(void) {
+  IPM_LOCKED();
+  struct ipm_row *record = ipm_store_append(sizeof *record, 0);
+  if (record)
+    ipm_store_publish(&record->head, IPM_REQUEST);
+  else
+    ipm_note_loss(IPM_LOST_CALLS);
+  return record;
+}

@@ -1,0 +1,67 @@
+/* One thread's table: a hash index over its rows, which lie in the store. All threads draw on one budget of rows. */
+#pragma once
+
+#include "base/map.h"
+#include "store/store.h"
+
+struct ipm_table {
+  uint32_t *offsets; /* of rows in the store; 0 marks a free slot, and at least three in four are free */
+  char *store;
+  uint32_t mask, thread;
+  size_t rows;
+  struct ipm_row *spare, *spares_end; /* in the store, and not yet published */
+  size_t batch;                       /* how many spares it last asked for */
+};
+
+/* How many rows may keep their detail. */
+void ipm_table_set_budget(size_t rows);
+
+bool ipm_table_open(struct ipm_table *table, uint32_t thread);
+
+/* Books a call whose row is not in its first slot; a new one gets as much detail as the budget leaves. */
+IPM_EXPORT IPM_SLOW_PATH void ipm_table_add_slowly(struct ipm_table *table, uint64_t site_word, uint64_t call_word,
+                                                   uint64_t bytes, uint64_t ticks);
+
+/* Books a message, IPM_SENT or IPM_RECEIVED, that no call's row stands for. */
+IPM_EXPORT void ipm_table_add_message(struct ipm_table *table, uint64_t direction, uint32_t region, int peer,
+                                      uint64_t bytes);
+
+/* A record for a call that waits for its size, or NULL. It belongs to no table, and is used again and again. */
+IPM_EXPORT IPM_SLOW_PATH struct ipm_row *ipm_table_new_request(void);
+
+/* Neighbouring sizes have neighbouring slots, so a site that sends thousands of them stays in the cache. Keys
+ * that collide part at once, each by its own step. */
+IPM_INLINE uint32_t ipm_table_home(uint64_t site_word, uint64_t call_word, uint64_t bytes) {
+  return ((site_word + call_word) * IPM_GOLDEN >> 40) + bytes;
+}
+
+IPM_INLINE uint32_t ipm_table_step(uint64_t site_word, uint64_t call_word, uint64_t bytes) {
+  return ipm_hash_word(ipm_hash_word(site_word * IPM_GOLDEN, call_word), bytes) | 1;
+}
+
+IPM_INLINE struct ipm_row *ipm_table_row(const struct ipm_table *table, uint32_t offset) {
+  return (struct ipm_row *)(table->store + offset);
+}
+
+IPM_INLINE const uint32_t *ipm_table_first_slot(const struct ipm_table *table, uint64_t site_word, uint64_t call_word,
+                                                uint64_t bytes) {
+  return &table->offsets[ipm_table_home(site_word, call_word, bytes) & table->mask];
+}
+
+IPM_INLINE void ipm_row_add(struct ipm_row *row, uint64_t ticks) {
+  if (IPM_UNLIKELY(ticks < ipm_own(&row->least))) ipm_set(&row->least, ticks);
+  if (IPM_UNLIKELY(ticks > ipm_own(&row->most))) ipm_set(&row->most, ticks);
+  ipm_add(&row->ticks, ticks);
+  ipm_add(&row->count, 1);
+}
+
+IPM_INLINE void ipm_table_add(struct ipm_table *table, uint64_t site_word, uint64_t call_word, uint64_t bytes,
+                              uint64_t ticks) {
+  /* A free slot leads to the store's header, which matches no key. */
+  struct ipm_row *row = ipm_table_row(table, *ipm_table_first_slot(table, site_word, call_word, bytes));
+  if (IPM_LIKELY(row->site_word == site_word) && IPM_LIKELY(row->call_word == call_word) &&
+      IPM_LIKELY(ipm_own(&row->bytes) == bytes))
+    ipm_row_add(row, ticks);
+  else
+    ipm_table_add_slowly(table, site_word, call_word, bytes, ticks);
+}
