@@ -1,6 +1,6 @@
 # make            builds into build/, for each MPI that is installed
 # make demo       profiles an example
-# make test       runs the tests; PYTEST_FLAGS='-k ring' picks some
+# make test       runs the tests, on all CPUs; PYTEST_FLAGS='-k ring' picks some
 # make test-slow  runs the tests that download packages or take long: other MPIs, installing
 # make lint       runs the formatters, linters and type checker
 # make bench      runs the benchmarks; PEER=/path/to/profiler.so measures that tool too
@@ -71,7 +71,7 @@ run-demo: all
 	$(BUILD)/bin/ipm run -o $(BUILD)/demo -- $(DEMO_MPIEXEC) -n 2 $(BUILD)/bin/halo
 
 run-test: all $(TOOLS_READY)
-	env -u MAKEFLAGS -u MAKELEVEL IPM_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest $(PYTEST_FLAGS)
+	env -u MAKEFLAGS -u MAKELEVEL IPM_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -n auto $(PYTEST_FLAGS)
 
 test-slow:
 	@$(MAKE) test PYTEST_FLAGS="-m slow $(PYTEST_FLAGS)"

@@ -1,3 +1,27 @@
 """Fixtures for every folder of tests."""
 
+import tempfile
+
+import pytest
+
 pytest_plugins = ["browser"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_cores():
+    """Open MPI would bind every job to the same first cores, and its waiting ranks would keep them."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OMPI_MCA_hwloc_base_binding_policy", "none")
+        patch.setenv("OMPI_MCA_mpi_yield_when_idle", "1")
+        yield
+
+
+@pytest.fixture(autouse=True)
+def own_temporary_folder(monkeypatch):
+    """Jobs share nothing through /tmp: `ipm run` looks there, and Open MPI's launchers race for a folder in it.
+
+    The path is short, since sockets are made in it.
+    """
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        monkeypatch.setenv("TMPDIR", folder)
+        yield

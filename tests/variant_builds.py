@@ -3,9 +3,9 @@
 import functools
 import os
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+from locks import locked
 from mpi_jobs import BUILD, ROOT
 
 SANITIZE = "-O0 -g1 -fno-sanitize-recover=all -fsanitize="
@@ -29,14 +29,13 @@ class Variant:
         """`target` is "library", or a path in the variant's folder."""
         goal = target if target == "library" else self.folder / target
         settings = [f"BUILD={self.folder}", f"CC={self.compiler}", f"CFLAGS={self.flags}", "MPICC=mpicc.mpich"]
-        check(["make", "-C", ROOT, f"-j{os.cpu_count()}", *settings, goal])
+        with locked(self.folder):
+            check(["make", "-C", ROOT, f"-j{os.cpu_count()}", *settings, goal])
         return goal
 
     def library(self):
-        """With the backend for MPICH. One file takes most of the time, so all variants are compiled side by side."""
-        with ThreadPoolExecutor() as pool:
-            builds = {variant: pool.submit(variant.make, "library") for variant in (ASAN, TSAN, AARCH64)}
-        builds[self].result()
+        """With the backend for MPICH."""
+        self.make("library")
         return self.folder / "lib" / "libipm.so"
 
     def compile(self, output, *words):

@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+from locks import locked
 from mpi_jobs import BUILD, IPM, ROOT, only_profile, run
 from ring_job import PROGRAMS, RING, check_ring
 
@@ -22,9 +23,10 @@ def installed_mpi(name):
     if name == "impi" and platform.machine() != "x86_64":
         pytest.skip("Intel MPI exists only for x86-64")
     prefix = BUILD / "mpis" / name
-    if not (prefix / "bin" / "mpicc").exists():
-        subprocess.run([sys.executable, "-m", "venv", prefix], check=True)
-        subprocess.run([prefix / "bin" / "pip", "install", "--quiet", *WHEELS[name], "mpi4py"], check=True)
+    with locked(prefix):
+        if not (prefix / "bin" / "mpicc").exists():
+            subprocess.run([sys.executable, "-m", "venv", prefix], check=True)
+            subprocess.run([prefix / "bin" / "pip", "install", "--quiet", *WHEELS[name], "mpi4py"], check=True)
     return prefix.resolve()
 
 

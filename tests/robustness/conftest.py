@@ -33,8 +33,6 @@ def program(tmp_path_factory, shared_library):
 
 
 @pytest.fixture(autouse=True)
-def contained(monkeypatch, tmp_path_factory):
-    """Keeps the profile's last resort, and what a killed MPI leaves, out of /tmp."""
-    monkeypatch.setenv("TMPDIR", str(tmp_path_factory.mktemp("tmp")))
+def no_grace(monkeypatch):
     for name, value in NO_GRACE.items():
         monkeypatch.setenv(name, value)
