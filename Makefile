@@ -79,13 +79,23 @@ test-slow:
 C_FILES = $(shell find libipm examples bench report tests -name '*.[ch]' -o -name '*.cpp')
 SHELL_FILES = $(shell grep -rlI '^.!/bin/sh' .ci scripts libipm examples bench)
 
-run-lint: $(TOOLS_READY) tidy-library tidy-programs
+run-lint: $(TOOLS_READY) lint-scripts tidy-library tidy-programs
 	@$(MAKE) --silent library BUILD=$(BUILD)/lint WERROR=-Werror > /dev/null
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m ruff format --check
 	$(PYTHON) -m mypy
 	@clang-format --dry-run --Werror $(C_FILES)
 	shellcheck $(SHELL_FILES)
+
+# Node serves only to check the scripts of the HTML pages. `npx biome check --write` formats them.
+.PHONY: lint-scripts
+lint-scripts: node_modules/.ready
+	node_modules/.bin/biome ci --error-on-warnings
+	node_modules/.bin/tsc
+
+node_modules/.ready: package.json package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
 
 # All C and C++ outside the library, through the compiler's warnings and clang-tidy's.
 # GCC takes MPICH's MPI_STATUSES_IGNORE for an array that is too short.

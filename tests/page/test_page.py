@@ -196,7 +196,7 @@ def test_many_ranks_keep_their_map_and_their_outlier(page_of, profile_of):
     count, size = np.random.default_rng(1).integers(1, 10**6, (2, len(source)))
     dense = Traffic(np.full(len(source), NO_REGION), source, dest, count, 10**6 + size)
     page = page_of(dataclasses.replace(profile, sent=dense))
-    expect(visit(page, "Traffic")).to_contain_text(re.compile("joins 4 ranks a side.*all-to-all"))
+    expect(visit(page, "Traffic")).to_contain_text(re.compile("joins 4 ranks per side.*all-to-all"))
     expect(visit(page, "Ranks").locator("svg title", has_text="Rank 7 on")).to_contain_text("CALC 9.00 s")
 
 

@@ -1,16 +1,15 @@
 """What every HTML page shares: templates, and inlined styles and scripts."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 import jinja2
 from markupsafe import Markup
 
-FOLDER = Path(__file__).parent
+from ipm.views.html.modules import FOLDER, import_map
 
 
 def asset(name: str) -> Markup:
-    """One of our own style sheets or scripts, to be inlined as it is."""
+    """One of our own style sheets, to be inlined as it is."""
     return Markup((FOLDER / name).read_text(encoding="utf-8"))
 
 
@@ -23,7 +22,7 @@ def render(template: str, filters: dict[str, Callable[..., object]] | None = Non
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["asset"] = asset
+    environment.globals.update(asset=asset, import_map=import_map)
     environment.filters.update(filters or {})
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     return environment.get_template(template).render(context)

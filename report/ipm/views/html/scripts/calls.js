@@ -1,59 +1,64 @@
-// Calls and call sites.
+import { bar } from "./bars.js";
+import { card, empty, html, note, notInTerse } from "./elements.js";
+import { formatBytes, formatCount, formatPercent, formatSeconds } from "./format.js";
+import { greatest, rowsOf } from "./rows.js";
+import { numbers, onRank, table, words } from "./table.js";
 
-function costColumns(data, region, rows) {
+/** @typedef {Record<"count" | "bytes" | "seconds" | "wait" | "most" | "mostRank", number>} Cost */
+/** @typedef {Cost & {call: string, part: string}} Call */
+/** @typedef {Call & Record<"place" | "path" | "via" | "caller", string>} Site */
+
+/** @type {Column<Call>} */
+const CALL = { title: "Call", value: (row) => row.call, cell: (row) => row.call, style: "name" };
+
+/** @type {(rows: Call[], region: Region, job: Job) => Column<Call>[]} */
+function costColumns(rows, region, job) {
   const longest = greatest(rows.map((row) => row.seconds));
-  const wait = (row) => (row.part === "mpi" && !data.isTerse ? row.wait : null);
-  const share = (row) => row.seconds / (region.wall * region.ranks);
-  const drawn = (row) =>
-    bar({ [row.part]: row.seconds - wait(row), wait: wait(row) }, longest, formatPercent(share(row)));
+  const wait = (/** @type {Call} */ row) => (row.part === "mpi" && !job.isTerse ? row.wait : 0);
+  const share = (/** @type {Call} */ row) => row.seconds / (region.wall * region.ranks);
+  const pieces = (/** @type {Call} */ row) => ({ [row.part]: row.seconds - wait(row), wait: wait(row) });
   return [
     numbers("Count", "count", formatCount),
     numbers("Mean size", (row) => row.bytes / row.count || null, formatBytes),
-    numbers("Time a call", (row) => row.seconds / row.count, formatSeconds),
-    numbers("Time a rank", (row) => row.seconds / region.ranks, formatSeconds),
+    numbers("Time per call", (row) => row.seconds / row.count, formatSeconds),
+    numbers("Time per rank", (row) => row.seconds / region.ranks, formatSeconds),
     numbers("Waiting", (row) => wait(row) / region.ranks || null, formatSeconds),
-    { ...numbers("Most", "most"), cell: (row) => onRank(formatSeconds(row.most), row.mostRank) },
+    onRank("Most", "most", formatSeconds),
     numbers("Share", share, formatPercent),
-    { title: "", cell: drawn },
+    { title: "", cell: (row) => bar(pieces(row), longest, formatPercent(share(row))) },
   ];
 }
 
-const callColumn = { ...words("Call", "call"), style: "name" };
-
-function callTable(data, region, rows, total) {
-  const [count, ...costs] = costColumns(data, region, rows);
-  const bytes = numbers("Bytes", (row) => row.bytes || null, formatBytes);
-  return table(rows, [callColumn, count, bytes, ...costs], { first: 10, total, noun: "call" });
+/** @type {(rows: Call[], total: number, region: Region, job: Job) => Child} */
+export function callTable(rows, total, region, job) {
+  const [count, ...costs] = costColumns(rows, region, job);
+  const options = { first: 10, total, noun: "call" };
+  return table(rows, [CALL, count, numbers("Bytes", (row) => row.bytes || null, formatBytes), ...costs], options);
 }
 
-function siteTable(data, region) {
-  const { sites } = region.detail;
+/** @type {Draw<Table<Site>>} */
+function siteTable(sites, region, job) {
   const rows = rowsOf(sites);
-  if (data.isTerse) return tersely("call sites");
+  if (job.isTerse) return notInTerse("call sites");
   if (!rows.length)
-    return empty(data.isIpm2 ? "Logs of IPM 2 and earlier have no call sites." : "No call site was recorded here.");
-  const place = words("Site", "place", (row) => html("code", { title: row.path }, row.place));
-  const below = (row) =>
-    [row.via && `via ${row.via}`, row.caller && `called from ${row.caller}`].filter(Boolean).join("; ");
-  return table(rows, [place, callColumn, ...costColumns(data, region, rows)], {
+    return empty(job.isIpm2 ? "Logs of IPM 2 and earlier have no call sites." : "No call site was recorded here.");
+  const place = words("Site", "place", (/** @type {Site} */ row) => html("code", { title: row.path }, row.place));
+  return table(rows, [place, CALL, ...costColumns(rows, region, job)], {
     total: sites.total,
     noun: "site",
-    below,
+    below: (row) => [row.via && `via ${row.via}`, row.caller && `called from ${row.caller}`].filter(Boolean).join("; "),
   });
 }
 
-function callsView(data, region) {
-  const { calls } = region.detail;
+/** @type {Draw<{calls: Table<Call>, sites: Table<Site>}>} */
+export function draw({ calls, sites }, region, job) {
   if (!calls.total) return card("Calls", empty("No MPI or I/O call was made here."));
+  const meaning = note(
+    "Counts and bytes are sums over ranks. “Most” is the rank that spent longest, and “Share” is of the region's time.",
+    job.hasThreads && " Calls of all threads count, so shares may add up to more than the main thread's time in calls.",
+  );
   return [
-    card(
-      "Calls",
-      note(
-        "Counts and bytes are sums over ranks. “Most” is the rank that spent longest, and “Share” is of the region's time.",
-        data.hasThreads && " Calls of all threads count, so shares may add up to more than MPI, IO and LBST.",
-      ),
-      callTable(data, region, rowsOf(calls), calls.total),
-    ),
-    card("Call sites", siteTable(data, region)),
+    card("Calls", meaning, callTable(rowsOf(calls), calls.total, region, job)),
+    card("Call sites", siteTable(sites, region, job)),
   ];
 }

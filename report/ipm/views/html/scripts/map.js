@@ -1,195 +1,190 @@
 // The map of who sends to whom, on a canvas, with zoom.
 
-const MAP_SHADES = [
+import { controls, html, refill } from "./elements.js";
+import { counted, formatBytes, formatLarge } from "./format.js";
+import { greatest, listOf } from "./rows.js";
+
+/** @typedef {{size: number, block: number, gap: number[], bytes: number[], count: number[]}} Matrix */
+/** @typedef {{bytes: number, count: number}} Amount */
+/** @typedef {{row: number, column: number, span: number}} Area a square of cells */
+/** @typedef {{join: number, squares: Map<number, Amount>}} Squares each of `join` cells per side */
+
+const SHADES = [
   [196, 218, 236],
   [96, 154, 202],
   [38, 98, 156],
   [20, 56, 104],
 ];
 const MEASURES = { bytes: formatBytes, count: formatLarge.tick };
-const MAP = { left: 58, top: 42, side: 512, width: 584, height: 562, sharpness: 2, mostSpots: 256, leastSpan: 4 };
+const MAP = { left: 58, top: 42, side: 512, width: 584, height: 562, sharpness: 2, mostSquares: 256, leastSpan: 4 };
 
-function readCells({ size, block, gap, bytes, count }) {
-  const side = Math.ceil(size / block);
+/** From pale to dark, for a share of 0 to 1. @param {number} share */
+function shade(share) {
+  const at = Math.min(Math.max(share, 0), 1) * (SHADES.length - 1);
+  const low = Math.min(Math.floor(at), SHADES.length - 2);
+  return `rgb(${SHADES[low].map((value, channel) => Math.round(value + (SHADES[low + 1][channel] - value) * (at - low)))})`;
+}
+
+/** Joins the cells of an area into squares large enough to see. @type {(matrix: Matrix, area: Area) => Squares} */
+function squaresIn({ size, block, gap, bytes, count }, { row, column, span }) {
+  const [side, join] = [Math.ceil(size / block), Math.ceil(span / MAP.mostSquares)];
+  /** @type {Squares["squares"]} */
+  const squares = new Map();
   let position = 0;
-  const cells = gap.map((step, at) => {
+  for (const [at, step] of gap.entries()) {
     position += step;
-    return { row: Math.floor(position / side), column: position % side, bytes: bytes[at], count: count[at] };
-  });
-  return { side, cells };
-}
-
-// The cells in the window, joined into squares of `join` cells a side so that each is large enough to see.
-function spotsIn(cells, { row, column, span }) {
-  const join = Math.ceil(span / MAP.mostSpots);
-  const spots = new Map();
-  for (const cell of cells) {
-    const [down, across] = [cell.row - row, cell.column - column];
+    const [down, across] = [Math.floor(position / side) - row, (position % side) - column];
     if (down < 0 || across < 0 || down >= span || across >= span) continue;
-    const key = Math.floor(down / join) * MAP.mostSpots + Math.floor(across / join);
-    if (!spots.has(key)) spots.set(key, { bytes: 0, count: 0 });
-    spots.get(key).bytes += cell.bytes;
-    spots.get(key).count += cell.count;
+    const key = Math.floor(down / join) * MAP.mostSquares + Math.floor(across / join);
+    const before = squares.get(key) ?? { bytes: 0, count: 0 };
+    squares.set(key, { bytes: before.bytes + bytes[at], count: before.count + count[at] });
   }
-  return { join, spots };
+  return { join, squares };
 }
 
-// Paints on a logarithmic scale, and returns its two ends.
-function paintSpots(context, { join, spots }, span, measure) {
-  const values = [...spots.values()].map((spot) => spot[measure]);
+/** Paints on a logarithmic scale, and returns its two ends.
+ * @type {(context: CanvasRenderingContext2D, shown: Squares, span: number, measure: keyof Amount) => number[]} */
+function paintSquares(context, { join, squares }, span, measure) {
+  const values = [...squares.values()].map((square) => square[measure]);
   const most = Math.max(greatest(values), 1);
   const least = values.reduce((low, value) => Math.min(low, Math.max(value, 1)), most / 10);
-  const edge = (spot) => Math.round(Math.min((spot * join) / span, 1) * MAP.side);
+  const edge = (/** @type {number} */ square) => Math.round(Math.min((square * join) / span, 1) * MAP.side);
   const gap = span <= 64 ? 1 : 0;
-  for (const [key, spot] of spots) {
-    const [down, across] = [Math.floor(key / MAP.mostSpots), key % MAP.mostSpots];
+  for (const [key, square] of squares) {
+    const [down, across] = [Math.floor(key / MAP.mostSquares), key % MAP.mostSquares];
     const [x, y] = [MAP.left + edge(across), MAP.top + edge(down)];
     const [width, height] = [edge(across + 1) - edge(across) - gap, edge(down + 1) - edge(down) - gap];
-    const darkness = Math.log(spot[measure] / least) / Math.log(most / least);
-    context.fillStyle = shade(MAP_SHADES, darkness);
+    const darkness = Math.log(square[measure] / least) / Math.log(most / least);
+    context.fillStyle = shade(darkness);
     context.fillRect(x, y, width, height);
     context.fillStyle = darkness > 0.4 ? "#fff" : "#1c2530";
-    if (span <= 8) context.fillText(MEASURES[measure](spot[measure]), x + width / 2, y + height / 2);
+    if (span <= 8) context.fillText(MEASURES[measure](square[measure]), x + width / 2, y + height / 2);
   }
   return [least, most];
 }
 
+/** @type {(context: CanvasRenderingContext2D, area: Area, block: number, noun: string) => void} */
 function paintAxes(context, { row, column, span }, block, noun) {
   const stride = 2 ** Math.max(Math.ceil(Math.log2(span / 8)), 0);
-  const ticks = (first) =>
-    Array.from({ length: Math.ceil(span / stride) + 1 }, (_, at) => (Math.ceil(first / stride) + at) * stride)
+  const ticks = (/** @type {number} */ first) =>
+    listOf(Math.ceil(span / stride) + 1, (at) => (Math.ceil(first / stride) + at) * stride)
       .filter((cell) => cell < first + span)
       .map((cell) => [cell * block, ((cell - first + 0.5) / span) * MAP.side]);
   Object.assign(context, { fillStyle: "#586574", strokeStyle: "#b9c2cd", textAlign: "right" });
   context.strokeRect(MAP.left - 0.5, MAP.top - 0.5, MAP.side + 1, MAP.side + 1);
-  for (const [label, at] of ticks(row)) context.fillText(label, MAP.left - 6, MAP.top + at);
+  for (const [label, at] of ticks(row)) context.fillText(`${label}`, MAP.left - 6, MAP.top + at);
   context.textAlign = "center";
-  for (const [label, at] of ticks(column)) context.fillText(label, MAP.left + at, MAP.top - 10);
+  for (const [label, at] of ticks(column)) context.fillText(`${label}`, MAP.left + at, MAP.top - 10);
   context.fillStyle = "#1c2530";
   context.fillText(`Receiving ${noun}`, MAP.left + MAP.side / 2, 9);
   context.rotate(-Math.PI / 2);
   context.fillText(`Sending ${noun}`, -MAP.top - MAP.side / 2, 8);
 }
 
-class TrafficMap {
-  // `nameOf` turns the number of a rank or node into words.
-  constructor(map, noun, nameOf) {
-    Object.assign(this, readCells(map), { size: map.size, block: map.block, noun, nameOf, measure: "bytes" });
-    this.canvas = html("canvas", {
-      width: MAP.width * MAP.sharpness,
-      height: MAP.height * MAP.sharpness,
-      tabindex: 0,
-      role: "img",
-      "aria-label": `Traffic from ${noun} to ${noun}. Plus and minus zoom; the arrow keys move.`,
-      onclick: (event) => this.zoom(event.shiftKey ? 4 : 1 / 4, this.pointedAt(event)),
-      onmousemove: (event) => this.describe(this.pointedAt(event)),
-      onkeydown: (event) => this.press(event),
-    });
-    this.scale = html("div");
-    this.readout = html("p", { class: "readout", "aria-live": "polite" });
-    this.element = html("div", { class: "map" }, this.controls(), this.canvas, this.scale, this.readout);
+export class TrafficMap {
+  scale = html("div", { class: "ramp" });
+  readout = html("p", { class: "readout", "aria-live": "polite" });
+  measure = html("select", { "aria-label": "Shade by" }, new Option("Bytes", "bytes"), new Option("Messages", "count"));
+  area = { row: 0, column: 0, span: 0 };
+  /** @type {Squares} */
+  shown = { join: 1, squares: new Map() };
+
+  /** @param {Matrix} matrix @param {string} noun @param {(index: number) => string} nameOf names a rank or node */
+  constructor(matrix, noun, nameOf) {
+    this.matrix = matrix;
+    this.noun = noun;
+    this.nameOf = nameOf;
+    this.side = Math.ceil(matrix.size / matrix.block);
+    const size = { width: MAP.width * MAP.sharpness, height: MAP.height * MAP.sharpness };
+    const label = `Traffic from ${noun} to ${noun}. Plus and minus zoom; the arrow keys move.`;
+    this.canvas = html("canvas", { ...size, tabindex: 0, role: "img", "aria-label": label });
+    this.canvas.onclick = (event) => this.zoom(event.shiftKey ? 4 : 1 / 4, this.pointedAt(event));
+    this.canvas.onmousemove = (event) => this.describe(this.pointedAt(event));
+    this.canvas.onkeydown = (event) => this.press(event);
+    this.measure.onchange = () => this.paint();
+    const buttons = this.side > MAP.leastSpan && [
+      html("button", { onclick: () => this.zoom(1 / 2) }, "Zoom in"),
+      html("button", { onclick: () => this.zoom(2) }, "Zoom out"),
+      html("button", { onclick: () => this.show(0, 0, this.side) }, "Whole map"),
+    ];
+    this.element = html(
+      "div",
+      { class: "map" },
+      controls(buttons, this.measure),
+      this.canvas,
+      this.scale,
+      this.readout,
+    );
     this.show(0, 0, this.side);
   }
 
-  controls() {
-    const measure = (event) => {
-      this.measure = event.target.value;
-      this.paint();
-    };
-    return html(
-      "div",
-      { class: "controls" },
-      this.side > MAP.leastSpan && [
-        html("button", { onclick: () => this.zoom(1 / 2) }, "Zoom in"),
-        html("button", { onclick: () => this.zoom(2) }, "Zoom out"),
-        html("button", { onclick: () => this.show(0, 0, this.side) }, "Whole map"),
-      ],
-      html(
-        "select",
-        { "aria-label": "Shade by", onchange: measure },
-        html("option", { value: "bytes" }, "Bytes"),
-        html("option", { value: "count" }, "Messages"),
-      ),
-    );
-  }
-
-  show(row, column, wanted) {
-    const span = Math.min(Math.max(Math.round(wanted), MAP.leastSpan), this.side);
-    const inside = (first) => Math.min(Math.max(Math.round(first), 0), this.side - span);
-    this.window = { row: inside(row), column: inside(column), span };
-    this.shown = spotsIn(this.cells, this.window);
+  /** @param {number} row @param {number} column @param {number} wantedSpan */
+  show(row, column, wantedSpan) {
+    const span = Math.min(Math.max(Math.round(wantedSpan), MAP.leastSpan), this.side);
+    const [top, left] = [row, column].map((first) => Math.min(Math.max(Math.round(first), 0), this.side - span));
+    this.area = { row: top, column: left, span };
+    this.shown = squaresIn(this.matrix, this.area);
     this.paint();
+    const range = `From ${this.range(top, span)} to ${this.range(left, span)}. Point at a square to read it. `;
     const keys = "Click or press + to zoom in, − to zoom out, and the arrow keys to move.";
-    refill(
-      this.readout,
-      `From ${this.range(this.window.row, span)} to ${this.range(this.window.column, span)}. `,
-      "Point at a square to read it. ",
-      this.side > MAP.leastSpan && keys,
-    );
+    refill(this.readout, range, this.side > MAP.leastSpan && keys);
   }
 
-  // The cell under the pointer, or else the middle, stays where it is.
-  zoom(factor, [down, across] = [0.5, 0.5]) {
-    const { row, column, span } = this.window;
+  /** The cell under the pointer, or else the middle, stays where it is. @param {number} factor */
+  zoom(factor, pointer = [0.5, 0.5]) {
+    const [{ row, column, span }, [down, across]] = [this.area, pointer];
     const next = Math.max(span * factor, MAP.leastSpan);
     this.show(row + down * (span - next), column + across * (span - next), next);
   }
 
+  /** @param {KeyboardEvent} event */
   press(event) {
-    const { row, column, span } = this.window;
-    const move = (down, across) => () => this.show(row + (down * span) / 4, column + (across * span) / 4, span);
-    const zoomIn = () => this.zoom(1 / 2);
-    const action = {
-      "+": zoomIn,
-      "=": zoomIn,
-      "-": () => this.zoom(2),
-      ArrowUp: move(-1, 0),
-      ArrowDown: move(1, 0),
-      ArrowLeft: move(0, -1),
-      ArrowRight: move(0, 1),
-    }[event.key];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    const { row, column, span } = this.area;
+    const factor = { "+": 1 / 2, "=": 1 / 2, "-": 2 }[event.key];
+    const down = { ArrowUp: -1, ArrowDown: 1 }[event.key] ?? 0;
+    const across = { ArrowLeft: -1, ArrowRight: 1 }[event.key] ?? 0;
+    if (!(factor || down || across) || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    action();
+    if (factor) this.zoom(factor);
+    else this.show(row + (down * span) / 4, column + (across * span) / 4, span);
   }
 
+  /** How far down and across the map the pointer is, from 0 to 1. @param {MouseEvent} event */
   pointedAt(event) {
     const scale = MAP.width / this.canvas.clientWidth;
-    return [event.offsetY * scale - MAP.top, event.offsetX * scale - MAP.left].map((pixels) =>
-      Math.min(Math.max(pixels / MAP.side, 0), 0.9999),
-    );
+    const position = [event.offsetY * scale - MAP.top, event.offsetX * scale - MAP.left];
+    return position.map((pixels) => Math.min(Math.max(pixels / MAP.side, 0), 0.9999));
   }
 
+  /** @param {number} cell @param {number} cells */
   range(cell, cells) {
-    const [first, last] = [cell * this.block, Math.min((cell + cells) * this.block, this.size) - 1];
+    const { block, size } = this.matrix;
+    const [first, last] = [cell * block, Math.min((cell + cells) * block, size) - 1];
     return first === last ? this.nameOf(first) : `${this.noun}s ${first}–${last}`;
   }
 
-  describe(shares) {
-    const { join, spots } = this.shown;
-    const { row, column, span } = this.window;
-    const [down, across] = shares.map((share) => Math.floor((share * span) / join));
-    const spot = spots.get(down * MAP.mostSpots + across);
-    const traffic = spot
-      ? `${formatBytes(spot.bytes)} in ${counted(Number(spot.count.toPrecision(3)), "message")}`
-      : "nothing";
-    this.readout.textContent = `From ${this.range(row + down * join, join)} to ${this.range(column + across * join, join)}: ${traffic}`;
+  /** @param {number[]} pointer */
+  describe(pointer) {
+    const [{ join, squares }, { row, column, span }] = [this.shown, this.area];
+    const [down, across] = pointer.map((share) => Math.floor((share * span) / join));
+    const sent = squares.get(down * MAP.mostSquares + across);
+    const traffic = sent && `${formatBytes(sent.bytes)} in ${counted(Number(sent.count.toPrecision(3)), "message")}`;
+    const [from, to] = [row + down * join, column + across * join].map((cell) => this.range(cell, join));
+    this.readout.textContent = `From ${from} to ${to}: ${traffic ?? "nothing"}`;
   }
 
   paint() {
-    const context = this.canvas.getContext("2d");
+    const context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+    const measure = /** @type {keyof Amount} */ (this.measure.value);
     context.setTransform(MAP.sharpness, 0, 0, MAP.sharpness, 0, 0);
     context.clearRect(0, 0, MAP.width, MAP.height);
     const font = `12px ${getComputedStyle(document.body).fontFamily}`;
     Object.assign(context, { font, textAlign: "center", textBaseline: "middle" });
-    const ends = paintSpots(context, this.shown, this.window.span, this.measure);
-    paintAxes(context, this.window, this.block, this.noun);
-    const [least, most] = ends.map(MEASURES[this.measure]);
-    const joined = this.shown.join * this.block;
-    const square = joined > 1 ? `a square of ${joined} × ${joined} ${this.noun}s` : `a pair of ${this.noun}s`;
-    refill(
-      this.scale,
-      ramp(MAP_SHADES, least, `${most}${this.measure === "bytes" ? "" : " messages"} ${square}, on a log scale`),
-    );
+    const [least, most] = paintSquares(context, this.shown, this.area.span, measure).map(MEASURES[measure]);
+    paintAxes(context, this.area, this.matrix.block, this.noun);
+    const joined = this.shown.join * this.matrix.block;
+    const square = joined > 1 ? `square of ${joined} × ${joined} ${this.noun}s` : `pair of ${this.noun}s`;
+    const ramp = html("span", { style: `background:linear-gradient(to right,${SHADES.map((rgb) => `rgb(${rgb})`)})` });
+    refill(this.scale, least, ramp, `${most}${measure === "bytes" ? "" : " messages"} per ${square}, on a log scale`);
   }
 }

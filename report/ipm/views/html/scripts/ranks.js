@@ -1,91 +1,73 @@
-// Balance across ranks and hosts.
+import { describeParts, legend, PART_NAMES, piecesOf, swatch } from "./bars.js";
+import { columnChart } from "./chart.js";
+import { card, note, switcher } from "./elements.js";
+import { formatCount, formatNumber, formatSeconds } from "./format.js";
+import { compare, rowsOf } from "./rows.js";
+import { MOST_RANK_ROWS, numbers, partColumns, spreadColumns, table, thinningNote, words } from "./table.js";
 
-const MOST_RANK_ROWS = 16;
+/** @typedef {Times & {rank: number, host: string}} Rank */
+/** @typedef {Times & {ranks: number, host: string}} Host */
+/** @typedef {Record<string, Spread | null>} Spreads */
 
-function spreadColumns(format, ranks) {
-  const end = (title, key) => ({
-    ...numbers(title, key, format),
-    cell: (row) => onRank(format(row[key]), row[`${key}Rank`]),
-  });
-  const quantiles = [
-    numbers("5th percentile", "low", format),
-    numbers("Median", "median", format),
-    numbers("95th percentile", "high", format),
-  ];
-  return [
-    end("Least", "least"),
-    ...(ranks > MOST_RANK_ROWS ? quantiles : []),
-    end("Most", "most"),
-    numbers("Mean", "mean", format),
-  ];
-}
-
-function spreadTable(spread, ranks) {
-  const rows = Object.entries({ ...PART_NAMES, wall: "Wall time", cpu: "CPU time" })
-    .filter(([kind]) => spread[kind]?.most > 0)
-    .map(([kind, name]) => ({ kind, name, ...spread[kind] }));
-  return table(
-    rows,
-    [
-      words("Part", "name", (row) => [swatch(row.kind), row.name]),
-      ...spreadColumns(formatSeconds, ranks),
-      numbers(
-        "Most / mean",
-        (row) => row.most / row.mean,
-        (value) => formatNumber(value),
-      ),
-    ],
-    { sortable: false },
+/** @type {(spreads: Spreads, ranks: number) => Child} */
+function spreadTable(spreads, ranks) {
+  const rows = Object.entries({ ...PART_NAMES, wall: "Wall time", cpu: "CPU time" }).flatMap(([style, name]) =>
+    spreads[style]?.most ? { style, name, ...spreads[style] } : [],
   );
-}
-
-function rankTable(rows) {
-  return table(rows, [numbers("Rank", "rank", String), words("Host", "host"), ...partColumns(rows)], {
-    first: MOST_RANK_ROWS,
-    noun: "rank",
-  });
-}
-
-const work = (row) => row.calc + row.io;
-const sorted = (rows, order) => [...rows].sort(order);
-const busiestFirst = (rows) => sorted(rows, (one, other) => work(other) - work(one));
-
-function rankChart(rows, xTitle) {
-  const [busiest] = busiestFirst(rows);
-  const slot = (row) => ({
-    label: String(row.rank),
-    values: pieces(row),
-    flag: row === busiest && `rank ${row.rank} is the busiest`,
-    description: `Rank ${row.rank} on ${row.host}: ${describeParts(row)}`,
-  });
-  return columnChart(rows, slot, { xTitle, yTitle: "Time", format: formatSeconds.tick });
-}
-
-function byRank(ranks) {
-  const rows = rowsOf(ranks);
-  const byHost = sorted(rows, (one, other) => compare(one.host, other.host));
-  if (ranks.total <= MOST_RANK_ROWS) return [legend(PART_NAMES), rankTable(byHost)];
-  const thinned = thinning(ranks, "column is the busiest");
-  return [
-    thinned,
-    switcher({
-      "In rank order": () => rankChart(rows, "Rank"),
-      "Busiest first": () => rankChart(busiestFirst(rows), "Rank, by CALC + IO"),
-      "By host": () => rankChart(byHost, "Rank, by host"),
-      ...(thinned ? {} : { Table: () => rankTable(byHost) }),
-    }),
-    legend(PART_NAMES),
+  /** @type {Column<(typeof rows)[0]>[]} */
+  const columns = [
+    { title: "Part", cell: (row) => [swatch(row.style), row.name], style: "text" },
+    ...spreadColumns(formatSeconds, ranks),
+    numbers("Most / mean", (row) => row.most / row.mean, formatNumber),
   ];
+  return table(rows, columns, { sortable: false });
 }
 
+/** @param {Rank[]} rows */
+function rankTable(rows) {
+  const options = { first: MOST_RANK_ROWS, noun: "rank" };
+  return table(rows, [numbers("Rank", "rank", String), words("Host", "host"), ...partColumns(rows)], options);
+}
+
+/** @param {Table<Host>} hosts */
 function hostTable(hosts) {
   const rows = rowsOf(hosts);
-  const columns = [words("Host", "host"), numbers("Ranks", "ranks", formatCount), ...partColumns(rows)];
-  return table(rows, columns, { first: 8, total: hosts.total, noun: "host" });
+  const options = { first: 8, total: hosts.total, noun: "host" };
+  return table(rows, [words("Host", "host"), numbers("Ranks", "ranks", formatCount), ...partColumns(rows)], options);
 }
 
-function ranksView(data, region) {
-  const { ranks, spread, outliers, hosts } = region.detail.balance;
+/** @param {Rank[]} rows */
+const busiestFirst = (rows) => rows.toSorted((one, other) => other.calc + other.io - (one.calc + one.io));
+
+/** @type {(rows: Rank[], xTitle: string) => Child} */
+function rankChart(rows, xTitle) {
+  const [busiest] = busiestFirst(rows);
+  const stacks = rows.map((row) => ({
+    label: String(row.rank),
+    pieces: piecesOf(row),
+    flag: row === busiest ? `rank ${row.rank} is the busiest` : "",
+    description: `Rank ${row.rank} on ${row.host}: ${describeParts(row)}`,
+  }));
+  return columnChart(stacks, { xTitle, yTitle: "Time", format: formatSeconds.tick });
+}
+
+/** @param {Table<Rank>} ranks */
+function byRank(ranks) {
+  const rows = rowsOf(ranks);
+  const byHost = rows.toSorted((one, other) => compare(one.host, other.host));
+  if (ranks.total <= MOST_RANK_ROWS) return [legend(PART_NAMES), rankTable(byHost)];
+  const thinned = thinningNote(ranks, "column is the busiest");
+  const choices = switcher({
+    "In rank order": () => rankChart(rows, "Rank"),
+    "Busiest first": () => rankChart(busiestFirst(rows), "Rank, by CALC + IO"),
+    "By host": () => rankChart(byHost, "Rank, by host"),
+    ...(thinned ? {} : { Table: () => rankTable(byHost) }),
+  });
+  return [thinned, choices, legend(PART_NAMES)];
+}
+
+/** @type {Draw<{balance: {ranks: Table<Rank>, outliers: Table<Rank>, hosts: Table<Host>, spread: Spreads}}>} */
+export function draw({ balance: { ranks, outliers, hosts, spread } }) {
   return [
     card("Time by rank", byRank(ranks)),
     ranks.total > 1 && card("Spread across ranks", spreadTable(spread, ranks.total)),

@@ -1,40 +1,86 @@
-// Sortable tables.
+// Sortable tables, and the columns that several views have.
 
-// The data holds tables by column.
-function rowsOf({ columns }) {
-  const entries = Object.entries(columns);
-  return entries[0][1].map((_, at) => Object.fromEntries(entries.map(([name, values]) => [name, values[at]])));
-}
+import { PARTS, partsBar } from "./bars.js";
+import { code, html, note, refill } from "./elements.js";
+import { counted, formatCount, formatSeconds } from "./format.js";
+import { compare, greatest } from "./rows.js";
 
-// A column sorts by `value` and shows `cell`. `pick` is a row's key, or a function of the row.
-function numbers(title, pick, format) {
-  const value = typeof pick === "string" ? (row) => row[pick] : pick;
+const DEEPEST_INDENT = 10;
+export const MOST_RANK_ROWS = 16;
+
+/** @template Row @param {string} title @param {KeyOf<Row, Maybe> | ((row: Row) => Maybe)} pick @param {Format} format
+ * @returns {Column<Row>} */
+export function numbers(title, pick, format) {
+  const value = typeof pick === "function" ? pick : (/** @type {Row} */ row) => /** @type {Maybe} */ (row[pick]);
   return { title, value, cell: (row) => format(value(row)) };
 }
 
-const words = (title, key, cell = (row) => row[key]) => ({ title, value: (row) => row[key], cell, style: "text" });
-const picture = (title, cell) => ({ title, cell, style: "text wide" });
-const onRank = (text, rank) => [text, html("small", {}, ` rank ${rank}`)];
+/** @type {<Row>(title: string, key: KeyOf<Row, string>, cell?: (row: Row) => Child) => Column<Row>} */
+export function words(title, key, cell) {
+  return { title, value: (row) => `${row[key]}`, cell: cell ?? ((row) => `${row[key]}`), style: "text" };
+}
 
-function partColumns(rows) {
-  const longest = greatest(rows.map((row) => row.wall));
-  return [
-    ...Object.entries(PART_NAMES).map(([kind, name]) => numbers(name, kind, formatSeconds)),
-    picture("Parts", (row) => partsBar(row, longest)),
+/** @type {<Row>(title: string, cell: (row: Row) => Child) => Column<Row>} */
+export const picture = (title, cell) => ({ title, cell, style: "text wide" });
+
+/** The least or the greatest value, and its rank. @template {"least" | "most"} End
+ * @param {string} title @param {End} end @param {Format} format @returns {Column<Record<End | `${End}Rank`, number>>} */
+export function onRank(title, end, format) {
+  return {
+    title,
+    value: (row) => row[end],
+    cell: (row) => [format(row[end]), html("small", {}, ` rank ${row[`${end}Rank`]}`)],
+  };
+}
+
+/** @type {(format: Format, ranks: number) => Column<Spread>[]} */
+export function spreadColumns(format, ranks) {
+  /** @type {Column<Spread>[]} */
+  const quantiles = [
+    numbers("5th percentile", "low", format),
+    numbers("Median", "median", format),
+    numbers("95th percentile", "high", format),
   ];
+  const [least, most] = [onRank("Least", "least", format), onRank("Most", "most", format)];
+  return [least, ...(ranks > MOST_RANK_ROWS ? quantiles : []), most, numbers("Mean", "mean", format)];
 }
 
-function compare(one, other) {
-  return typeof one === "string" ? one.localeCompare(other, "en", { numeric: true }) : (one || 0) - (other || 0);
+/** @type {(rows: Times[]) => Column<Times>[]} */
+export function partColumns(rows) {
+  const longest = greatest(rows.map((row) => row.wall));
+  const times = PARTS.map(([part, name]) => numbers(name, (/** @type {Times} */ row) => row[part], formatSeconds));
+  return [...times, picture("Parts", (row) => partsBar(row, longest))];
 }
 
-// Shows the `first` rows until asked for all. `total` counts those that the page does not hold too.
-// `below` may give a row a second line, as wide as the table.
-function table(rows, columns, { first = 15, total = rows.length, noun = "row", sortable = true, chosen, below } = {}) {
+/** Regions as a tree, each linked to its own form of `view`. @type {(view: string) => Column<Region>} */
+export function regionColumn(view) {
+  const cell = (/** @type {Region} */ row) =>
+    html(
+      "div",
+      { class: "label", title: row.name, style: `padding-left:${12 * Math.min(row.depth, DEEPEST_INDENT)}px` },
+      row.hasViews ? html("a", { href: `#${view}/${row.id}` }, row.label) : row.label,
+      row.open && row.depth > 0 && html("small", {}, " never left"),
+    );
+  return { title: "Region", cell, style: "text" };
+}
+
+/** Says so where a chart has only one rank of each group. @type {(ranks: Table<{rank: number}>, what: string) => Child} */
+export function thinningNote({ columns, total }, what) {
+  const kept = columns.rank.length;
+  return kept < total && note(`Each ${what} of ${Math.ceil(total / kept)} consecutive ranks.`);
+}
+
+/**
+ * Shows the `first` rows until asked for all. `below` may give a row a second line, as wide as the table.
+ * @template Row @param {Row[]} rows @param {Column<NoInfer<Row>>[]} columns
+ * @param {{first?: number, total?: number, noun?: string, sortable?: boolean, chosen?: Region, below?: (row: Row) => Child}} options
+ */
+export function table(rows, columns, { first = 15, total = 0, noun = "row", sortable = true, chosen, below } = {}) {
   const body = html("tbody");
   let ordered = rows;
   let shown = first;
 
+  /** @param {Row} row */
   function lines(row) {
     const cells = columns.map((column) => html("td", { class: column.style }, column.cell(row)));
     const second = below?.(row);
@@ -46,20 +92,21 @@ function table(rows, columns, { first = 15, total = rows.length, noun = "row", s
 
   const draw = () => refill(body, ordered.slice(0, shown).map(lines));
 
-  function sortBy(column, header) {
+  /** @type {(value: (row: Row) => string | Maybe, header: Element) => void} */
+  function sortBy(value, header) {
     const before = header.getAttribute("aria-sort");
-    const ascending = before ? before === "descending" : typeof column.value(rows[0]) === "string";
-    for (const other of header.parentNode.children) other.removeAttribute("aria-sort");
+    const ascending = before ? before === "descending" : typeof value(rows[0]) === "string";
+    for (const other of headers) other.removeAttribute("aria-sort");
     header.setAttribute("aria-sort", ascending ? "ascending" : "descending");
-    ordered = [...rows].sort((one, other) => (ascending ? 1 : -1) * compare(column.value(one), column.value(other)));
+    ordered = rows.toSorted((one, other) => (ascending ? 1 : -1) * compare(value(one), value(other)));
     draw();
   }
 
-  function heading(column) {
-    const sort = (event) => sortBy(column, event.currentTarget.parentNode);
-    const title = sortable && column.value ? html("button", { onclick: sort }, column.title) : column.title;
-    return html("th", { class: column.style, scope: "col" }, title);
-  }
+  /** @type {Element[]} */
+  const headers = columns.map(({ title, value, style }, at) => {
+    const button = sortable && value && html("button", { onclick: () => sortBy(value, headers[at]) }, title);
+    return html("th", { class: style, scope: "col" }, button || title);
+  });
 
   function showAll() {
     shown = rows.length;
@@ -67,19 +114,13 @@ function table(rows, columns, { first = 15, total = rows.length, noun = "row", s
     draw();
   }
 
-  const more = note(
-    `${formatCount(first)} of ${counted(rows.length, noun)} shown. `,
-    html("button", { class: "more", onclick: showAll }, "Show all"),
-  );
+  const button = html("button", { class: "more", onclick: showAll }, "Show all");
+  const more = note(`${formatCount(first)} of ${counted(rows.length, noun)} shown. `, button);
+  const kept = `The page keeps the top ${formatCount(rows.length)} of ${counted(total, noun)}; `;
   draw();
   return [
-    html("div", { class: "scroll" }, html("table", {}, html("thead", {}, html("tr", {}, columns.map(heading))), body)),
+    html("div", { class: "scroll" }, html("table", {}, html("thead", {}, html("tr", {}, headers)), body)),
     rows.length > first && more,
-    total > rows.length &&
-      note(
-        `The page keeps the top ${formatCount(rows.length)} of ${counted(total, noun)}; `,
-        code("ipm export"),
-        " has the full tables.",
-      ),
+    total > rows.length && note(kept, code("ipm export"), " has the full tables."),
   ];
 }

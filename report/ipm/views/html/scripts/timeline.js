@@ -1,68 +1,55 @@
-// How the four parts moved over the run.
+import { legend, PARTS } from "./bars.js";
+import { chart, linearAxis, MARGIN, slotAxis, stackedColumns, WIDE } from "./chart.js";
+import { card, empty, note } from "./elements.js";
+import { formatPercent, formatSeconds } from "./format.js";
+import { rowsOf } from "./rows.js";
+import { thinningNote } from "./table.js";
 
-const TIMELINE_PARTS = { calc: "CALC", io: "IO", mpi: "MPI", lbst: "LBST" };
+/** @typedef {Table<Pieces>} Shares each part's share of each bin */
+/** @typedef {{step: number, end: number, mean: Shares, ranks: Table<{rank: number}>, strips: Shares[]}} Timeline */
 
-function timeAxis(timeline) {
-  return linearAxis("Time since MPI started", timeline.end, formatSeconds.tick, 10);
-}
+const NAMES = Object.fromEntries(PARTS.filter(([part]) => part !== "wait"));
 
-// The bins of one line of shares, as columns. The last ends with the run.
-function binsOf(timeline, shares) {
-  return rowsOf(shares).map((values, bin) => {
-    const [from, to] = [bin * timeline.step, Math.min((bin + 1) * timeline.step, timeline.end)];
-    const parts = Object.entries(TIMELINE_PARTS).map(([kind, name]) => `${name} ${formatPercent(values[kind])}`);
-    return { from, to, values, description: `${formatSeconds(from)} to ${formatSeconds(to)}: ${parts.join(", ")}` };
+/** @param {Timeline} timeline */
+const timeAxis = ({ end }) => linearAxis("Time since MPI started", end, formatSeconds.tick, 10);
+
+/** A column per bin. The last ends with the run. @param {Timeline} timeline @param {Shares} shares */
+function bins({ step, end }, shares, whose = "") {
+  const columns = rowsOf(shares).map((pieces, bin) => {
+    const [from, to] = [bin * step, Math.min((bin + 1) * step, end)];
+    const parts = Object.entries(NAMES).map(([part, name]) => `${name} ${formatPercent(pieces[part])}`);
+    return {
+      from,
+      to,
+      pieces,
+      description: `${whose}${formatSeconds(from)} to ${formatSeconds(to)}: ${parts.join(", ")}`,
+    };
   });
+  return stackedColumns(columns, { gaps: false });
 }
 
-function meanChart(timeline) {
-  const yAxis = linearAxis("Share of the time", 1, (share) => `${Math.round(100 * share)}%`);
-  return chart(WIDE, 240, timeAxis(timeline), yAxis, stackedColumns(binsOf(timeline, timeline.mean), { gaps: false }));
-}
-
-// A strip for each rank, the first on top.
+/** A strip per rank, the first on top. @param {Timeline} timeline */
 function stripChart(timeline) {
-  const rows = rowsOf(timeline.ranks);
-  const slots = slotAxis(
-    "Rank",
-    rows.map((row) => String(row.rank)),
-    32,
-  );
-  const yAxis = { ...slots, at: (slot) => 1 - slots.at(slot) };
-  const height = MARGIN.top + MARGIN.bottom + Math.min(48 * rows.length, 448);
-  return chart(WIDE, height, timeAxis(timeline), yAxis, (x, y) =>
-    rows.map((row, at) => {
-      const bins = binsOf(timeline, timeline.strips[at]).map((bin) => ({
-        ...bin,
-        description: `Rank ${row.rank}, ${bin.description}`,
-      }));
-      return stackedColumns(bins, { gaps: false })(x, (share) => y(at + 0.94 - 0.88 * share));
-    }),
+  const ranks = timeline.ranks.columns.rank.map(String);
+  const slots = slotAxis("Rank", ranks, 32);
+  const height = MARGIN.top + MARGIN.bottom + Math.min(48 * ranks.length, 448);
+  return chart(WIDE, height, timeAxis(timeline), { ...slots, at: (slot) => 1 - slots.at(slot) }, (x, y) =>
+    ranks.map((rank, at) =>
+      bins(timeline, timeline.strips[at], `Rank ${rank}, `)(x, (share) => y(at + 0.94 - 0.88 * share)),
+    ),
   );
 }
 
-function timelineView({ timeline, isIpm2 }) {
-  if (!timeline)
-    return card(
-      "Over time",
-      empty(isIpm2 ? "Logs of IPM 2 and earlier have no timeline." : "This profile has no timeline."),
-    );
-  const rows = rowsOf(timeline.ranks);
+/** @type {Draw<{timeline: Timeline | null}>} */
+export function draw({ timeline }, _, { isIpm2 }) {
+  const why = isIpm2 ? "Logs of IPM 2 and earlier have no timeline." : "This profile has no timeline.";
+  if (!timeline) return card("Over time", empty(why));
+  const shareAxis = linearAxis("Share of the time", 1, (share) => `${Math.round(100 * Number(share))}%`);
+  const mean = chart(WIDE, 240, timeAxis(timeline), shareAxis, bins(timeline, timeline.mean));
+  const meaning = `The mean over ranks, in bins of ${formatSeconds.tick(timeline.step)}. MPI includes its waiting; `;
+  const thinned = thinningNote(timeline.ranks, "strip is the busiest");
   return [
-    card(
-      "Over time",
-      note(
-        `The mean over ranks, in bins of ${formatSeconds.tick(timeline.step)}. MPI includes its waiting; ranks that have ended leave a gap.`,
-      ),
-      meanChart(timeline),
-      legend(TIMELINE_PARTS),
-    ),
-    rows.length > 1 &&
-      card(
-        "Over time, by rank",
-        thinning(timeline.ranks, "strip is the busiest"),
-        stripChart(timeline),
-        legend(TIMELINE_PARTS),
-      ),
+    card("Over time", note(meaning, "ranks that have ended leave a gap."), mean, legend(NAMES)),
+    timeline.strips.length > 1 && card("Over time, by rank", thinned, stripChart(timeline), legend(NAMES)),
   ];
 }
