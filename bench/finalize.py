@@ -12,6 +12,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import targets
 from launchers import OPTIONS, Settings, launcher
 
 SOURCE = Path(__file__).resolve().parent / "scale" / "finalize.c"
@@ -52,9 +53,9 @@ class Job:
         return added
 
 
-def measure(job: Job, most_ranks: int) -> bool:
+def measure(job: Job, most_ranks: int) -> None:
     print(f"\n{job.mpi}, on {len(os.sched_getaffinity(0))} cores")
-    print(" ranks  rows written   bare ms  profiled ms  added ms    us a row")
+    print(" ranks  rows written   bare ms  profiled ms  added ms  us per row")
     job.build()
     small = job.show(2, SMALL_JOB_ROWS, rounds=9)
     # MPICH polls without yielding, so where ranks share a core the scheduler's time slices are all that is measured.
@@ -63,16 +64,17 @@ def measure(job: Job, most_ranks: int) -> bool:
             job.show(ranks, SMALL_JOB_ROWS, rounds=3)
     for rows in ROWS:
         job.show(2, rows, rounds=3)
-    print(f"Target: under {TARGET_MS} ms for a small two-rank job. {'Met' if small < TARGET_MS else 'MISSED'}.")
-    return small < TARGET_MS
+    mark = targets.mark(f"a small job on {job.mpi}", small < TARGET_MS)
+    print(f"Added to a small two-rank job: {small:.1f} ms{mark} (target: under {TARGET_MS})")
 
 
-def main(library: str, most_ranks: str = "64") -> int:
+def main(library: str, most_ranks: str = "64") -> None:
     with tempfile.TemporaryDirectory() as folder:
-        jobs = [Job(mpi, Path(folder), Path(library).resolve()) for mpi in OPTIONS if shutil.which(f"mpicc.{mpi}")]
-        met = [measure(job, int(most_ranks)) for job in jobs]
-    return 0 if all(met) else 1
+        for mpi in OPTIONS:
+            if shutil.which(f"mpicc.{mpi}"):
+                measure(Job(mpi, Path(folder), Path(library).resolve()), int(most_ranks))
+    targets.exit_if_any_missed()
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    main(*sys.argv[1:])

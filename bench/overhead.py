@@ -1,4 +1,4 @@
-"""What the library costs a process: time a call, resident memory, and start-up where there is no MPI.
+"""What the library costs a process: time per call, resident memory, and start-up where there is no MPI.
 
     overhead.py calls|memory|startup LIBRARY [PEER]
 
@@ -17,6 +17,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import targets
 from launchers import Settings, launcher
 
 PROBES = Path(__file__).resolve().parent / "probes"
@@ -90,10 +91,11 @@ def results(program: Path, mpi: str, ranks: int, settings: Settings, key: str, a
     return [line.split()[1:] for line in job.stdout.splitlines() if line.startswith(f"{key} ")]
 
 
-def figure(value: float | None, target: float, tool: str) -> str:
-    if value is None:
-        return f"{'failed':>11} "
-    return f"{value:11.2f}" + ("!" if value > target and tool != "peer" else " ")
+def figure(what: str, tool: str, value: float | None, target: float) -> str:
+    """The peer has no target."""
+    is_met = tool == "peer" or (value is not None and value <= target)
+    text = "failed" if value is None else f"{value:.2f}"
+    return f"{text:>11}{targets.mark(f'{what} ({tool})', is_met)}"
 
 
 def undisturbed(costs: list[Cost]) -> Cost:
@@ -114,8 +116,9 @@ def call_rows(setup: Setup, mpi: str, columns: dict[str, Settings], folder: Path
             sys.exit("the probe failed under IPM")
         for name, by_tool in runs.items():
             costs = {tool: undisturbed(found) for tool, found in by_tool.items()}
+            what = f"{mpi}: {setup.title}: {name}"
             figures = "".join(
-                figure(costs[tool].ratio if tool in costs else None, setup.target, tool) for tool in columns
+                figure(what, tool, costs[tool].ratio if tool in costs else None, setup.target) for tool in columns
             )
             yield f"  {name:<13}{ranks:5}{costs['IPM'].bare_ns:9.1f}{costs['IPM'].floor_ns:9.1f}{figures}"
 
@@ -143,7 +146,8 @@ def memory(library: Path, peer: Path | None, folder: Path, spool: str) -> None:
         bare = peak_mb(program, mpi, {}) or sys.exit("the probe failed")
         for tool, settings in tools(library, peer, mpi, spool).items():
             peak = peak_mb(program, mpi, settings)
-            print(f"  {mpi:<9}{tool:<11}{figure(peak and peak - bare, MEMORY_TARGET_MB, tool)}", flush=True)
+            added = figure(f"memory on {mpi}", tool, peak and peak - bare, MEMORY_TARGET_MB)
+            print(f"  {mpi:<9}{tool:<11}{added}", flush=True)
 
 
 def start_ms(environment: Settings) -> float:
@@ -158,7 +162,7 @@ def startup(library: Path, peer: Path | None, _folder: Path, _spool: str) -> Non
         for binding, bare in {"lazy binding": {}, "LD_BIND_NOW=1": {"LD_BIND_NOW": "1"}}.items():
             pairs = [(start_ms({**bare, "LD_PRELOAD": str(path)}), start_ms(bare)) for _ in range(300)]
             added = min(loaded for loaded, _ in pairs) - min(alone for _, alone in pairs)
-            print(f"  {tool:<5}{binding:<15}{figure(added, STARTUP_TARGET_MS, tool)}")
+            print(f"  {tool:<5}{binding:<15}{figure(f'start-up with {binding}', tool, added, STARTUP_TARGET_MS)}")
 
 
 def main() -> None:
@@ -171,6 +175,7 @@ def main() -> None:
             sys.exit(f"there is no library at {path}")
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory(dir="/dev/shm") as spool:
         benchmarks[sys.argv[1]](library, peers[0] if peers else None, Path(folder), spool)
+    targets.exit_if_any_missed()
 
 
 if __name__ == "__main__":

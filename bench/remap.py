@@ -10,6 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import targets
+
 NPIX, NBIN = 2500, 4
 ROUNDS = 5
 TARGETS = {1: 4, 2: 3}  # the least speed-up, by the number of gangs
@@ -39,11 +41,13 @@ def main() -> None:
             general, custom = map(statistics.median, zip(*rounds, strict=True))
             ratios = [slow / fast for slow, fast in rounds]
             speed_up = statistics.median(ratios)
+            mark = targets.mark(f"the speed-up with NGANG {gangs}", speed_up >= target)
             print(
-                f"  {gangs:5}{general:10.3f}{custom:10.3f}{speed_up:9.1f}{'!' if speed_up < target else ' '}{target:8}"
+                f"  {gangs:5}{general:10.3f}{custom:10.3f}{speed_up:9.1f}{mark}{target:8}"
                 f"  {min(ratios):.1f} to {max(ratios):.1f}",
                 flush=True,
             )
+    targets.exit_if_any_missed()
 
 
 if __name__ == "__main__":

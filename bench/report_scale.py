@@ -1,6 +1,6 @@
 """Times `ipm report -o PAGE` on made-up jobs of many ranks, against `xmllint --stream` merely reading them.
 
-The job is a periodic 2-D halo exchange with 100 rows a rank, in which rank 7 is late for a barrier.
+The job is a periodic 2-D halo exchange with 100 rows per rank, in which rank 7 is late for a barrier.
 """
 
 import math
@@ -11,7 +11,10 @@ import tempfile
 import time
 from pathlib import Path
 
+import targets
+
 RANKS = (4096, 16384)
+FORMATS = {True: "IPM 2", False: "format 1"}  # by whether the profile is old
 LATE_RANK = 7
 MOST_RATIO, MOST_GROWTH, MOST_MEMORY, MOST_PAGE = 10, 1.25, 1e9, 3e6
 
@@ -85,28 +88,38 @@ def measure(*command: str | Path) -> tuple[float, int]:
     return time.perf_counter() - start, usage.ru_maxrss * 1024
 
 
-def main(ipm: str, folder: Path) -> bool:
-    profile, page, met = folder / "halo.ipm.xml", folder / "halo.html", True
+def show(ipm: str, folder: Path, ranks: int, old: bool) -> float:
+    """Prints one row, and returns the ratio of the page's time to xmllint's."""
+    profile, page = folder / "halo.ipm.xml", folder / "halo.html"
+    write_profile(profile, ranks, old)
+    commands = (("xmllint", "--stream", "--noout", profile), (ipm, "report", profile, "-o", page))
+    runs = [[measure(*command) for command in commands] for _ in range(2)]
+    (read_s, _), (page_s, memory) = (min(both) for both in zip(*runs, strict=True))
+    ratio, size = page_s / read_s, page.stat().st_size
+    is_named = f"Rank {LATE_RANK} is late" in page.read_text()
+
+    def mark(what: str, is_met: bool) -> str:
+        return targets.mark(f"{FORMATS[old]}, {ranks:,} ranks: {what}", is_met)
+
+    print(
+        f"{FORMATS[old]:8} {ranks:6} {profile.stat().st_size / 1e6:4.0f} MB {read_s:6.2f} s {page_s:5.2f} s "
+        f"{ratio:4.1f} x{mark('the time', ratio <= MOST_RATIO)}"
+        f"{memory / 1e6:4.0f} MB{mark('the memory', memory < MOST_MEMORY)}"
+        f"{size / 1e6:5.2f} MB{mark('the size of the page', size < MOST_PAGE)} "
+        f"{'names' if is_named else 'does not name'} rank {LATE_RANK}{mark('the finding', is_named)}"
+    )
+    return float(ratio)
+
+
+def main(ipm: str, folder: Path) -> None:
     print(f"{'profile':8} {'ranks':>6} {'XML':>7} {'xmllint':>8} {'page':>7} {'ratio':>6} {'memory':>7} {'size':>8}")
-    for old in (True, False):
-        ratios = []
-        for ranks in RANKS:
-            write_profile(profile, ranks, old)
-            commands = (("xmllint", "--stream", "--noout", profile), (ipm, "report", profile, "-o", page))
-            runs = [[measure(*command) for command in commands] for _ in range(2)]
-            (read_s, _), (page_s, memory) = (min(both) for both in zip(*runs, strict=True))
-            ratios.append(page_s / read_s)
-            size, named = page.stat().st_size, f"Rank {LATE_RANK} is late" in page.read_text()
-            print(
-                f"{'IPM 2' if old else 'format 1':8} {ranks:6} {profile.stat().st_size / 1e6:4.0f} MB {read_s:6.2f} s "
-                f"{page_s:5.2f} s {ratios[-1]:4.1f} x {memory / 1e6:4.0f} MB {size / 1e6:5.2f} MB  "
-                f"{'names' if named else 'does not name'} rank {LATE_RANK}"
-            )
-            met &= named and ratios[-1] <= MOST_RATIO and memory < MOST_MEMORY and size < MOST_PAGE
-        met &= ratios[-1] <= MOST_GROWTH * ratios[0]
-    return met
+    for old, name in FORMATS.items():
+        small, large = (show(ipm, folder, ranks, old) for ranks in RANKS)
+        mark = targets.mark(f"{name}: the growth of the ratio", large <= MOST_GROWTH * small)
+        print(f"{name:8} the ratio grows {large / small:.2f}{mark}times with the ranks (target: {MOST_GROWTH})")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(0 if main(sys.argv[1], Path(scratch)) else "the page missed a target")
+        main(sys.argv[1], Path(scratch))
+    targets.exit_if_any_missed()

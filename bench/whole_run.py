@@ -10,6 +10,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import targets
 from launchers import Settings, launcher
 from overhead import serves
 from turns import Run, clean_up_when_signalled, run_in_turns
@@ -75,7 +76,7 @@ def row(job: Job, tool: str, rounds: list[dict[str, float]]) -> str:
     added = [100 * (seconds[tool] / seconds["plain"] - 1) for seconds in rounds]
     median, (low, high) = statistics.median(added), median_interval(added)
     target = job.target_percent if tool == "IPM" else math.inf
-    mark = "!" if median >= target else "?" if high >= target else " "
+    mark = "?" if median < target <= high else targets.mark(job.name, median < target)
     return (
         f"  {job.name:<21}{tool:<8}{plain:7.2f}{added_ms:+10.1f}{median:+8.2f}%{mark}"
         f"{low:+8.2f} to {high:+6.2f}{min(added):+9.2f} to {max(added):+6.2f}"
@@ -114,6 +115,7 @@ def main() -> None:
             for tool in tools:
                 if tool != "plain":
                     print(row(job, tool, rounds), flush=True)
+    targets.exit_if_any_missed()
 
 
 if __name__ == "__main__":

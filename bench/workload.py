@@ -8,6 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import targets
 from centre_samples import write_small_jobs
 from lxml import etree
 
@@ -36,14 +37,15 @@ def measure(*command: str | Path) -> tuple[float, str]:
     return time.perf_counter() - start, f"{usage.ru_maxrss / 1024:.0f} MiB"
 
 
-def main(ipm: str, folder: Path) -> bool:
+def main(ipm: str, folder: Path) -> None:
     logs, store = folder / "logs", folder / "store"
     paths = write_small_jobs(logs, JOBS)
     print(f"{JOBS:,} profiles of {sum(path.stat().st_size for path in paths) / JOBS / 1000:.0f} kB on average")
     parse_s = min(parse_seconds(paths) for _ in range(3))
     print(f"lxml's parse        {parse_s:6.2f} s")
     add_s, memory = measure(ipm, "workload", "add", store, logs)
-    print(f"add                 {add_s:6.2f} s  {memory}  {add_s / parse_s:.1f} x the parse (target: {TARGET})")
+    mark = targets.mark("the time to add the profiles", add_s <= TARGET * parse_s)
+    print(f"add                 {add_s:6.2f} s  {memory}  {add_s / parse_s:.1f} x the parse{mark} (target: {TARGET})")
     seconds, memory = measure(ipm, "workload", "add", store, logs)
     print(f"add again           {seconds:6.2f} s  {memory}  {add_s / seconds:.0f} x quicker")
     seconds, memory = measure(ipm, "workload", "add", folder / "part", *sorted(logs.iterdir())[:3])
@@ -52,9 +54,9 @@ def main(ipm: str, folder: Path) -> bool:
     print(f"add --all-findings  {seconds:6.2f} s  {memory}  {seconds / parse_s:.1f} x the parse")
     seconds, memory = measure(ipm, "workload", "report", store, "-o", folder / "workload.html")
     print(f"report              {seconds:6.2f} s  {memory}")
-    return add_s <= TARGET * parse_s
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(0 if main(sys.argv[1], Path(scratch)) else "add missed its target")
+        main(sys.argv[1], Path(scratch))
+    targets.exit_if_any_missed()

@@ -35,7 +35,7 @@ static inline void two_clock_reads(void) {
   (void)ticks;
 }
 
-/* Nanoseconds a call. The first word tells the line from a profiler's banner. */
+/* Nanoseconds per call. The first word tells the line from a profiler's banner. */
 static inline void print_cost(const char *pattern, double bare_ns, double floor_ns, double added_ns) {
   printf("cost %s %.2f %.2f %.2f\n", pattern, bare_ns, floor_ns, added_ns);
   fflush(stdout);

@@ -14,7 +14,7 @@
 
 enum { REGIONS = 3, NEIGHBOURS = 6, REDUCTIONS = 4, MILLION = 1000000 };
 
-static void book(enum ipm_call_id call, uint64_t site, int peer, uint64_t flags, uint64_t bytes) {
+static void record(enum ipm_call_id call, uint64_t site, int peer, uint64_t flags, uint64_t bytes) {
   struct ipm_thread *thread = ipm_thread_self();
   uint64_t call_word = ipm_call_word(call, ipm_get(thread->region), peer) | IPM_ON_MAIN | flags;
   for (uint64_t step = 0; step < 1000; step++)
@@ -31,11 +31,11 @@ static void record_one_rank(int ranks) {
   for (int region = 0; region < REGIONS; region++) {
     ipm_region_enter_label(labels[region], strlen(labels[region]));
     for (int peer = ranks - NEIGHBOURS; peer < ranks; peer++) {
-      book(IPM_CALL_MPI_Isend, 1, peer, IPM_SENT, 80000);
-      book(IPM_CALL_MPI_Irecv, 2, peer, IPM_RECEIVED, 80000);
+      record(IPM_CALL_MPI_Isend, 1, peer, IPM_SENT, 80000);
+      record(IPM_CALL_MPI_Irecv, 2, peer, IPM_RECEIVED, 80000);
     }
-    book(IPM_CALL_MPI_Waitall, 3, IPM_NO_PEER, 0, 0);
-    for (int site = 0; site < REDUCTIONS; site++) book(IPM_CALL_MPI_Allreduce, 4 + site, IPM_NO_PEER, 0, 8);
+    record(IPM_CALL_MPI_Waitall, 3, IPM_NO_PEER, 0, 0);
+    for (int site = 0; site < REDUCTIONS; site++) record(IPM_CALL_MPI_Allreduce, 4 + site, IPM_NO_PEER, 0, 8);
     ipm_region_leave_label(labels[region], strlen(labels[region]));
   }
   usleep(60000); /* fills the timeline */
@@ -92,7 +92,7 @@ int main(int argc, char **argv) {
   if (most < 100 * NEIGHBOURS) return fprintf(stderr, "usage: writer FOLDER RANKS, with 600 ranks or more\n"), 2;
   setenv("IPM_LOGDIR", argv[1], 1);
   record_one_rank(most);
-  printf("%d rows a rank\n%9s %10s %11s %12s %16s\n", REGIONS * (2 * NEIGHBOURS + 1 + REDUCTIONS), "ranks", "file MB",
+  printf("%d rows per rank\n%9s %10s %11s %12s %16s\n", REGIONS * (2 * NEIGHBOURS + 1 + REDUCTIONS), "ranks", "file MB",
          "seconds", "in write()", "peak memory MB");
   for (int share = 100; share >= 1; share /= 10) {
     struct ipm_destination destination = {0};
