@@ -10,7 +10,7 @@ from ipm.base.errors import InputError
 from ipm.model.profile import MAIN
 from ipm.readers import read_profile
 from ipm.readers.job_totals import skim
-from mpi_jobs import ROOT
+from ipm2_logs import LOGS
 from profile_xml import Row, Task, profile_xml
 
 rows = st.builds(
@@ -58,9 +58,9 @@ def test_made_up_profiles(tmp_path_factory, tasks, terse, as_ipm_2, absent):
     assert_readers_agree(path)
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.parent.glob("shared/ipm2-logs/*.xml")), ids=lambda path: path.name)
-def test_logs_of_ipm_2(path):
-    assert_readers_agree(path)
+@pytest.mark.parametrize("log", LOGS, ids=lambda log: log.name)
+def test_logs_of_ipm_2(log, tmp_path):
+    assert_readers_agree(log.write(tmp_path))
 
 
 @pytest.mark.parametrize(

@@ -15,10 +15,10 @@ import pytest
 from centre_samples import write_small_jobs
 from click.testing import CliRunner
 from ipm.cli import main
+from ipm2_logs import LOGS, wall_s
 from mpi_jobs import IPM, ROOT
 from profile_xml import Row, Task, profile_xml, write_profile
 
-IPM2_LOGS = ROOT.parent / "shared" / "ipm2-logs"
 HOSTILE = "x'); DROP TABLE jobs;--\"><img src=x onerror=alert(1)>{{7*7}}"
 # With small batches, a short run makes many commits.
 SMALL_BATCHES = "from ipm.workload import ingest; ingest.BATCH_JOBS = 7"
@@ -94,13 +94,15 @@ def test_threads_count_as_cores_and_terse_sizes_are_unknown(tmp_path):
     assert sql(tmp_path / "store", "SELECT size, count, bytes, core_hours FROM sizes") == [(None, 3, 24, 1)]
 
 
-@pytest.mark.skipif(not IPM2_LOGS.is_dir(), reason="no logs of IPM 2 here")
 def test_logs_of_ipm_2(tmp_path):
-    assert "Added 8 jobs; 0 already in; 0 bad files" in add(tmp_path / "store", IPM2_LOGS).stdout
-    stored = sql(tmp_path / "store", "SELECT parse_filename(path), ranks, core_hours * 3600 / cores * ranks FROM jobs")
-    expected = json.loads((IPM2_LOGS / "expected.json").read_text())
-    for name, ranks, wall_s in stored:
-        assert (ranks, wall_s) == pytest.approx((expected[name]["ranks"], expected[name]["wall_s"]), rel=1e-3)
+    (logs := tmp_path / "logs").mkdir()
+    for log in LOGS:
+        log.write(logs)
+    assert f"Added {len(LOGS)} jobs; 0 already in; 0 bad files" in add(tmp_path / "store", logs).stdout
+    stored = sql(tmp_path / "store", "SELECT parse_filename(path), ranks, core_hours * 3600 FROM jobs")
+    assert {name: (ranks, core_s) for name, ranks, core_s in stored} == {
+        log.name: (log.ranks, pytest.approx(sum(map(wall_s, range(log.ranks))))) for log in LOGS
+    }
 
 
 def test_adding_again_changes_nothing(centre):

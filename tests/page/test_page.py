@@ -11,13 +11,13 @@ from ipm.model.profile import NO_REGION, Traffic
 from ipm.readers import read_profile
 from ipm.views.html import write_page
 from ipm.views.html.data import page as page_data
+from ipm2_logs import LOGS
 from mpi_jobs import LIBRARY, ROOT, compile_program, profile_job
 from page_samples import crowded_job, deadlock, halo_job
 from playwright.sync_api import expect
 from profile_xml import Row, Task
 
 VIEWS = ["Overview", "Regions", "Ranks", "Calls", "Messages", "Traffic", "Files", "Flops", "Memory", "Timeline", "Run"]
-IPM2_LOGS = sorted((ROOT.parent / "shared" / "ipm2-logs").glob("*.ipm.xml"))
 MOST_BYTES = 3_000_000
 
 
@@ -155,9 +155,9 @@ def test_sparse_profiles_explain_themselves(page_of, profile_of, tasks, job, exp
     assert expected in printed(page_of(profile_of(tasks, **job)))
 
 
-@pytest.mark.parametrize("log", IPM2_LOGS, ids=lambda log: log.name)
-def test_logs_of_ipm_2_open(page_of, log):
-    assert "Logs of IPM 2 and earlier have no timeline" in printed(page_of(read_profile(log)))
+@pytest.mark.parametrize("log", LOGS, ids=lambda log: log.name)
+def test_logs_of_ipm_2_open(page_of, log, tmp_path):
+    assert "Logs of IPM 2 and earlier have no timeline" in printed(page_of(read_profile(log.write(tmp_path))))
 
 
 def test_labels_and_paths_stay_text(page_of, profile_of):

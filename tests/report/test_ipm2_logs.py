@@ -1,15 +1,12 @@
 """The logs of IPM 0.98 to 2.0.6."""
 
-import json
 from collections import Counter
 
 import ipm
 import pytest
 from ipm.readers import read_profile
-from mpi_jobs import ROOT
+from ipm2_logs import LOGS, REGION_WALLS, calls_of, seconds_in, wall_s
 
-REAL_LOGS = ROOT.parent / "shared" / "ipm2-logs"
-EXPECTED = json.loads((REAL_LOGS / "expected.json").read_text()) if REAL_LOGS.is_dir() else {}
 HEAD = '<?xml version="1.0" encoding="iso-8859-1"?>\n<ipm_job_profile>\n'
 IPM2_TASK = """<task ipm_version="2.0.6" mpi_rank="{rank}" mpi_size="2" >
 <perf wtime="1.0e+01" utime="1.0e+01" stime="0" mtime="3.0e+00" gflop="2.0e+00" gbyte="0.5"></perf>
@@ -93,17 +90,44 @@ def test_the_oldest_format_names_regions_by_position(tables_of):
     assert pick(tables.breakdown, "region", "gflops") == [("ipm_main", 1.5), ("ipm_noregion", None), ("solve", 2)]
 
 
-@pytest.mark.skipif(not EXPECTED, reason="no logs written by IPM 2 are at hand")
-@pytest.mark.parametrize("name", EXPECTED or [None])
-def test_real_logs_give_their_known_totals(name, command, tmp_path):
-    tables, expected = ipm.load(REAL_LOGS / name), EXPECTED[name]
-    whole = [row for row in tables.breakdown if row["region"] == "ipm_main"]
-    assert len(whole) == expected["ranks"]
-    assert sum(row["wall_s"] for row in whole) == pytest.approx(expected["wall_s"], rel=1e-5)
-    counts = Counter()
-    for row in tables.calls:
-        counts[row["call"]] += row["count"]
-    assert {call: {"count": counts[call]} for call in expected["calls"]} == expected["calls"]
-    for row in tables.breakdown:
-        assert row["calc_s"] + row["mpi_s"] + row["io_s"] + row["lbst_s"] == pytest.approx(row["wall_s"], abs=1e-3)
-    assert command("report", "--full", REAL_LOGS / name).exit_code == 0
+@pytest.fixture(params=LOGS, ids=lambda log: log.name)
+def log(request):
+    return request.param
+
+
+def test_each_release_gives_the_jobs_calls(log, tmp_path):
+    expected, found = Counter(), Counter()
+    for rank in range(log.ranks):
+        for call in calls_of(log, rank):
+            path = call.region if log.is_nested else call.region.split("/")[0]
+            expected[rank, path, call.name, "count"] += call.count
+            expected[rank, path, call.name, "bytes"] += call.count * call.size
+    for row in ipm.load(log.write(tmp_path)).calls:
+        for column in ("count", "bytes"):
+            found[row["rank"], row["region_path"], row["call"], column] += row[column]
+    assert found == expected
+
+
+def test_each_release_gives_the_jobs_times(log, tmp_path):
+    breakdown = ipm.load(log.write(tmp_path)).breakdown
+    for rank in range(log.ranks):
+        rows = {row["region"]: row for row in breakdown if row["rank"] == rank}
+        parts = [seconds_in(calls_of(log, rank), part) for part in ("mpi_s", "io_s", "lbst_s")]
+        (found,) = pick([rows["ipm_main"]], "wall_s", "calc_s", "mpi_s", "io_s", "lbst_s")
+        assert found == pytest.approx((wall_s(rank), wall_s(rank) - sum(parts), *parts))
+        assert (rows["solve"]["wall_s"], rows["dump"]["wall_s"]) == (REGION_WALLS["solve"], REGION_WALLS["dump"])
+        assert rows["ipm_main"]["gflops"] is None
+    for row in breakdown:
+        assert row["calc_s"] + row["mpi_s"] + row["io_s"] + row["lbst_s"] == pytest.approx(row["wall_s"])
+
+
+def test_traffic_follows_from_the_ranks_that_have_rows(log, tmp_path):
+    senders = range(min(log.ranks, log.ranks_with_rows))
+    traffic = pick(ipm.load(log.write(tmp_path)).traffic, "source", "dest", "count", "bytes")
+    assert sorted(traffic) == [(rank, (rank + 1) % log.ranks, 150, 50 * (8 + 640 + 14336)) for rank in senders]
+
+
+def test_each_release_is_reported(log, command, tmp_path):
+    report = command("report", "--full", log.write(tmp_path))
+    assert report.exit_code == 0
+    assert f"./wave {log.arguments}" in report.stdout
