@@ -4,6 +4,13 @@ import math
 import re
 
 UNKNOWN = "-"
+DIGITS = 3
+# Each unit's name and size, the largest first. The HTML pages carry DIGITS and UNITS, for their scripts to apply.
+UNITS: dict[str, list[tuple[str, float]]] = {
+    "seconds": [("s", 1), ("ms", 1e-3), ("us", 1e-6), ("ns", 1e-9)],
+    "bytes": [("PB", 1e15), ("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 1e3), ("B", 1)],
+    "size_class": [("PiB", 2**50), ("TiB", 2**40), ("GiB", 2**30), ("MiB", 2**20), ("KiB", 2**10), ("B", 1)],
+}
 # Control characters, line separators, marks that reorder text, and bytes that were no UTF-8.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -25,19 +32,24 @@ def format_number(value: float | None) -> str:
         return UNKNOWN
     if value == 0:
         return "0"
-    decimals = 2 - math.floor(math.log10(abs(float(f"{value:.3g}"))))
-    return f"{value:,.{max(decimals, 0)}f}" if decimals < 9 else f"{value:.2e}"
+    scientific = f"{value:.{DIGITS - 1}e}"
+    decimals = DIGITS - 1 - int(scientific.partition("e")[2])
+    return f"{value:,.{max(decimals, 0)}f}" if decimals < 9 else scientific
 
 
 def format_seconds(seconds: float | None) -> str:
-    return _with_unit(seconds, (("s", 1), ("ms", 1e-3), ("us", 1e-6), ("ns", 1e-9)))
+    return _with_unit(seconds, "seconds")
 
 
 def format_bytes(size: float | None) -> str:
     """In powers of ten, like every MB in the reports."""
-    if size is not None and abs(size) < 999.5:
-        return f"{size:.0f} B"
-    return _with_unit(size, (("PB", 1e15), ("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 1e3)))
+    return _with_unit(size, "bytes")
+
+
+def format_size_class(size: int) -> str:
+    """A power of two, such as 4 KiB, which would not be round in powers of ten."""
+    unit, scale = _unit_of(size, "size_class")
+    return f"{size / scale:,.0f} {unit}"
 
 
 def format_percent(fraction: float | None) -> str:
@@ -62,8 +74,14 @@ def format_ranks(ranks: list[int], most_runs: int = 8) -> str:
     return ", ".join(words + ["..."] * (len(runs) > most_runs))
 
 
-def _with_unit(value: float | None, units: tuple[tuple[str, float], ...]) -> str:
+def _unit_of(value: float, quantity: str) -> tuple[str, float]:
+    """The largest unit in which the value rounds to 1 or more. Zero has the base unit."""
+    least = 1 - 0.5 / 10**DIGITS
+    return next((unit for unit in UNITS[quantity] if abs(value or 1) >= least * unit[1]), UNITS[quantity][-1])
+
+
+def _with_unit(value: float | None, quantity: str) -> str:
     if value is None or not math.isfinite(value):
         return UNKNOWN
-    unit, scale = next((pair for pair in units if abs(value) >= 0.9995 * pair[1] or value == 0), units[-1])
-    return f"{format_number(value / scale)} {unit}"
+    unit, scale = _unit_of(value, quantity)
+    return f"{value:.0f} B" if unit == "B" else f"{format_number(value / scale)} {unit}"

@@ -1,23 +1,14 @@
 """A comparison as one HTML page, with no script."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from ipm.analyses.comparison.runs import WHOLE_RUN, Key
 from ipm.analyses.comparison.scaling import Comparison, Entry
 from ipm.analyses.comparison.verdict import cautions, hidden_note, limit_of, seconds_decimals, shown_regions, verdict
-from ipm.base.text import counted, format_number, format_percent, format_seconds, printable
 from ipm.views.html.shell import render
 
 MOST_CURVES = 6
-FILTERS: dict[str, Callable[..., object]] = {
-    "number": format_number,
-    "percent": format_percent,
-    "seconds": format_seconds,
-    "printable": printable,
-    "counted": counted,
-}
 
 
 @dataclass(frozen=True)
@@ -43,7 +34,7 @@ def compare_page(comparison: Comparison) -> str:
     shown = shown_regions(comparison)
     return render(
         "compare.html.j2",
-        filters={**FILTERS, "limit": limit_of, "decimals": seconds_decimals, "ladders": _ladders, "tone": _tone},
+        filters={"limit": limit_of, "decimals": seconds_decimals, "ladders": _ladders, "tone": _tone},
         comparison=comparison,
         programs=sorted({entry.run.job.name for entry in comparison.runs}),
         verdict=verdict(comparison),

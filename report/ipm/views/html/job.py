@@ -14,7 +14,6 @@ from ipm.analyses.hangs.blocked import current_calls
 from ipm.analyses.hangs.explain import explain_hang
 from ipm.analyses.sites import sources
 from ipm.analyses.trust import is_terse, losses, profiler_cost_s
-from ipm.base import text
 from ipm.base.output import write_file
 from ipm.model.machine import Machine
 from ipm.model.profile import MAIN, NO_REGION, NONE, Profile
@@ -42,13 +41,7 @@ def write_page(
     found = findings(profile)
     page = render(
         "job.html.j2",
-        filters={
-            "seconds": lambda seconds: text.format_seconds(seconds).replace("us", "µs"),
-            "percent": text.format_percent,
-            "counted": text.counted,
-            "printable": text.printable,
-            "short": short,
-        },
+        filters={"short": short},
         profile=profile,
         job=profile.job,
         started=_date(profile.job.start),

@@ -28,6 +28,9 @@ export const svg = (tag, attributes, ...children) =>
 /** An element that the page's template always has. @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
+/** @type {<Data>(id: string) => Data} */
+export const jsonIn = (id) => JSON.parse(byId(id).textContent);
+
 /** @type {(tag: keyof Tags, style?: string) => (...children: Child[]) => HTMLElement} */
 function maker(tag, style) {
   return (...children) => html(tag, { class: style }, children);

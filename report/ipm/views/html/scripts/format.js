@@ -1,51 +1,48 @@
-// Numbers as people read them, in the same way as in the terminal.
+// Numbers as text, by the digits and units of ipm.base.text, which the page carries.
 
-const UNKNOWN = "–";
-/** @param {Maybe} value @returns {value is number} */
-const isKnown = (value) => Number.isFinite(value);
+import { jsonIn } from "./elements.js";
 
-const threeDigits = new Intl.NumberFormat("en", { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
-const fewDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
-const wholeNumber = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+/** @typedef {[name: string, size: number][]} Units */
+/** @type {{digits: number, units: Record<string, Units>, unknown: string, signs: Record<string, string>}} */
+const { digits, units, unknown, signs } = jsonIn("number-rule");
+/** @type {Intl.NumberFormat[]} */
+const byDecimals = [];
 
-/** @type {Format} */
-export const formatCount = (value) => (isKnown(value) ? wholeNumber.format(value) : UNKNOWN);
-/** @type {Format} */
-export const formatPercent = (share) => (isKnown(share) ? `${(100 * share).toFixed(1)}%` : UNKNOWN);
-/** @type {(count: number, noun: string) => string} */
+/** Rounds as Python does: the exact value, with ties to even. @param {number} value @param {number} decimals */
+function fixed(value, decimals) {
+  const places = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  byDecimals[decimals] ??= new Intl.NumberFormat("en", { ...places, roundingMode: "halfEven" });
+  return byDecimals[decimals].format(value && /** @type {`${number}`} */ (value.toPrecision(100)));
+}
+
+/** @type {(format: (value: number) => string) => Format} */
+const orUnknown = (format) => (value) => (value !== null && Number.isFinite(value) ? format(value) : signs[unknown]);
+
+export const formatCount = orUnknown((value) => fixed(value, 0));
+export const formatPercent = orUnknown((share) => `${fixed(100 * share, 1).replaceAll(",", "")}%`);
+export const formatNumber = orUnknown((value) => {
+  if (!value) return "0";
+  const scientific = value.toExponential(digits - 1);
+  const decimals = digits - 1 - Number(scientific.split("e")[1]);
+  return decimals < 9 ? fixed(value, Math.max(decimals, 0)) : scientific.replace(/e-(\d)$/, "e-0$1");
+});
+
+/** The `tick` form of the result, for axes, has no trailing zeros. @param {Units} list */
+function withUnits(list) {
+  const format = orUnknown((value) => {
+    const least = 1 - 0.5 / 10 ** digits;
+    const [unit, scale] = list.find(([, size]) => Math.abs(value || 1) >= least * size) ?? list[list.length - 1];
+    return `${unit === "B" ? fixed(value, 0) : formatNumber(value / scale)} ${signs[unit] ?? unit}`.trim();
+  });
+  const tick = orUnknown((value) => (value ? format(value).replace(/\.0+\b|(?<=\.\d+)0+\b/, "") : "0"));
+  return Object.assign(format, { tick });
+}
+
+export const formatSeconds = withUnits(units.seconds);
+export const formatBytes = withUnits(units.bytes);
+export const formatSizeClass = withUnits(units.size_class).tick;
+export const formatLarge = withUnits([..."EPTGMk", ""].map((name, at) => [name, 1000 ** (6 - at)]));
+export const formatRate = orUnknown((mbPerSecond) => `${formatBytes(1e6 * mbPerSecond)}/s`);
+
+/** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-/** @param {Maybe} value */
-export function formatNumber(value, digits = threeDigits) {
-  return !isKnown(value) || value === 0 || value >= 1000 ? formatCount(value) : digits.format(value);
-}
-
-// Makes a formatter from units, the largest first. Its `tick` form drops trailing zeros, for axes.
-/** @param {[string, number][]} units */
-function withUnits(units) {
-  /** @type {(value: Maybe, digits: Intl.NumberFormat) => string} */
-  const format = (value, digits) => {
-    if (!isKnown(value)) return UNKNOWN;
-    if (value === 0) return "0";
-    const [unit, scale] = units.find(([, size]) => value >= 0.9995 * size) ?? units[units.length - 1];
-    return `${formatNumber(value / scale, unit === "B" ? fewDigits : digits)} ${unit}`.trim();
-  };
-  /** @type {Format[]} */
-  const [full, tick] = [(value) => format(value, threeDigits), (value) => format(value, fewDigits)];
-  return Object.assign(full, { tick });
-}
-
-/** @type {(base: number, names: string[]) => [string, number][]} */
-const powers = (base, names) => names.toReversed().map((name, at) => [name, base ** (names.length - 1 - at)]);
-
-export const formatSeconds = withUnits([
-  ["s", 1],
-  ["ms", 1e-3],
-  ["µs", 1e-6],
-  ["ns", 1e-9],
-]);
-export const formatBytes = withUnits(powers(1000, ["B", "kB", "MB", "GB", "TB", "PB"]));
-export const formatSizeClass = withUnits(powers(1024, ["B", "KiB", "MiB", "GiB", "TiB"])).tick;
-export const formatLarge = withUnits(powers(1000, ["", "k", "M", "G", "T", "P", "E"]));
-/** @type {Format} */
-export const formatRate = (mbPerSecond) => (isKnown(mbPerSecond) ? `${formatBytes(1e6 * mbPerSecond)}/s` : UNKNOWN);

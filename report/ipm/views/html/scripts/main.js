@@ -2,7 +2,7 @@
 
 import { draw as calls } from "./calls.js";
 import { hatching } from "./chart.js";
-import { byId, html, refill } from "./elements.js";
+import { byId, html, jsonIn, refill } from "./elements.js";
 import { draw as files } from "./files.js";
 import { draw as flops } from "./flops.js";
 import { draw as memory } from "./memory.js";
@@ -42,7 +42,7 @@ function readRegions(data) {
   return regions;
 }
 
-const data = await unpack(JSON.parse(byId("data").textContent));
+const data = await unpack(jsonIn("data"));
 const tree = readRegions(data);
 const job = { ...data, regions: [...tree.values()], regionCount: data.regions.total };
 const [wholeRun] = job.regions;
