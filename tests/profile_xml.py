@@ -12,9 +12,23 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ipm.model.calls import IO_KINDS, Kind, kind_of
 from lxml import etree
 from lxml.builder import E
+
+# What each call does, stated here so that no right answer comes from the reporter. Add a call before using it.
+CALLS_BY_ROLE = {
+    "sent": "MPI_Send MPI_Ssend MPI_Isend MPI_Sendrecv MPI_Sendrecv_replace MPI_Put",
+    "received": "MPI_Recv MPI_Irecv",
+    "barrier": "MPI_Barrier",
+    "collective": "MPI_Allreduce MPI_Reduce MPI_Bcast MPI_Scan MPI_Alltoall MPI_Alltoallv MPI_Ialltoall MPI_Ialltoallw",
+    "other MPI": "MPI_Init MPI_Finalize MPI_Wait MPI_Waitall MPI_Test MPI_Comm_rank MPI_Comm_split MPI_Type_vector "
+    "MPI_Alltoall_init MPI_Alltoallv_init",
+    "read": "read fread",
+    "write": "write MPI_File_write",
+    "meta": "open fsync",
+}
+ROLE = {call: role for role, calls in CALLS_BY_ROLE.items() for call in calls.split()}
+PART_OF_ROLE = {"barrier": "lbst_s", "read": "io_s", "write": "io_s", "meta": "io_s"}  # The others are "mpi_s".
 
 
 @dataclass
@@ -116,8 +130,7 @@ def task_element(task, rank, job, terse):
 def times(task, wall, rows):
     parts = {"mpi_s": 0.0, "io_s": 0.0, "lbst_s": 0.0}
     for row in (row for row in rows if row.thread == 0):
-        kind = kind_of(row.call)
-        parts["lbst_s" if kind == Kind.BARRIER else "io_s" if kind in IO_KINDS else "mpi_s"] += row.seconds
+        parts[PART_OF_ROLE.get(ROLE[row.call], "mpi_s")] += row.seconds
     mtime = sum(row.seconds for row in rows if row.thread == 0 and row.call.startswith("MPI_"))
     calc = wall - sum(parts.values())
     assert calc > -1e-9, "the rows take longer than their region"
@@ -146,7 +159,7 @@ def regions_element(task, parent, walls, ids):
 
 def hent(row, key, ids, sites, files, ranks):
     mean = row.seconds / row.count
-    collective = kind_of(row.call) in (Kind.BARRIER, Kind.ALL_TO_ALL, Kind.ROOTED, Kind.COLLECTIVE)
+    collective = ROLE[row.call] in ("barrier", "collective")
     return element(
         "hent",
         f"{row.seconds} {mean if row.least is None else row.least} {mean if row.greatest is None else row.greatest}",
@@ -166,10 +179,9 @@ def hent(row, key, ids, sites, files, ranks):
 
 def traffic(task, ids):
     sums = defaultdict(lambda: [0, 0])
-    tags = {Kind.SEND: "sent", Kind.SENDRECV: "sent", Kind.PUT: "sent", Kind.RECEIVE: "received", Kind.POST: "received"}
     for row in task.rows:
-        if kind_of(row.call) in tags and row.peer >= 0 and "pending" not in row.extra:
-            total = sums[tags[kind_of(row.call)], ids[path_of(row.region)], row.peer]
+        if ROLE[row.call] in ("sent", "received") and row.peer >= 0 and "pending" not in row.extra:
+            total = sums[ROLE[row.call], ids[path_of(row.region)], row.peer]
             total[0] += row.count
             total[1] += row.count * row.size
     entries = sorted(sums.items(), key=lambda item: item[0][0] != "sent")
@@ -181,8 +193,8 @@ def traffic(task, ids):
 
 def file_element(task, path, number):
     facts = {}
-    for kind, name, moved in ((Kind.READ, "read", "read"), (Kind.WRITE, "write", "written"), (Kind.META, "meta", None)):
-        rows = [row for row in task.rows if row.file == path and kind_of(row.call) == kind]
+    for name, moved in (("read", "read"), ("write", "written"), ("meta", None)):
+        rows = [row for row in task.rows if row.file == path and ROLE[row.call] == name]
         facts |= {f"{name}s": sum(row.count for row in rows), f"{name}_s": sum(row.seconds for row in rows)}
         facts |= {f"bytes_{moved}": sum(row.count * row.size for row in rows)} if moved else {}
     return element("file", id=number, path=path, **facts)
