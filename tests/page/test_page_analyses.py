@@ -115,8 +115,8 @@ def test_ranks_with_different_steps_share_one_axis(profile_of):
     long = Task(wall=0.005, extra=timeline(0.002, lbst=[0, 0, 1000]))
     line = job_timeline(profile_of([short, long]))
     assert line.step_s == 0.002
-    assert 1e6 * line.mpi_s == pytest.approx(np.array([[300, 300, 0], [0, 0, 0]]))
-    assert 1e6 * line.calc_s == pytest.approx(np.array([[1200, 700, 0], [2000, 2000, 0]]), abs=1e-6)
+    assert 1e6 * line.part_s["mpi"] == pytest.approx(np.array([[300, 300, 0], [0, 0, 0]]))
+    assert 1e6 * line.part_s["calc"] == pytest.approx(np.array([[1200, 700, 0], [2000, 2000, 0]]), abs=1e-6)
 
 
 @quick
@@ -128,8 +128,8 @@ def test_a_timeline_keeps_each_ranks_totals(profile_of, ranks):
         for step_s, (_, mpi) in zip(steps, ranks, strict=True)
     ]
     line = job_timeline(profile_of(tasks))
-    assert line.mpi_s.sum(axis=1) == pytest.approx([sum(mpi) / 1e6 for _, mpi in ranks])
-    assert (line.calc_s + line.mpi_s).sum(axis=1) == pytest.approx([task.wall for task in tasks])
+    assert line.part_s["mpi"].sum(axis=1) == pytest.approx([sum(mpi) / 1e6 for _, mpi in ranks])
+    assert (line.part_s["calc"] + line.part_s["mpi"]).sum(axis=1) == pytest.approx([task.wall for task in tasks])
 
 
 def test_a_profile_without_timelines_has_none(profile_of):

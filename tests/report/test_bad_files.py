@@ -108,5 +108,5 @@ def test_any_wrong_value_is_read_or_refused(tmp_path_factory, data, value, old):
     except ipm.InputError as error:
         assert str(error).startswith(str(path))
     else:
-        assert "Time a rank" in summary(read_profile(path))
+        assert "Time per rank" in summary(read_profile(path))
         assert sum(len(tables.table(name)) for name in TABLE_NAMES)

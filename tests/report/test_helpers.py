@@ -1,6 +1,5 @@
 """What all views share: grouping, number formats, output files and progress."""
 
-import re
 from collections import defaultdict
 
 import numpy as np
@@ -10,9 +9,7 @@ from hypothesis import strategies as st
 from ipm import InputError
 from ipm.base import progress, text
 from ipm.base.output import write_file
-from ipm.model.calls import IO_KINDS, Kind, kind_of
 from ipm.model.columns import Groups
-from mpi_jobs import ROOT
 
 KEYS = st.sampled_from([-3, 0, 1, 2, 2**30, 2**40, 2**62])
 
@@ -28,30 +25,6 @@ def test_groups_agree_with_a_dictionary(entries):
     found_keys = zip(*(key[groups.member].tolist() for key in keys), strict=True)
     found = zip(found_keys, groups.sum(values), groups.min(values), values[groups.argmax(values)], strict=True)
     assert list(found) == [(key, sum(own), min(own), max(own)) for key, own in sorted(expected.items())]
-
-
-@pytest.mark.parametrize(
-    ("kind", "calls"),
-    [
-        (Kind.SEND, "MPI_Send MPI_Issend"),
-        (Kind.COLLECTIVE, "MPI_Ibarrier MPI_Iallreduce MPI_Neighbor_alltoallw MPI_Exscan"),
-        (Kind.OTHER_MPI, "MPI_Send_init MPI_Reduce_local MPI_Test_cancelled MPI_Get_count MPI_Type_create_keyval"),
-        (Kind.READ, "pread preadv2 fgets getdelim fscanf MPI_File_iread_at_all"),
-        (Kind.WRITE, "fwrite writev vfprintf putc dprintf MPI_File_write_all_begin"),
-        (Kind.META, "fopen lseek fsync __xstat MPI_File_open"),
-        (Kind.OTHER, "@OMP_PARALLEL cudaMemcpy"),
-    ],
-)
-def test_calls_are_told_apart(kind, calls):
-    assert {kind_of(call) for call in calls.split()} == {kind}
-
-
-def test_io_calls_have_the_kind_that_the_library_gives_them():
-    spec = (ROOT / "wrappers-gen/wrappers_gen/other_calls.toml").read_text()
-    for kind in IO_KINDS:
-        (listed,) = re.findall(rf"^{kind.name} = \[(.*?)\]", spec, re.MULTILINE | re.DOTALL)
-        calls = re.findall(r'"(\w+)"', listed)
-        assert calls and [call for call in calls if kind_of(call) != kind] == []
 
 
 def test_numbers_keep_three_digits():

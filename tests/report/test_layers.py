@@ -2,6 +2,7 @@
 
 import ast
 import graphlib
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -82,3 +83,9 @@ def test_no_cycle_between_folders():
 def test_a_rank_imports_no_library_for_its_regions():
     script = "import sys, ipm; print(sorted({'numpy', 'lxml', 'click'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
+
+
+def test_no_view_sums_for_itself():
+    """Or two views could disagree. What they show is summed in tables/ or below."""
+    summing = re.compile(r"\bGroups\b|\btotals\(|\.(sum|mean|bincount)\(")
+    assert [file for file in FILES if layer_of(file) == "views" and summing.search((PACKAGE / file).read_text())] == []

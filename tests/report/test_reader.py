@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from ipm.readers import read_profile, traffic
+from ipm.readers.call_names import call_from_name
 from ipm.readers.xml import to_columns
 from ipm.tables import TABLE_NAMES
 from profile_xml import Row, Task, profile_xml, write_profile
@@ -140,11 +141,15 @@ def test_a_partial_profile_keeps_absent_ranks_and_open_calls(tmp_path):
     (tmp_path / "p.xml").write_bytes(xml)
     profile = read_profile(tmp_path / "p.xml")
     assert profile.job.absent == {1: "missing", 2: "damaged", 3: "damaged", 5: "missing", 6: "missing"}
-    assert profile.calling == [(0, "MPI_Allreduce", -1, 2, 0, 0, 12.5, 4, (range(0, 7, 2),))]
+    assert profile.calling == [(0, call_from_name("MPI_Allreduce"), -1, 2, 0, 0, 12.5, 4, (range(0, 7, 2),))]
     assert (profile.tasks.state.tolist(), profile.lost) == (["dead", "finished"], {"site": 3})
     assert math.isnan(profile.tasks.idle_s[0]) and profile.tasks.idle_s[1] == 0.5
     assert profile.rows.pending.tolist() == [True]
-    assert [part.tolist() for part in profile.timelines[4][1:]] == [[1, 2], [0, 3], [4, 0]]
+    assert {part: bins.tolist() for part, bins in profile.timelines[4].part_us.items()} == {
+        "mpi": [1, 2],
+        "io": [0, 3],
+        "lbst": [4, 0],
+    }
 
 
 def test_other_threads_count_but_take_no_wall_time(tables_of):

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import ipm
 import pytest
+from ipm.readers import read_profile
+from ipm.views.html.data.page import page_data
 from mpi_jobs import MPIS, compile_program, profile_job
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -95,3 +97,30 @@ def test_fortran_names_the_users_line_not_the_binding(tmp_path, mpi, binding):
     sites = sites_of(profile_job(compile_program(source, tmp_path, mpi, ["-O0"]), tmp_path, ranks=1, mpi=mpi))
     assert place(sites["MPI_Allreduce"]) == ("solver::total", "lines.f90", line_of("lines.f90", "allreduce"))
     assert place(sites["MPI_Barrier"]) == ("meet", "lines.f90", line_of("lines.f90", "barrier"))
+
+
+def test_every_view_tells_a_helpers_callers_apart(tmp_path, command):
+    program = compile_program(PROGRAMS / "helper.c", tmp_path, flags=["-O0"])
+    profile = profile_job(program, tmp_path, ranks=1, env={"IPM_STACK_DEPTH": 3})
+
+    def frame(mark, function):
+        return f"helper.c:{line_of('helper.c', mark)} ({function})"
+
+    helper = frame("allreduce", "total")
+    callers = {
+        100: f"{frame('often', 'often')} < {frame('first', 'main')}",
+        7: f"{frame('seldom', 'seldom')} < {frame('second', 'main')}",
+    }
+    exported = [site for site in ipm.load(profile).sites if site["stack"]]
+    lines = command("report", profile, "--full").stdout.partition("Site, all ranks")[2].splitlines()[1:]
+    page = page_data(read_profile(profile), None, None, set())["details"][0]["sites"]["columns"]
+
+    rows = [(site["call"], site["count"]) for site in exported]
+    assert ("MPI_Barrier", 2) in rows, "two addresses on one line are one site"
+    assert [(line.split()[0], int(line.split()[1])) for line in lines] == rows
+    assert list(zip(page["call"], page["count"], strict=True)) == rows
+    for count, caller in callers.items():
+        at = rows.index(("MPI_Allreduce", count))
+        assert exported[at]["stack"] == f"{helper} < {caller}"
+        assert lines[at].endswith(f"{helper}, called from {caller}")
+        assert (page["place"][at], page["caller"][at]) == (helper, caller)

@@ -142,9 +142,3 @@ def test_a_narrow_encoding_and_a_full_disk(tmp_path, words):
     with Path("/dev/full").open("w") as full:
         result = subprocess.run(line, env=environment, stdout=full, stderr=subprocess.PIPE, text=True)
     assert (result.returncode, result.stderr) == (2, "ipm: cannot write the output: No space left on device\n")
-
-
-def test_importing_the_package_loads_no_reporter():
-    script = "import ipm, sys; print([name for name in ('numpy', 'lxml', 'click') if name in sys.modules])"
-    environment = {**os.environ, "PYTHONPATH": str(ROOT / "report")}
-    assert subprocess.check_output([sys.executable, "-c", script], env=environment, text=True) == "[]\n"

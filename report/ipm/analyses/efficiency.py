@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ipm.model.columns import Floats, Groups, Ints, Table, ratio
+from ipm.model.parts import useful_s
 from ipm.model.profile import Profile, once_a_profile
 
 
@@ -20,6 +21,6 @@ class Efficiency(Table):
 def efficiency(profile: Profile) -> Efficiency:
     times = profile.times
     regions = Groups(times.region)
-    useful_s = times.calc_s + times.io_s
-    mean_s, most_s, wall_s = regions.sum(useful_s) / regions.size(), regions.max(useful_s), regions.max(times.wall_s)
+    work_s = useful_s(times.part_s)
+    mean_s, most_s, wall_s = regions.sum(work_s) / regions.size(), regions.max(work_s), regions.max(times.wall_s)
     return Efficiency(times.region[regions.member], ratio(mean_s, most_s), ratio(most_s, wall_s), ratio(mean_s, wall_s))

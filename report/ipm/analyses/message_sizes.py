@@ -6,7 +6,7 @@ import numpy as np
 
 from ipm.analyses.totals import totals
 from ipm.analyses.traffic import host_of_rank
-from ipm.model.calls import Kind
+from ipm.model.calls import Kind, Trait
 from ipm.model.columns import Floats, Groups, Ints, Mask, Table
 from ipm.model.profile import MAIN, NONE, SIZE_LOST, SIZE_ROUNDED, Profile, once_a_profile
 
@@ -65,7 +65,7 @@ def _messages(profile: Profile) -> Mask:
 
 def size_distribution(profile: Profile, region: int = MAIN) -> SizeDistribution:
     rows, classes = profile.rows, _size_classes(profile)
-    sums = totals(profile, rows.call, classes, chosen=_messages(profile) & profile.inside(region)[rows.region])
+    sums = totals(profile, rows.call, classes, chosen=_messages(profile) & profile.rows_inside(region))
     sizes = np.int64(2) ** classes[sums.row] // 2
     return SizeDistribution(rows.call[sums.row], sizes, sums.count, sums.bytes, sums.seconds)
 
@@ -74,8 +74,7 @@ def size_distribution(profile: Profile, region: int = MAIN) -> SizeDistribution:
 def _transfers(profile: Profile) -> tuple[Mask, Mask]:
     """The rows of blocking transfers within nodes and between them. A nonblocking call's time is not its transfer's."""
     rows, hosts = profile.rows, host_of_rank(profile)
-    blocks = np.array([not call.lower().startswith("mpi_i") for call in profile.calls], np.bool_)
-    timed = _messages(profile) & profile.rows_of_kind(*_SENDS, Kind.RECEIVE) & blocks[rows.call]
+    timed = _messages(profile) & profile.rows_of_kind(*_SENDS, Kind.RECEIVE) & ~profile.rows_with(Trait.NONBLOCKING)
     timed &= (rows.folded < SIZE_ROUNDED) & (rows.least_s > 0) & (rows.size > 0)
     timed &= (rows.peer >= 0) & (rows.peer < len(hosts)) & (rows.peer != rows.rank)
     there = hosts[np.where(timed, rows.peer, rows.rank)]
@@ -86,7 +85,7 @@ def _transfers(profile: Profile) -> tuple[Mask, Mask]:
 def transfer_times(profile: Profile, region: int = MAIN, between_nodes: bool = False) -> TransferTimes:
     """The least time of each call, averaged over the calls: in a ping-pong, that is the one-way time."""
     rows = profile.rows
-    chosen = np.flatnonzero(_transfers(profile)[between_nodes] & profile.inside(region)[rows.region])
+    chosen = np.flatnonzero(_transfers(profile)[between_nodes] & profile.rows_inside(region))
     classes = _size_classes(profile)[chosen]
     calls = Groups(classes, rows.call[chosen])
     quickest = calls.argmax(-rows.least_s[chosen])

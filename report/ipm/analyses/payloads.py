@@ -1,11 +1,10 @@
 """Which messages a row's time went into. A Wait has no bytes of its own, yet most transfers happen inside it."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
-from ipm.model.calls import Kind
+from ipm.model.calls import Kind, Trait
 from ipm.model.columns import Floats, Ints, Mask, Table
 from ipm.model.profile import Profile, once_a_profile
 
@@ -18,10 +17,6 @@ class Carried(Table):
 
     message_bytes: Floats  # the size of one message
     call_bytes: Floats  # what one call moves
-
-
-def rows_named(profile: Profile, pattern: str) -> Mask:
-    return np.array([re.fullmatch(pattern, call) is not None for call in profile.calls], np.bool_)[profile.rows.call]
 
 
 def has_peer(profile: Profile) -> Mask:
@@ -42,9 +37,7 @@ def carried(profile: Profile) -> Carried:
     size = rows.size.astype(np.float64)
     if (only_receives := (rows.peer == PROC_NULL) & has_peer(profile)).any():
         size[only_receives] = _mean_received(profile)[row_entries(profile)[only_receives]]
-    completing = profile.rows_of_kind(Kind.WAIT) | rows_named(
-        profile, "MPI_Start(all)?|MPI_Win_(fence|flush.*|unlock.*)"
-    )
+    completing = profile.rows_with(Trait.DRIVES_TRANSFERS)
     if not completing.any():
         return Carried(size, size)
     entry = row_entries(profile)[completing]
@@ -68,10 +61,8 @@ def _in_flight(profile: Profile) -> tuple[Floats, Floats]:
     """Nonblocking messages and their bytes, for each of `profile.times`."""
     rows, times = profile.rows, profile.times
     real = rows.peer != PROC_NULL
-    started = real & (
-        rows_named(profile, r"MPI_(I(?!m?probe)(?!nit|nter|nfo|s_)|File_i)\w+")
-        | profile.rows_of_kind(Kind.PUT, Kind.GET)
-    )
+    nonblocking = profile.rows_with(Trait.NONBLOCKING) & ~profile.rows_of_kind(Kind.CREATE)
+    started = real & (nonblocking | profile.rows_of_kind(Kind.PUT, Kind.GET))
     listed = real & profile.rows_of_kind(Kind.SEND, Kind.SENDRECV, Kind.PUT)
     entry, sender = row_entries(profile), profile.time_of(profile.sent.source, profile.sent.region)
 

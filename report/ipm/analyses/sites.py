@@ -5,8 +5,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+import numpy as np
+
 from ipm.analyses.binaries import Code, look_up
-from ipm.model.profile import Binary, Profile, Site, once_a_profile
+from ipm.model.columns import Ints
+from ipm.model.profile import NONE, Binary, Profile, Site, once_a_profile
 
 _SYSTEM_LIBRARY = re.compile(
     r"^(/usr(/local)?)?/lib(64)?/|/lib(scalapack|blacs|mkl_|sci_|petsc|hdf5|p?netcdf|fftw3|HYPRE|python)[^/]*$"
@@ -40,6 +43,11 @@ class Source:
     routines: tuple[str, ...]  # the library routines between that line and the call, outermost first
     caller: Place | None  # the first frame in the program itself, which often is `place`
     frames: tuple[Place, ...]  # innermost first, inlined functions included
+    called_from: tuple[Place, ...]  # the user's own frames that led to `place`, innermost first
+
+    @property
+    def stack(self) -> str:
+        return chain_text(self.frames)
 
     def __str__(self) -> str:
         """Short enough for a sentence."""
@@ -58,6 +66,24 @@ def sources(profile: Profile) -> list[Source]:
             offsets[frame.binary].add(frame.offset)
     codes = {binary: look_up(binary, sorted(wanted)) for binary, wanted in offsets.items()}
     return [_source(site, codes) for site in profile.sites]
+
+
+@once_a_profile
+def same_sites(profile: Profile) -> Ints:
+    """For each row, the first site that is the same as its own, or NONE.
+
+    Sites are the same if all their frames are on the same lines, as the copies in an unrolled loop are.
+    """
+    first: dict[tuple[object, ...], int] = {}
+    same = []
+    for site, source in enumerate(sources(profile)):
+        lines = ((frame.function, frame.file or frame.module, frame.line or frame.offset) for frame in source.frames)
+        same.append(first.setdefault(tuple(lines), site))
+    return np.array([*same, NONE], np.int32)[profile.rows.site]
+
+
+def chain_text(frames: tuple[Place, ...]) -> str:
+    return " < ".join(map(str, frames))
 
 
 def bare_source(site: Site) -> Source:
@@ -80,6 +106,7 @@ def _source(site: Site, codes: dict[Binary, dict[int, list[Code]]]) -> Source:
         routines=tuple(dict.fromkeys(_without_parameters(name) for name in inner if name)),
         caller=next((frames[at][1] for at in own if frames[at][0].is_program), None),
         frames=tuple(place for _, place in frames),
+        called_from=tuple(frames[at][1] for at in own if at > chosen),
     )
 
 

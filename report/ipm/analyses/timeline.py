@@ -1,11 +1,13 @@
-"""How the four parts moved over the run, on one time axis for all ranks."""
+"""How the parts moved over the run, on one time axis for all ranks."""
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ipm.model.columns import Floats, Ints
+from ipm.model.columns import Floats, Ints, ratio
+from ipm.model.parts import CALC, useful_s
 from ipm.model.profile import Profile
 
 MOST_BINS = 64
@@ -17,10 +19,22 @@ class JobTimeline:
 
     step_s: float
     rank: Ints
-    calc_s: Floats
-    mpi_s: Floats
-    io_s: Floats
-    lbst_s: Floats
+    part_s: dict[str, Floats]
+
+    def shares(self, row: int | None = None) -> dict[str, Floats]:
+        """Of each bin, for one rank or as a mean. The rank that ran longest fills a bin, so the others leave a gap."""
+        return {
+            part: ratio(it.mean(axis=0) if row is None else it[row], self._full_s) for part, it in self.part_s.items()
+        }
+
+    @cached_property
+    def _full_s(self) -> Floats:
+        return np.asarray(np.sum(list(self.part_s.values()), axis=0).max(axis=0))
+
+    @property
+    def work_s(self) -> Floats:
+        """Each rank's useful time over the whole run."""
+        return np.asarray(useful_s(self.part_s).sum(axis=1))
 
 
 def job_timeline(profile: Profile) -> JobTimeline | None:
@@ -35,10 +49,12 @@ def job_timeline(profile: Profile) -> JobTimeline | None:
         step_s *= 2
     bins = max(math.ceil(wall_s.max() / step_s), 1)
 
-    parts = np.zeros((3, len(ranks), bins))
+    part_s = {part: np.zeros((len(ranks), bins)) for part in profile.parts}
     for row, line in enumerate(timelines.values()):
-        for part, microseconds in zip(parts, (line.mpi, line.io, line.lbst), strict=True):
+        for part, microseconds in line.part_us.items():
             middles_s = (np.arange(len(microseconds)) + 0.5) * line.step_s
-            part[row] = np.bincount(np.minimum(middles_s // step_s, bins - 1).astype(int), microseconds / 1e6, bins)
+            bin_of = np.minimum(middles_s // step_s, bins - 1).astype(int)
+            part_s[part][row] = np.bincount(bin_of, microseconds / 1e6, bins)
     running_s = (wall_s[:, None] - step_s * np.arange(bins)).clip(0, step_s)
-    return JobTimeline(step_s, ranks, (running_s - parts.sum(axis=0)).clip(0), *parts)
+    part_s[CALC] = (running_s - sum(part_s.values())).clip(0)
+    return JobTimeline(step_s, ranks, part_s)

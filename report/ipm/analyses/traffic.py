@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ipm.analyses.pattern import Pattern, name_pattern
+from ipm.model.calls import Trait
 from ipm.model.columns import Groups, Ints, Table
 from ipm.model.profile import MAIN, NONE, Profile
 
@@ -60,11 +61,9 @@ def node_split(nodes: Links) -> NodeSplit:
 def alltoall_bytes(profile: Profile, region: int = MAIN) -> int:
     """What the Alltoall family sent, which is no part of the traffic."""
     rows = profile.rows
-    names = [call.lower().replace("mpi_i", "mpi_") for call in profile.calls]
-    is_alltoall = np.array([name in ("mpi_alltoall", "mpi_alltoallv", "mpi_alltoallw") for name in names], np.bool_)
-    chosen = np.flatnonzero(is_alltoall[rows.call] & profile.inside(region)[rows.region] & (rows.comm_size != 1))
+    chosen = np.flatnonzero(profile.rows_with(Trait.ALLTOALL) & profile.rows_inside(region) & (rows.comm_size != 1))
     # The size of the regular form is one rank's block; that of the v and w forms is all that is sent.
-    regular = np.array([name == "mpi_alltoall" for name in names], np.bool_)[rows.call[chosen]]
+    regular = ~profile.rows_with(Trait.UNEVEN)[chosen]
     blocks = np.where(rows.comm_size[chosen] > 0, rows.comm_size[chosen], profile.job.ranks)
     return int((rows.bytes[chosen] * np.where(regular, blocks, 1)).sum())
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ipm.analyses.payloads import carried, has_peer, rows_named
-from ipm.model.calls import Kind
+from ipm.analyses.payloads import carried, has_peer
+from ipm.model.calls import Kind, Trait
 from ipm.model.columns import Floats, Groups, Ints, Mask, Table
 from ipm.model.profile import Profile, once_a_profile
 
@@ -13,8 +13,6 @@ SLOW = 10  # a call this many times slower than it can be is taken to wait
 # The quickest and the slowest that a transfer is believed to be: seconds, and bytes a second.
 BEST_LATENCY_S, BEST_BANDWIDTH = 1e-6, 20e9
 WORST_LATENCY_S, WORST_BANDWIDTH = 10e-6, 1e9
-_ALSO_SYNCHRONISING = r"MPI_(Win_(fence|create|allocate|free)|Comm_(dup|split|split_type|create)|Cart_(create|sub))"
-_UNEVEN = r"MPI_(Allgatherv|Alltoall[vw]|Reduce_scatter)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,13 +36,9 @@ def waits(profile: Profile) -> Waits:
     if profile.job.ranks == 1:
         return result
     possible = (rows.count > 0) & (rows.comm_size != 1) & has_peer(profile)
-    meets = profile.rows_of_kind(Kind.BARRIER, Kind.ALL_TO_ALL) | rows_named(profile, _ALSO_SYNCHRONISING)
-    if len(chosen := np.flatnonzero(possible & meets)):
+    if len(chosen := np.flatnonzero(possible & profile.rows_with(Trait.SYNCHRONISES))):
         result.seconds[chosen], result.meeting[chosen], result.moving[chosen] = _at_meetings(profile, chosen)
-    blocks = profile.rows_of_kind(Kind.RECEIVE, Kind.ROOTED, Kind.WAIT) | rows_named(
-        profile, r"MPI_(Send|Ssend|Sendrecv.*|Scan|Exscan|Neighbor_[a-z]+|Win_(wait|start|complete))"
-    )
-    if len(chosen := np.flatnonzero(possible & blocks)):
+    if len(chosen := np.flatnonzero(possible & profile.rows_with(Trait.BLOCKS))):
         result.seconds[chosen] = _for_messages(profile, chosen)
     return result
 
@@ -52,7 +46,7 @@ def waits(profile: Profile) -> Waits:
 def _at_meetings(profile: Profile, chosen: Ints) -> tuple[Floats, Ints, Mask]:
     """The rank that comes last does not wait, so the smallest mean over the ranks is what the call costs."""
     rows = profile.rows.where(chosen)
-    uneven = rows_named(profile, _UNEVEN)[chosen]
+    uneven = profile.rows_with(Trait.UNEVEN)[chosen]
     size = np.where(uneven, -1, rows.size)
     site, region = rows.site, rows.region
     # Ranks may come to one collective from different lines, or even regions.
@@ -90,7 +84,7 @@ def _for_messages(profile: Profile, chosen: Ints) -> Floats:
     alike = Groups(rows.call[chosen], np.where(exact, -1, rows.site[chosen]), np.frexp(moved)[1])
     seen_s = alike.min(np.where(exact, rows.least_s[chosen], seconds / count))[alike.index]
     steps = np.log2(np.maximum(rows.comm_size[chosen], 2))
-    moved *= np.where(rows_named(profile, "MPI_(Gather|Scatter)v?")[chosen], 2**steps, steps)
+    moved *= np.where(profile.rows_with(Trait.ROOT_MOVES_ALL)[chosen], 2**steps, steps)
     best_s, worst_s = steps * BEST_LATENCY_S + moved / BEST_BANDWIDTH, steps * WORST_LATENCY_S + moved / WORST_BANDWIDTH
     cost_s = np.clip(seen_s, best_s, worst_s)
     one_long_wait = np.where(exact & (greatest_s > SLOW * worst_s), np.minimum(greatest_s, seconds) - cost_s, 0)

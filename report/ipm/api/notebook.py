@@ -6,7 +6,8 @@ from pathlib import Path
 from ipm.base.text import counted, format_seconds
 from ipm.model.machine import load_machine, peak_of
 from ipm.readers import read_with_progress
-from ipm.tables import TABLE_NAMES, Value, records, table
+from ipm.tables import TABLE_NAMES, table
+from ipm.tables.records import Record, records
 
 
 class Tables:
@@ -18,10 +19,10 @@ class Tables:
         self._peak_gflops = peak_of(peak_gflops, load_machine(Path(machine).expanduser()) if machine else None)
         self._profile = read_with_progress(Path(path).expanduser())
 
-    def table(self, name: str) -> list[dict[str, Value]]:
+    def table(self, name: str) -> list[Record]:
         return list(records(table(self._profile, name, self._peak_gflops)))
 
-    def __getattr__(self, name: str) -> list[dict[str, Value]]:
+    def __getattr__(self, name: str) -> list[Record]:
         if name not in TABLE_NAMES:
             raise AttributeError(f"there is no table {name!r}; the tables are {', '.join(TABLE_NAMES)}")
         return self.table(name)

@@ -13,8 +13,8 @@ from ipm.base.output import write_file
 from ipm.base.text import counted, printable
 from ipm.model.machine import load_machine, peak_of
 from ipm.readers import read_with_progress
-from ipm.tables import records
 from ipm.tables.comparison import comparison_table
+from ipm.tables.records import records
 from ipm.views.html.compare import compare_page
 from ipm.views.text.compare import regions_text, summary_text
 from ipm.views.text.export import write_csv, write_json

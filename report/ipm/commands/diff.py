@@ -11,7 +11,7 @@ import click
 from ipm.analyses.comparison.changes import Changes, changes
 from ipm.base.errors import InputError
 from ipm.readers import read_with_progress
-from ipm.views.text.diff import Gate, as_markdown, as_text, name
+from ipm.views.text.diff import Gate, as_markdown, as_text
 
 
 def amount(_context: click.Context, option: click.Parameter, text: str | None) -> float | None:
@@ -67,8 +67,10 @@ def command(old_path: Path, new_path: Path, fail_above: float | None, min_second
 
 def as_json(found: Changes, gate: Gate | None) -> str:
     lists = {
-        table: [asdict(change) | {"region": name(change.region)} for change in getattr(found, table)]
+        table: [asdict(change) | {"region": change.region.name} for change in getattr(found, table)]
         for table in ("regions", "calls", "sites", "counts")
     }
-    failed = [name(failure.region) for failure in gate.failures(found)] if gate else []
+    for region in lists["regions"]:
+        region["parts"] = {f"{part}_s": seconds for part, seconds in region["parts"].items()}
+    failed = [failure.region.name for failure in gate.failures(found)] if gate else []
     return json.dumps(lists | {"failed": failed}, indent=1)

@@ -8,7 +8,8 @@ import click
 from ipm.commands._peak_options import peak_options
 from ipm.model.machine import load_machine, peak_of
 from ipm.readers import read_with_progress
-from ipm.tables import TABLE_NAMES, records, table
+from ipm.tables import TABLE_NAMES, table
+from ipm.tables.records import records
 from ipm.views.text.export import write_csv, write_json
 
 

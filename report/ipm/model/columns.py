@@ -1,5 +1,6 @@
 """Tables as dataclasses of equally long numpy columns, and grouping over them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -20,7 +21,12 @@ class Table:
 
     def where(self: TableT, chosen: Mask | Ints | slice) -> TableT:
         """The entries that a mask, a list of positions or a slice picks."""
-        return type(self)(**{name: column[chosen] for name, column in vars(self).items()})
+        return type(self)(**pick(vars(self), chosen))
+
+
+def pick(columns: Mapping[str, Any], chosen: Mask | Ints | slice | int) -> dict[str, Any]:
+    """The chosen entries of each column, and of each in a nested dictionary of columns."""
+    return {name: pick(it, chosen) if isinstance(it, dict) else it[chosen] for name, it in columns.items()}
 
 
 class Groups:
@@ -92,7 +98,12 @@ def _renumber(code: Ints, span: int) -> tuple[Ints, int]:
     return numbers[code], int(numbers[-1]) + 1
 
 
-def ratio(top: NDArray[Any], bottom: NDArray[Any]) -> Floats:
+def largest(values: NDArray[Any], most: int | None = None) -> Ints:
+    """Positions, the largest value first."""
+    return np.argsort(-values, kind="stable")[:most]
+
+
+def ratio(top: NDArray[Any], bottom: NDArray[Any] | float) -> Floats:
     """NaN, which stands for unknown, where `bottom` is not positive."""
     result = np.full(np.shape(top), np.nan)
     np.divide(top, bottom, out=result, where=bottom > 0)

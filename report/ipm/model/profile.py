@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ipm.model.calls import Kind, kind_of
+from ipm.model.calls import Call, Kind, Trait
 from ipm.model.columns import Floats, Ints, Mask, Table, Texts
 
 MAIN = 0  # the region ipm_main: the whole run
@@ -78,16 +78,14 @@ class Timeline(NamedTuple):
     """Microseconds of each part in consecutive bins."""
 
     step_s: float
-    mpi: Ints
-    io: Ints
-    lbst: Ints
+    part_us: dict[str, Ints]  # all but CALC, which is the rest
 
 
 class Calling(NamedTuple):
     """A call that a thread was in when a partial profile was made."""
 
     rank: int
-    call: str
+    call: Call
     peer: int
     region: int
     site: int
@@ -128,10 +126,7 @@ class Times(Table):
     entries: Ints
     open: Mask  # never left
     wall_s: Floats
-    calc_s: Floats
-    mpi_s: Floats
-    io_s: Floats
-    lbst_s: Floats
+    part_s: dict[str, Floats]  # for each of Profile.parts
     cpu_s: Floats
     flops: Floats
 
@@ -197,9 +192,10 @@ class Files(Table):
 class Profile:
     path: Path
     job: Job
+    parts: dict[str, str]  # the name of each part of the wall time, CALC first, and what it is in words
     hosts: list[str]
     regions: list[Region]
-    calls: list[str]
+    calls: list[Call]
     sites: list[Site]
     paths: list[str]
     tasks: Tasks
@@ -213,15 +209,25 @@ class Profile:
     calling: list[Calling]
     lost: dict[str, int]  # which limits were passed and how often, over all ranks
 
-    @cached_property
-    def call_kinds(self) -> Ints:
-        """The Kind of each of `calls`."""
-        return np.array([kind_of(call) for call in self.calls], np.int8)
+    @property
+    def has_regions(self) -> bool:
+        """Whether the program named any of its own."""
+        return len(self.regions) > NO_REGION + 1
+
+    def rows_of(self, is_wanted: Callable[[Call], bool]) -> Mask:
+        return np.array([is_wanted(call) for call in self.calls], np.bool_)[self.rows.call]
 
     def rows_of_kind(self, *kinds: Kind) -> Mask:
-        wanted = np.zeros(len(Kind), np.bool_)
-        wanted[list(kinds)] = True
-        return wanted[self.call_kinds][self.rows.call]
+        return self.rows_of(lambda call: call.kind in kinds)
+
+    def rows_in_part(self, *parts: str) -> Mask:
+        return self.rows_of(lambda call: call.part in parts)
+
+    def rows_with(self, trait: Trait) -> Mask:
+        return self.rows_of(lambda call: trait in call.traits)
+
+    def rows_inside(self, region: int) -> Mask:
+        return self.inside(region)[self.rows.region]
 
     def task_of(self, ranks: Ints) -> Ints:
         """Positions in `tasks`, which differ from the ranks only where some are absent."""
@@ -233,7 +239,7 @@ class Profile:
         return np.searchsorted(self.times.rank * width + self.times.region, ranks * width + regions)
 
     def inside(self, region: int) -> Mask:
-        """Which regions are this one or nested in it: `inside(region)[rows.region]` picks its rows."""
+        """Which regions are this one or nested in it."""
         inside = np.zeros(len(self.regions), np.bool_)
         inside[region] = True
         for index in range(region + 1, len(self.regions)):

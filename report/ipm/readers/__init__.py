@@ -10,6 +10,7 @@ from ipm.base.progress import progress
 from ipm.base.text import printable
 from ipm.model.profile import Profile
 from ipm.readers.builder import ProfileBuilder
+from ipm.readers.header import Header
 from ipm.readers.traffic import TrafficReader
 from ipm.readers.xml.hents import Hents
 from ipm.readers.xml.stream import Element, Rewrite, UnescapedLog, read_tasks
@@ -29,7 +30,9 @@ class Builder(Protocol[Built]):
 def read_profile(path: str | PathLike[str], on_progress: Callable[[int, int], None] | None = None) -> Profile:
     """Raises InputError for a bad file. `on_progress` gets the bytes read so far and the file's size."""
     hents, traffic = Hents(), TrafficReader()
-    return read_into(lambda file: ProfileBuilder(file, hents, traffic), path, on_progress, [traffic.lift, hents.lift])
+    return read_into(
+        lambda header: ProfileBuilder(Path(path), header, hents, traffic), path, on_progress, [traffic.lift, hents.lift]
+    )
 
 
 def read_with_progress(path: str | PathLike[str]) -> Profile:
@@ -39,16 +42,24 @@ def read_with_progress(path: str | PathLike[str]) -> Profile:
 
 
 def read_into(
-    new_builder: Callable[[Path], Builder[Built]],
+    new_builder: Callable[[Header], Builder[Built]],
     path: str | PathLike[str],
     on_progress: Callable[[int, int], None] | None = None,
     rewrites: Sequence[Rewrite] = (),
 ) -> Built:
     def read(*first: Rewrite) -> Built:
-        builder = new_builder(file)
-        return builder.finish(read_tasks(file, builder.add_task, on_progress, [*first, *rewrites]))
+        builder = None
 
-    file = Path(path)
+        def add_task(root: Element, task: Element) -> None:
+            nonlocal builder
+            builder = builder or new_builder(Header(root))
+            builder.add_task(task)
+
+        root = read_tasks(Path(path), add_task, on_progress, [*first, *rewrites])
+        if builder is None:
+            raise InputError("the profile holds no ranks")
+        return builder.finish(root)
+
     try:
         try:
             return read()

@@ -9,22 +9,14 @@ from typing import Any
 import numpy as np
 
 from ipm.base.errors import InputError
-from ipm.model.profile import (
-    NO_REGION,
-    NONE,
-    Binary,
-    Calling,
-    Files,
-    Frame,
-    Job,
-    Profile,
-    Tasks,
-    Timeline,
-)
+from ipm.model.parts import CALC
+from ipm.model.profile import NO_REGION, NONE, Binary, Calling, Files, Frame, Job, Profile, Tasks, Timeline
+from ipm.readers.header import Header
 from ipm.readers.ipm2 import derive_missing, mend_rows
 from ipm.readers.regions import MOST_SECONDS, RegionReader
 from ipm.readers.rows import RowReader, TaskIds
 from ipm.readers.traffic import TrafficReader
+from ipm.readers.unstated import may_lack_rows, states_parts
 from ipm.readers.xml.hents import Hents
 from ipm.readers.xml.stream import Element
 from ipm.readers.xml.to_columns import Columns, Numbering
@@ -37,12 +29,12 @@ _NOTHING: Any = {}
 
 
 class ProfileBuilder:
-    def __init__(self, path: Path, hents: Hents, traffic: TrafficReader) -> None:
-        self.path = path
+    def __init__(self, path: Path, header: Header, hents: Hents, traffic: TrafficReader) -> None:
+        self.path, self.header = path, header
         self.job: dict[str, Any] = {}
         self.hosts, self.sites, self.paths = Numbering(), Numbering(), Numbering()
         self.known_sites: dict[tuple[Any, ...], dict[str, int]] = {}
-        self.regions = RegionReader()
+        self.regions = RegionReader(list(header.parts))
         self.rows = RowReader(hents)
         self.traffic = traffic
         self.tasks = Columns(
@@ -68,41 +60,35 @@ class ProfileBuilder:
         self.without_traffic: list[int] = []
 
     def add_task(self, task: Element) -> None:
-        rank = self._new_rank(task)
-        parts = {str(child.tag): child for child in task}
-        self.job = self.job or job_facts(task, parts)
-        regions = self.regions.read(rank, task, parts)
-        ids = TaskIds(rank, regions.ids, self._read_sites(parts), self._read_files(rank, parts))
-        if "hash" in parts:
-            self.rows.read(ids, parts["hash"])
-        if not regions.has_parts or "hash" not in parts:
+        rank = new_rank(task, self.ranks)
+        self.ranks.add(rank)
+        children = {str(child.tag): child for child in task}
+        self.job = self.job or job_facts(task, children)
+        regions = self.regions.read(rank, task, children)
+        ids = TaskIds(rank, regions.ids, self._read_sites(children), self._read_files(rank, children))
+        if "hash" in children:
+            self.rows.read(ids, children["hash"])
+        perf = dict(children.get("perf", _NOTHING).items())
+        if may_lack_rows(perf, children):
             self.rows.read_totals(rank, regions.elements)
-        if "traffic" in parts:
-            self.traffic.read(rank, regions.ids, parts["traffic"])
-        elif not regions.has_parts:
+        if "traffic" in children:
+            self.traffic.read(rank, regions.ids, children["traffic"])
+        elif not states_parts(perf):
             self.without_traffic.append(rank)
-        self._read_task(rank, task, parts, regions.wall_s)
-        if "timeline" in parts:
-            self.timelines[rank] = _timeline(parts["timeline"])
-        if "calling" in parts:
-            self.calling += [_calling(ids, element) for element in task.iterchildren("calling")]
-        for lost in task.iterchildren("lost") if "lost" in parts else ():
+        self._read_task(rank, task, children, perf, regions.wall_s)
+        if "timeline" in children:
+            self.timelines[rank] = _timeline(children["timeline"], self.header)
+        if "calling" in children:
+            self.calling += [_calling(ids, element, self.header) for element in task.iterchildren("calling")]
+        for lost in task.iterchildren("lost") if "lost" in children else ():
             self.lost[lost.get("what", "")] += int(lost.get("count", "1"))
 
-    def _new_rank(self, task: Element) -> int:
-        rank = int(task.get("mpi_rank", len(self.ranks)))
-        if rank in self.ranks:
-            raise ValueError(f"rank {rank} appears twice")
-        if not 0 <= rank < MOST_RANKS or int(task.get("mpi_size", 0)) > MOST_RANKS:
-            raise InputError(f"the job is too large, or damaged: ranks run from 0 to {MOST_RANKS - 1:,}")
-        self.ranks.add(rank)
-        return rank
-
-    def _read_task(self, rank: int, task: Element, parts: dict[str, Element], wall_s: float) -> None:
-        perf = dict(parts.get("perf", _NOTHING).items())
+    def _read_task(
+        self, rank: int, task: Element, children: dict[str, Element], perf: dict[str, str], wall_s: float
+    ) -> None:
         self.tasks.append(
             rank,
-            self.hosts[_text(parts, "host") or "unknown"],
+            self.hosts[_text(children, "host") or "unknown"],
             task.get("state", "finished"),
             task.get("stamp_init", math.nan),
             wall_s,
@@ -111,42 +97,41 @@ class ProfileBuilder:
             perf.get("paused_s", 0),
             perf.get("queued_s", math.nan),
             perf.get("call_cost_s", math.nan),
-            parts.get("idle", _NOTHING).get("seconds", math.nan),
+            children.get("idle", _NOTHING).get("seconds", math.nan),
             perf.get("threads", 1),
             perf.get("omp_num_threads", 1),
         )
 
-    def _read_sites(self, parts: dict[str, Element]) -> dict[str, int]:
-        if "sites" not in parts:
+    def _read_sites(self, children: dict[str, Element]) -> dict[str, int]:
+        if "sites" not in children:
             return {}
-        binaries = {element.get("id", ""): _binary(element) for element in parts.get("binaries", ())}
+        binaries = {element.get("id", ""): _binary(element) for element in children.get("binaries", ())}
         known = self.known_sites.setdefault(tuple(binaries.items()), {})
         ids = {}
-        for site in parts["sites"]:
+        for site in children["sites"]:
             frames = site.get("frames", "")
             if frames not in known:
                 known[frames] = self.sites[tuple(_frame(word, binaries) for word in frames.split())] if frames else NONE
             ids[site.get("id", "")] = known[frames]
         return ids
 
-    def _read_files(self, rank: int, parts: dict[str, Element]) -> dict[str, int]:
+    def _read_files(self, rank: int, children: dict[str, Element]) -> dict[str, int]:
         ids = {}
-        for file in parts.get("files", ()):
+        for file in children.get("files", ()):
             ids[file.get("id", "")] = number = self.paths[file.get("path", "")]
             self.files.append(rank, number, *(file.get(name, 0) for name in _FILE_TYPES))
         return ids
 
     def finish(self, root: Element) -> Profile:
-        if not self.ranks:
-            raise InputError("the profile holds no ranks")
         tasks = Tasks(**self.tasks.finish())
         tasks = tasks.where(tasks.rank.argsort())
         times, counters = self.regions.finish()
         rows = self.rows.finish()
         sent, received = self.traffic.finish()
         ranks = max(self.job.pop("ranks"), int(tasks.rank[-1]) + 1)
-        if int(root.get("format", 0)) == 0:
-            mend_rows(rows, list(self.rows.calls), ranks)
+        calls = list(map(self.header.call, self.rows.calls))
+        if self.header.format == 0:
+            mend_rows(rows, calls, ranks)
         # A profile that does not state its size still names its ranks' peers.
         ranks = max(ranks, *(int(peers.max(initial=0)) + 1 for peers in (rows.peer, sent.dest, received.source)))
         for call in self.calling:
@@ -155,9 +140,10 @@ class ProfileBuilder:
         profile = Profile(
             path=self.path,
             job=job,
+            parts=self.header.parts,
             hosts=list(self.hosts),
             regions=self.regions.regions,
-            calls=list(self.rows.calls),
+            calls=calls,
             sites=list(self.sites),
             paths=list(self.paths),
             tasks=tasks,
@@ -181,7 +167,7 @@ class ProfileBuilder:
             named = (rank for run in _runs(element.get("ranks", "")) for rank in run[:ranks])
             absent.update((rank, element.get("why", "missing")) for rank in named if rank in absent)
         return Job(
-            format=int(root.get("format", 0)),
+            format=self.header.format,
             ranks=ranks,
             start=float(np.fmin.reduce(tasks.start)),
             wall_s=float(tasks.wall_s.max()),
@@ -191,22 +177,31 @@ class ProfileBuilder:
         )
 
 
-def _text(parts: dict[str, Element], tag: str) -> str:
-    return (parts[tag].text or "").strip() if tag in parts else ""
+def new_rank(task: Element, earlier: set[int]) -> int:
+    rank = int(task.get("mpi_rank", len(earlier)))
+    if rank in earlier:
+        raise ValueError(f"rank {rank} appears twice")
+    if not 0 <= rank < MOST_RANKS or int(task.get("mpi_size", 0)) > MOST_RANKS:
+        raise InputError(f"the job is too large, or damaged: ranks run from 0 to {MOST_RANKS - 1:,}")
+    return rank
 
 
-def job_facts(task: Element, parts: dict[str, Element]) -> dict[str, Any]:
+def _text(children: dict[str, Element], tag: str) -> str:
+    return (children[tag].text or "").strip() if tag in children else ""
+
+
+def job_facts(task: Element, children: dict[str, Element]) -> dict[str, Any]:
     variables = (element.text or "" for element in task.iterchildren("env"))
     return {
         "ipm_version": task.get("ipm_version", "unknown"),
         "cookie": task.get("cookie", "nocookie"),
-        "job_id": _text(parts, "job") or "unknown",
+        "job_id": _text(children, "job") or "unknown",
         "username": task.get("username", "unknown"),
         "allocation": task.get("allocationname", task.get("groupname", "unknown")),
-        "program": parts.get("cmdline", _NOTHING).get("realpath", ""),
-        "command": _text(parts, "cmdline"),
-        "machine": parts.get("host", _NOTHING).get("mach_info", "unknown"),
-        "mpi_library": _text(parts, "mpi_library"),
+        "program": children.get("cmdline", _NOTHING).get("realpath", ""),
+        "command": _text(children, "cmdline"),
+        "machine": children.get("host", _NOTHING).get("mach_info", "unknown"),
+        "mpi_library": _text(children, "mpi_library"),
         "settings": tuple(variable for variable in variables if variable.startswith("IPM_")),
         "ranks": int(task.get("mpi_size", 0)),
     }
@@ -226,19 +221,21 @@ def _frame(word: str, binaries: dict[str, Binary]) -> Frame:
     return Frame(binaries[binary], int(offset, 16))
 
 
-def _timeline(element: Element) -> Timeline:
-    lists = [(element.findtext(part) or "").split() for part in ("mpi", "io", "lbst")]
-    length = max(map(len, lists))
+def _timeline(element: Element, header: Header) -> Timeline:
+    lists = {part: (element.findtext(part) or "").split() for part in header.parts if part != CALC}
+    length = max(map(len, lists.values()))
     step_s = float(element.get("step_s", 0))
     if step_s > MOST_SECONDS:
         raise ValueError("a <timeline> has no valid step_s")
-    return Timeline(step_s, *np.array([bins + ["0"] * (length - len(bins)) for bins in lists], np.int64))
+    return Timeline(
+        step_s, {part: np.array(bins + ["0"] * (length - len(bins)), np.int64) for part, bins in lists.items()}
+    )
 
 
-def _calling(ids: TaskIds, element: Element) -> Calling:
+def _calling(ids: TaskIds, element: Element, header: Header) -> Calling:
     return Calling(
         rank=ids.rank,
-        call=element.get("call", ""),
+        call=header.call(element.get("call", "")),
         peer=int(element.get("orank", NONE)),
         region=ids.regions.get(element.get("region", ""), NO_REGION),
         site=ids.sites.get(element.get("callsite", ""), NONE),

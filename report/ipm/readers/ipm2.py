@@ -5,30 +5,32 @@ from typing import Any
 
 import numpy as np
 
-from ipm.model.calls import IO_KINDS, Kind, kind_of
+from ipm.model.calls import Call, Kind
 from ipm.model.columns import Floats, Mask
+from ipm.model.parts import CALC, MPI
 from ipm.model.profile import NONE, Profile, Rows, Times, Traffic
+from ipm.readers.unstated import REPEAT_BYTES_IN_IPM2, parts_from_calls
 
 _SENDING = (Kind.SEND, Kind.SENDRECV, Kind.PUT)
 _RECEIVING = (Kind.RECEIVE, Kind.POST)
 
 
-def mend_rows(rows: Rows, calls: list[str], ranks: int) -> None:
-    """IPM 2 books a receive's bytes on its Wait as well, and writes peer 0 where it knows of none."""
+def mend_rows(rows: Rows, calls: list[Call], ranks: int) -> None:
+    """Drops the bytes that IPM 2 counts twice, and the peer 0 that it writes where it knows of none."""
 
     def of_kind(*kinds: Kind) -> Mask:
-        return np.array([kind_of(call) in kinds for call in calls], np.bool_)[rows.call]
+        return np.array([call.kind in kinds for call in calls], np.bool_)[rows.call]
 
-    moves_nothing = of_kind(Kind.WAIT, Kind.POLL)
+    moves_nothing = of_kind(*REPEAT_BYTES_IN_IPM2)
     rows.size[moves_nothing] = rows.bytes[moves_nothing] = 0
     has_peer = of_kind(*_SENDING, Kind.GET, Kind.ROOTED) | (of_kind(*_RECEIVING) & ((rows.size > 0) | (rows.peer > 0)))
     rows.peer[~has_peer | (rows.peer < 0) | (rows.peer >= ranks)] = NONE
 
 
 def derive_missing(profile: Profile, without_traffic: list[int]) -> dict[str, Any]:
-    """The tables to replace, where ranks state no CALC, MPI, IO and LBST, or no traffic."""
+    """The tables to replace, where ranks state no parts, or no traffic."""
     derived: dict[str, Any] = {}
-    if np.isnan(profile.times.calc_s).any():
+    if np.isnan(profile.times.part_s[CALC]).any():
         derived["times"] = _with_parts(profile)
     if without_traffic:
         derived["sent"] = _with_send_rows(profile, without_traffic)
@@ -40,20 +42,16 @@ def _with_parts(profile: Profile) -> Times:
     entry = profile.time_of(rows.rank, rows.region)
     seconds = np.where(rows.thread == 0, rows.seconds, 0)
 
-    def spent_in(*kinds: Kind) -> Floats:
-        own = np.bincount(entry, seconds * profile.rows_of_kind(*kinds), len(times))
+    def spent_in(part: str) -> Floats:
+        own = np.bincount(entry, np.where(profile.rows_in_part(part), seconds, 0), len(times))
         return profile.with_nested(own.astype(np.float64))
 
-    lbst_s, io_s = spent_in(Kind.BARRIER), spent_in(*IO_KINDS)
-    mpi_s = spent_in(*set(Kind) - {Kind.BARRIER, Kind.OTHER, *IO_KINDS})
-    lists_calls = np.bincount(rows.rank, minlength=profile.job.ranks)[times.rank] > 0
-    mpi_s = np.where(lists_calls, mpi_s, times.mpi_s)
-    calc_s = (times.wall_s - mpi_s - io_s - lbst_s).clip(0)
-    unstated = np.isnan(times.calc_s)
-    parts: dict[str, Any] = {"calc_s": calc_s, "mpi_s": mpi_s, "io_s": io_s, "lbst_s": lbst_s}
-    return dataclasses.replace(
-        times, **{name: np.where(unstated, part, getattr(times, name)) for name, part in parts.items()}
-    )
+    has_calls = np.bincount(rows.rank, minlength=profile.job.ranks)[times.rank] > 0
+    call_s = {part: spent_in(part) for part in profile.parts if part != CALC}
+    derived = parts_from_calls(times.wall_s, call_s, has_calls, mtime=times.part_s[MPI])
+    unstated = np.isnan(times.part_s[CALC])
+    part_s = {part: np.where(unstated, derived[part], stated) for part, stated in times.part_s.items()}
+    return dataclasses.replace(times, part_s=part_s)
 
 
 def _with_send_rows(profile: Profile, ranks: list[int]) -> Traffic:

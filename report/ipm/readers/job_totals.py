@@ -9,82 +9,85 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ipm.base.errors import InputError
-from ipm.model.calls import IO_KINDS, Kind, kind_of
-from ipm.model.profile import Job
-from ipm.readers import read_into
-from ipm.readers.builder import MOST_RANKS, job_facts
-from ipm.readers.regions import PARTS
+from ipm.model.profile import SIZE_LOST, Job
+from ipm.readers import read_into, unstated
+from ipm.readers.builder import MOST_RANKS, job_facts, new_rank
+from ipm.readers.header import Header
 from ipm.readers.xml.stream import Element
+from ipm.readers.xml.to_columns import whole_number
 
-_SIZE_LOST = "3"  # of a row's `folded`
-_PART_OF_KIND = {Kind.BARRIER: "lbst_s", Kind.OTHER: "calc_s", **dict.fromkeys(IO_KINDS, "io_s")}
-_NOTHING: Any = {}
 # Call, size, count, bytes and seconds. The size is rounded down to a power of two, or None where it is unknown.
 CallSum = tuple[str, int | None, int, int, float]
+_Row = tuple[CallSum, bool]  # and whether the thread that initialised MPI made its calls
 
 
-class Skim(NamedTuple):
+class JobTotals(NamedTuple):
     job: Job  # but for `absent`, which stays empty
     hosts: int
     cores: int  # a thread is a core, and so is an absent rank
-    core_seconds: list[float]  # wall time, then each of PARTS
+    core_seconds: dict[str, float]  # of "wall", and of each part
     calls: list[CallSum]
     running: bool
 
 
-def skim(path: str | Path) -> Skim:
+def read_job_totals(path: str | Path) -> JobTotals:
     """Raises InputError for a bad file."""
-    return read_into(lambda _: _Skimmer(), path)
+    return read_into(_TotalsBuilder, path)
 
 
-class _Skimmer:
-    def __init__(self) -> None:
+class _TotalsBuilder:
+    def __init__(self, header: Header) -> None:
+        self.header = header
         self.facts: dict[str, Any] = {}
         self.ranks: set[int] = set()
         self.hosts: set[str] = set()
         self.start, self.wall_s, self.more_threads, self.running = math.inf, 0.0, 0, False
-        self.core_seconds = [0.0] * (1 + len(PARTS))
+        self.core_seconds: dict[str, float] = defaultdict(float)
         self.calls: dict[tuple[str, int | None], list[Any]] = defaultdict(lambda: [0, 0, 0.0])
 
     def add_task(self, task: Element) -> None:
         children = {str(child.tag): child for child in task}
         self.facts = self.facts or job_facts(task, children)
-        rank = int(task.get("mpi_rank", len(self.ranks)))
-        if rank in self.ranks or not 0 <= rank < MOST_RANKS or self.facts["ranks"] > MOST_RANKS:
-            raise ValueError(f"rank {rank} appears twice, or is out of range")
-        self.ranks.add(rank)
+        self.ranks.add(new_rank(task, self.ranks))
         self.hosts.add((task.findtext("host") or "").strip())
         self.start = min(self.start, float(task.get("stamp_init", math.inf)))
         self.running |= task.get("state") == "running"
 
-        perf = dict(children.get("perf", _NOTHING).items())
+        perf = dict(children["perf"].items()) if "perf" in children else {}
         outermost = list(children["regions"].iterchildren("region")) if "regions" in children else []
         wall_s = float(perf.get("wtime") or sum(float(region.get("wtime", "nan")) for region in outermost))
         rows = [_row(hent) for hent in children["hash"].iterchildren("hent")] if "hash" in children else []
-        if "calc_s" not in perf or "hash" not in children:
+        if unstated.may_lack_rows(perf, children):
             rows += _unlisted(outermost, rows)
-        parts = perf if "calc_s" in perf else _derived_parts(wall_s, float(perf.get("mtime", 0)), rows)
-        self._add(rows, [wall_s, *(float(parts.get(part, 0)) for part in PARTS)], int(perf.get("omp_num_threads", 1)))
+        self._add(rows, {"wall": wall_s, **self._parts(wall_s, perf, rows)}, int(perf.get("omp_num_threads", 1)))
 
-    def _add(self, rows: list[tuple[CallSum, bool]], seconds: list[float], threads: int) -> None:
-        if seconds[0] < 0 or not math.isfinite(sum(seconds)):
+    def _parts(self, wall_s: float, perf: dict[str, str], rows: list[_Row]) -> dict[str, float]:
+        if unstated.states_parts(perf):
+            return {part: float(perf.get(f"{part}_s", 0)) for part in self.header.parts}
+        call_s = dict.fromkeys(self.header.parts, 0.0)
+        for (call, _, _, _, seconds), on_main_thread in rows:
+            if on_main_thread:
+                call_s[self.header.call(call).part] += seconds
+        derived = unstated.parts_from_calls(wall_s, call_s, bool(rows), float(perf.get("mtime", 0)))
+        return {part: float(seconds) for part, seconds in derived.items()}
+
+    def _add(self, rows: list[_Row], times: dict[str, float], threads: int) -> None:
+        if times["wall"] < 0 or not math.isfinite(sum(times.values())):
             raise ValueError("a rank has no valid times")
         threads = min(max(threads, 1), MOST_RANKS)
-        self.wall_s = max(self.wall_s, seconds[0])
+        self.wall_s = max(self.wall_s, times["wall"])
         self.more_threads += threads - 1
-        self.core_seconds = [total + threads * own for total, own in zip(self.core_seconds, seconds, strict=True)]
-        for (call, size, count, moved, call_s), _ in rows:
-            if kind_of(call) in (Kind.WAIT, Kind.POLL):  # IPM 2 books a receive's bytes on these as well.
-                size, moved = size and 0, 0
+        for name, seconds in times.items():
+            self.core_seconds[name] += threads * seconds
+        for (call, size, count, moved, seconds), _ in rows:
+            if self.header.format == 0 and self.header.call(call).kind in unstated.REPEAT_BYTES_IN_IPM2:
+                size, moved = None if size is None else 0, 0
             total = self.calls[call, size]
             total[0] += count
             total[1] += moved
-            total[2] += call_s
+            total[2] += seconds
 
-    def finish(self, root: Element) -> Skim:
-        if not self.ranks:
-            raise InputError("the profile holds no ranks")
+    def finish(self, root: Element) -> JobTotals:
         calls: list[CallSum] = [(call, size, n, moved, s) for (call, size), (n, moved, s) in self.calls.items()]
         for call, size, count, moved, seconds in calls:
             if not (count >= 0 and max(size or 0, count, abs(moved)) < 2**63 and math.isfinite(seconds)):
@@ -92,47 +95,31 @@ class _Skimmer:
         ranks = max(self.facts.pop("ranks"), max(self.ranks) + 1)
         partial = root.get("partial") == "1" or ranks > len(self.ranks)
         facts = {"ranks": ranks, "start": self.start, "wall_s": self.wall_s, "partial": partial, **self.facts}
-        job = Job(format=int(root.get("format", 0)), absent={}, **facts)
-        return Skim(job, len(self.hosts), ranks + self.more_threads, self.core_seconds, calls, self.running)
+        job = Job(format=self.header.format, absent={}, **facts)
+        return JobTotals(job, len(self.hosts), ranks + self.more_threads, self.core_seconds, calls, self.running)
 
 
-def _whole(text: str) -> int:
-    """IPM 2 writes some whole numbers as 1.6000e+05."""
-    return int(text) if text.isdecimal() else int(float(text))
-
-
-def _row(hent: Element) -> tuple[CallSum, bool]:
-    """Its sums, and whether the thread that initialised MPI made its calls."""
+def _row(hent: Element) -> _Row:
     row, times = dict(hent.items()), (hent.text or "").split()
     if "call" not in row or "count" not in row or len(times) != 3:
         raise ValueError(f"the <hent> on line {hent.sourceline} lacks its call, its count or its three times")
-    size, count = _whole(row.get("bytes", "0")), _whole(row["count"])
-    moved = _whole(row["total_bytes"]) if "total_bytes" in row else count * size
-    rounded = None if row.get("folded") == _SIZE_LOST else 1 << size.bit_length() >> 1
+    size, count = whole_number("bytes", row.get("bytes", "0")), whole_number("count", row["count"])
+    moved = whole_number("total_bytes", row["total_bytes"]) if "total_bytes" in row else count * size
+    rounded = None if "folded" in row and row["folded"] == str(SIZE_LOST) else 1 << size.bit_length() >> 1
     return (row["call"], rounded, count, moved, float(times[0])), row.get("tid", "0") == "0"
 
 
-def _unlisted(outermost: list[Element], rows: list[tuple[CallSum, bool]]) -> list[tuple[CallSum, bool]]:
+def _unlisted(outermost: list[Element], rows: list[_Row]) -> list[_Row]:
     """The calls that a <func> counts and no <hent> does: in a terse profile, all of them."""
-    rest: dict[str, list[Any]] = defaultdict(lambda: [0, 0, 0.0])
-    for region in outermost:
-        for func in region.iterchildren("func"):
-            total = rest[func.get("name", "")]
-            total[0] += _whole(func.get("count", "0"))
-            total[1] += _whole(func.get("bytes", "0"))
-            total[2] += float(func.text or 0)
-    for (call, _, count, moved, seconds), _ in rows:
-        total = rest[call]
-        total[0] -= count
-        total[1] -= moved
-        total[2] -= seconds
-    return [((call, None, n, max(moved, 0), max(s, 0.0)), True) for call, (n, moved, s) in rest.items() if n > 0]
-
-
-def _derived_parts(wall_s: float, mtime: float, rows: list[tuple[CallSum, bool]]) -> dict[str, Any]:
-    """For logs of IPM 2, which do not state them."""
-    parts = dict.fromkeys(PARTS, 0.0) | ({} if rows else {"mpi_s": mtime})
-    for (call, _, _, _, seconds), on_main_thread in rows:
-        if on_main_thread:
-            parts[_PART_OF_KIND.get(kind_of(call), "mpi_s")] += seconds
-    return parts | {"calc_s": max(wall_s - parts["mpi_s"] - parts["io_s"] - parts["lbst_s"], 0)}
+    signed = [total for region in outermost for total in unstated.func_totals(region)]
+    signed += [(call, -count, -moved, -seconds) for (call, _, count, moved, seconds), _ in rows]
+    rest: dict[str, tuple[int, int, float]] = {}
+    for call, count, moved, seconds in signed:
+        before = rest.get(call, (0, 0, 0.0))
+        rest[call] = before[0] + count, before[1] + moved, before[2] + seconds
+    found: list[_Row] = []
+    for call, (count, moved, seconds) in rest.items():
+        is_unlisted, moved, seconds = unstated.unlisted_calls(count, moved, seconds)
+        if is_unlisted:
+            found.append(((call, None, count, int(moved), float(seconds)), True))
+    return found

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ipm.model.columns import Groups
+from ipm.model.columns import Groups, pick
 from ipm.model.profile import MAIN, NO_REGION, NONE, SUMMED, Rows
 from ipm.readers.regions import RegionElement
+from ipm.readers.unstated import func_totals, unlisted_calls
 from ipm.readers.xml.hents import Hents
 from ipm.readers.xml.stream import Element
-from ipm.readers.xml.to_columns import Columns, Numbering, looked_up, number
+from ipm.readers.xml.to_columns import Columns, Numbering, looked_up
 
 
 class TaskIds(NamedTuple):
@@ -56,12 +57,10 @@ class RowReader:
         self.rows.extend(found)
 
     def read_totals(self, rank: int, regions: list[RegionElement]) -> None:
-        """A <func> includes the regions nested in its own, so it is also booked, negated, to the parent."""
+        """A <func> includes the regions nested in its own, so it is also subtracted from the parent."""
         for region, parent, element in regions:
-            for func in element.iterchildren("func"):
-                call = self.calls[func.get("name", "")]
-                count, moved = (_whole(name, func.get(name, "0")) for name in ("count", "bytes"))
-                seconds = number("the time of a <func>", func.text or 0, float)
+            for name, count, moved, seconds in func_totals(element):
+                call = self.calls[name]
                 self.totals.append(rank, region, call, count, moved, seconds)
                 if parent != MAIN:
                     self.totals.append(rank, parent, call, -count, -moved, -seconds)
@@ -76,24 +75,18 @@ class RowReader:
         return rows
 
 
-def _whole(name: str, text: str) -> int:
-    return int(text if text.isdecimal() else number(name, text, int))
-
-
 def _with_summed_rows(rows: dict[str, NDArray[Any]], totals: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
     """Adds a row for the calls that a <func> counts and no <hent> does: in a terse profile, all of them."""
     if not len(totals["rank"]):
         return rows
     keys = {name: np.concatenate((totals[name], rows[name])) for name in ("rank", "region", "call")}
     groups = Groups(*keys.values())
-    count = groups.sum(np.concatenate((totals["count"], -rows["count"])))
-    unlisted = count > 0
+    sums = ("count", "bytes", "seconds")
+    count, moved, seconds = (groups.sum(np.concatenate((totals[name], -rows[name]))) for name in sums)
+    unlisted, moved, seconds = unlisted_calls(count, moved, seconds)
     if not unlisted.any():
         return rows
-    summed = {name: key[groups.member][unlisted] for name, key in keys.items()}
-    summed["count"] = count[unlisted]
-    for name in ("bytes", "seconds"):
-        summed[name] = groups.sum(np.concatenate((totals[name], -rows[name])))[unlisted].clip(0)
+    summed = pick(pick(keys, groups.member) | {"count": count, "bytes": moved, "seconds": seconds}, unlisted)
     summed["size"] = summed["bytes"] // summed["count"]
     summed["least_s"] = summed["greatest_s"] = summed["seconds"] / summed["count"]
     fixed = {"peer": NONE, "site": NONE, "file": NONE, "thread": 0, "comm_size": 0, "folded": SUMMED, "pending": 0}

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from ipm.model.calls import Kind, kind_of
+from ipm.model.calls import Kind
+from ipm.readers.call_names import MPI_FAMILY, call_from_name
 from ipm.workload.store import HOURS
 
 GROUPS_SHOWN = 12
@@ -129,8 +130,9 @@ def _job_sizes(database: DuckDBPyConnection) -> list[Usage]:
 
 def _calls(database: DuckDBPyConnection) -> list[CallUse]:
     query = """SELECT call, count(*), sum(count), sum(bytes), sum(core_hours) FROM calls
-               WHERE starts_with(call, 'MPI_') GROUP BY call ORDER BY 5 DESC, 3 DESC, 1"""
-    return [CallUse(*row) for row in database.execute(query).fetchall()]
+               GROUP BY call ORDER BY 5 DESC, 3 DESC, 1"""
+    uses = (CallUse(*row) for row in database.execute(query).fetchall())
+    return [use for use in uses if call_from_name(use.call).family == MPI_FAMILY]
 
 
 def _message_sizes(database: DuckDBPyConnection) -> dict[str, list[SizeUse]]:
@@ -138,7 +140,7 @@ def _message_sizes(database: DuckDBPyConnection) -> dict[str, list[SizeUse]]:
     query = "SELECT call, size, sum(count), sum(core_hours) FROM sizes WHERE size > 0 GROUP BY call, size"
     classes: dict[tuple[str, int], list[tuple[int, float]]] = defaultdict(list)
     for call, size, count, hours in database.execute(query).fetchall():
-        if family := FAMILIES.get(kind_of(call)):
+        if family := FAMILIES.get(call_from_name(call).kind):
             classes[family, (size.bit_length() - 1) // 2].append((count, hours))
     used, powers = {family for family, _ in classes}, [power for _, power in classes]
     return {

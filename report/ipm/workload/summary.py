@@ -3,15 +3,16 @@
 from datetime import datetime, timezone
 
 from ipm.analyses.findings import findings
+from ipm.model.parts import USUAL_PARTS
 from ipm.model.profile import Profile
-from ipm.readers.job_totals import Skim
-from ipm.workload.store import HOURS, Record
+from ipm.readers.job_totals import JobTotals
+from ipm.workload.store import Record
 
 YEAR_3000 = 32_503_680_000
 
 
-def summary(skimmed: Skim) -> Record:
-    job = skimmed.job
+def summary(totals: JobTotals) -> Record:
+    job = totals.job
     start = datetime.fromtimestamp(job.start, timezone.utc) if 0 < job.start < YEAR_3000 else None
     return {
         "job_id": job.job_id,
@@ -21,16 +22,23 @@ def summary(skimmed: Skim) -> Record:
         "month": start and f"{start:%Y-%m}",
         "start": start,
         "ranks": job.ranks,
-        "hosts": skimmed.hosts,
-        "cores": skimmed.cores,
+        "hosts": totals.hosts,
+        "cores": totals.cores,
         "wall_s": job.wall_s,
-        **{name: seconds / 3600 for name, seconds in zip(HOURS, skimmed.core_seconds, strict=True)},
+        **_hours(totals.core_seconds),
         "partial": job.partial,
         "diagnosed": False,
         "command": job.command,
         "ipm_version": job.ipm_version,
-        "calls": skimmed.calls,
+        "calls": totals.calls,
     }
+
+
+def _hours(core_seconds: dict[str, float]) -> Record:
+    """The store's columns are fixed, so a part that has none counts in CALC."""
+    hours = {f"{part}_hours": core_seconds[part] / 3600 for part in USUAL_PARTS}
+    hours["calc_hours"] += sum(core_seconds[part] for part in core_seconds.keys() - {"wall", *USUAL_PARTS}) / 3600
+    return hours | {"core_hours": core_seconds["wall"] / 3600}
 
 
 def diagnosis(profile: Profile) -> Record:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ipm.base.errors import InputError
 from ipm.readers import read_profile
-from ipm.readers.job_totals import skim
+from ipm.readers.job_totals import read_job_totals
 from ipm.workload.sources import file_stamp, job_key
 from ipm.workload.store import Keys, Record
 from ipm.workload.summary import diagnosis, summary
@@ -68,11 +68,11 @@ def _read_job(path: str, stamp: str, diagnose: bool) -> Record | None:
     key = job_key(path)
     if key in _stored_jobs:
         return None
-    skimmed = skim(path)
+    totals = read_job_totals(path)
     if file_stamp(path, Path(path).stat()) != stamp:
         raise InputError(f"{path}: it changed while it was read")
-    if skimmed.running:
+    if totals.running:
         raise InputError(f"{path}: the job was still running, and would count twice once it ends")
     shown_path = os.fsencode(path).decode(errors="backslashreplace")
-    record = summary(skimmed) | {"job": key, "path": shown_path, "file_stamp": stamp}
+    record = summary(totals) | {"job": key, "path": shown_path, "file_stamp": stamp}
     return record | diagnosis(read_profile(path)) if diagnose else record

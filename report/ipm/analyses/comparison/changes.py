@@ -6,23 +6,23 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from ipm.analyses.breakdown import region_means
+from ipm.analyses.comparison.runs import Key, Run, matched, matched_regions, parts_of, region_keys, summarise
 from ipm.analyses.sites import Source, sources
 from ipm.analyses.totals import totals
-from ipm.model.calls import Kind, kind_of
+from ipm.model.calls import Call, Trait
 from ipm.model.columns import Groups
-from ipm.model.profile import MAIN, NO_REGION, NONE, Profile, Site
+from ipm.model.parts import useful_s
+from ipm.model.profile import NO_REGION, NONE, Profile, Site
 
-PARTS = ("calc_s", "mpi_s", "io_s", "lbst_s")
-PERSISTENT_STARTS = {"MPI_Start", "MPI_Startall"}
-Labels = tuple[str, ...]
+CallTotals = dict[tuple[Key, Call], tuple[int, int, float]]  # count, bytes and seconds
+Counts = dict[tuple[Key, str], tuple[int, int]]  # count and bytes
 
 
 @dataclass(frozen=True)
 class TimeChange:
     """A time is None in the run that lacks the region, call or site."""
 
-    region: Labels
+    region: Key
     old_s: float | None
     new_s: float | None
 
@@ -39,7 +39,7 @@ class TimeChange:
 class RegionChange(TimeChange):
     """Times are the slowest rank's, which is the one that holds up the job."""
 
-    parts: dict[str, float]  # the change in each of PARTS, as a mean over ranks
+    parts: dict[str, float]  # the change in each part, as a mean over ranks
 
     def grew_above(self, percent: float, least_s: float) -> bool:
         """A region that only one run has is judged as part of the region around it."""
@@ -64,7 +64,7 @@ class SiteChange(CallChange):
 class CountChange:
     """Sums over ranks."""
 
-    region: Labels
+    region: Key
     what: str  # a call, "(entries)" or "(messages sent)"
     old_count: int
     new_count: int
@@ -88,15 +88,16 @@ class Changes:
         large = [found for found in self.regions if found is not self.whole and found.change_s * total > total**2 / 2]
         # A region that was renamed comes and goes with its whole time, which explains nothing.
         large = [found for found in large if found.percent is not None or abs(found.change_s) < 2 * abs(total)]
-        parents = {found.region[:-1] for found in large}
-        innermost = [found for found in large if found.region not in parents]
-        return max(innermost, key=lambda found: (found.parts["calc_s"] + found.parts["io_s"]) * total, default=None)
+        parents = {found.region.path[:-1] for found in large}
+        innermost = [found for found in large if found.region.path not in parents]
+        return max(innermost, key=lambda found: useful_s(found.parts) * total, default=None)
 
 
 def changes(old: Profile, new: Profile) -> Changes:
-    regions = _region_changes(old, new)
-    before, after = _call_times(old), _call_times(new)
-    calls = [CallChange(key[0], before.get(key), after.get(key), key[1]) for key in before | after]
+    regions = _region_changes([summarise(old), summarise(new)])
+    before, after = _call_totals(old), _call_totals(new)
+    times = matched(_call_times(old, before), _call_times(new, after))
+    calls = [CallChange(region, old_s, new_s, call) for (region, call), (old_s, new_s) in times.items()]
     # Against a profile without sites, every site would seem to be new.
     sites = _site_changes(_site_times(old), _site_times(new)) if old.sites and new.sites else []
     return Changes(
@@ -104,7 +105,7 @@ def changes(old: Profile, new: Profile) -> Changes:
         regions=sorted(regions, key=_by_seconds),
         calls=sorted((change for change in calls if change.change_s), key=_by_seconds),
         sites=sorted((change for change in sites if change.change_s), key=_by_seconds),
-        counts=_count_changes(old, new),
+        counts=_count_changes(_counts(old, before), _counts(new, after)),
     )
 
 
@@ -112,77 +113,58 @@ def _by_seconds(change: TimeChange) -> float:
     return -abs(change.change_s)
 
 
-def _region_changes(old: Profile, new: Profile) -> list[RegionChange]:
-    before, after = _region_times(old), _region_times(new)
-    absent = (None, dict.fromkeys(PARTS, 0.0))
-    found = []
-    for key in before | after:
-        (old_s, old_parts), (new_s, new_parts) = before.get(key, absent), after.get(key, absent)
-        found.append(RegionChange(key[1], old_s, new_s, {part: new_parts[part] - old_parts[part] for part in PARTS}))
+def _region_changes(runs: list[Run]) -> list[RegionChange]:
+    found, parts = [], parts_of(runs)
+    for key, pair in matched_regions(runs).items():
+        old_s, new_s = (region.wall_s if region else None for region in pair)
+        before, after = (region.part_s if region else {} for region in pair)
+        found.append(RegionChange(key, old_s, new_s, {it: after.get(it, 0.0) - before.get(it, 0.0) for it in parts}))
     # Where the program has no regions, ipm_noregion would only repeat ipm_main.
     return found if len(found) > NO_REGION + 1 else found[:NO_REGION]
 
 
-def _region_times(profile: Profile) -> dict[tuple[bool, Labels], tuple[float, dict[str, float]]]:
-    """The key tells the whole run from a region that the program itself calls ipm_main."""
-    means = region_means(profile)
-    return {
-        (at == MAIN, region.path): (
-            float(means.longest_s[at]),
-            {part: float(getattr(means, part)[at]) for part in PARTS},
-        )
-        for at, region in enumerate(profile.regions)
-    }
-
-
-def _call_totals(profile: Profile) -> dict[tuple[Labels, str], tuple[int, int, float]]:
-    rows = profile.rows
+def _call_totals(profile: Profile) -> CallTotals:
+    rows, keys = profile.rows, region_keys(profile)
     sums = totals(profile, rows.region, rows.call)
-    return {
-        (profile.regions[rows.region[row]].path, profile.calls[rows.call[row]]): (
-            int(count),
-            int(moved),
-            float(seconds),
-        )
-        for row, count, moved, seconds in zip(sums.row, sums.count, sums.bytes, sums.seconds, strict=True)
-    }
+    amounts = zip(sums.row, sums.count.tolist(), sums.bytes.tolist(), sums.seconds.tolist(), strict=True)
+    return {(keys[rows.region[row]], profile.calls[rows.call[row]]): (n, moved, s) for row, n, moved, s in amounts}
 
 
-def _call_times(profile: Profile) -> dict[tuple[Labels, str], float]:
-    return {key: seconds / len(profile.tasks) for key, (_, _, seconds) in _call_totals(profile).items()}
+def _call_times(profile: Profile, calls: CallTotals) -> dict[tuple[Key, str], float]:
+    return {(region, call.name): seconds / len(profile.tasks) for (region, call), (_, _, seconds) in calls.items()}
 
 
-def _count_changes(old: Profile, new: Profile) -> list[CountChange]:
-    before, after = _counts(old), _counts(new)
+def _count_changes(old: Counts, new: Counts) -> list[CountChange]:
     found = []
-    for key in before | after:
-        (old_count, old_bytes), (new_count, new_bytes) = before.get(key, (0, 0)), after.get(key, (0, 0))
+    for key, pair in matched(old, new).items():
+        (old_count, old_bytes), (new_count, new_bytes) = (amounts or (0, 0) for amounts in pair)
         if (old_count, old_bytes) != (new_count, new_bytes):
             found.append(CountChange(*key, old_count, new_count, old_bytes, new_bytes))
     return sorted(found, key=lambda it: (-abs(it.new_bytes - it.old_bytes), -abs(it.new_count - it.old_count)))
 
 
-def _counts(profile: Profile) -> dict[tuple[Labels, str], tuple[int, int]]:
+def _counts(profile: Profile, calls: CallTotals) -> Counts:
     """Leaves out the calls that a program repeats until something happens, since timing decides their count."""
     counts = {
-        (region, call): (count, moved)
-        for (region, call), (count, moved, _) in _call_totals(profile).items()
-        if kind_of(call) != Kind.POLL and call != "MPI_Waitsome"
+        (region, call.name): (count, moved)
+        for (region, call), (count, moved, _) in calls.items()
+        if Trait.REPEATS not in call.traits
     }
-    entries = Groups(profile.times.region).sum(profile.times.entries)
-    for region, count in list(zip(profile.regions, entries, strict=True))[NO_REGION + 1 :]:
-        counts[region.path, "(entries)"] = (int(count), 0)
+    keys, entries = region_keys(profile), Groups(profile.times.region).sum(profile.times.entries)
+    counts |= {
+        (key, "(entries)"): (int(count), 0) for key, count in zip(keys, entries, strict=True) if not key.built_in
+    }
     # The bytes of persistent sends are in no row.
-    starting = {region for region, call in counts if call in PERSISTENT_STARTS}
-    for at, region in enumerate(profile.regions):
-        if region.path in starting:
+    starting = {region for region, call in calls if Trait.STARTS_PERSISTENT in call.traits}
+    for at, key in enumerate(keys):
+        if key in starting:
             sent = profile.sent.where(profile.sent.region == at)
-            counts[region.path, "(messages sent)"] = (int(sent.count.sum()), int(sent.bytes.sum()))
+            counts[key, "(messages sent)"] = (int(sent.count.sum()), int(sent.bytes.sum()))
     return counts
 
 
 class SiteTime(NamedTuple):
-    region: Labels
+    region: Key
     call: str
     frames: Site
     source: Source
@@ -191,11 +173,11 @@ class SiteTime(NamedTuple):
 
 def _site_times(profile: Profile) -> list[SiteTime]:
     """In the order of their addresses."""
-    rows, known = profile.rows, sources(profile)
+    rows, known, regions = profile.rows, sources(profile), region_keys(profile)
     sums = totals(profile, rows.region, rows.call, rows.site, chosen=rows.site != NONE)
     keys = rows.where(sums.row)
     found = [
-        SiteTime(profile.regions[region].path, profile.calls[call], profile.sites[site], known[site], float(seconds))
+        SiteTime(regions[region], profile.calls[call].name, profile.sites[site], known[site], float(seconds))
         for region, call, site, seconds in zip(
             keys.region, keys.call, keys.site, sums.seconds / len(profile.tasks), strict=True
         )
@@ -229,7 +211,7 @@ def _site_changes(old: list[SiteTime], new: list[SiteTime]) -> list[SiteChange]:
             pair for olds, news in alike.values() if len(olds) == len(news) for pair in zip(olds, news, strict=True)
         ]
         found += [SiteChange(now.region, was.seconds, now.seconds, now.call, str(now.source)) for was, now in paired]
-        gone = {id(site) for pair in paired for site in pair}
-        old, new = ([site for site in sites if id(site) not in gone] for sites in (old, new))
+        unpaired = {key for key, (olds, news) in alike.items() if len(olds) != len(news)}
+        old, new = ([it for it in sites if (it.region, it.call, likeness(it)) in unpaired] for sites in (old, new))
     found += [SiteChange(site.region, site.seconds, None, site.call, str(site.source)) for site in old]
     return found + [SiteChange(site.region, None, site.seconds, site.call, str(site.source)) for site in new]

@@ -1,20 +1,24 @@
-"""One profile, cut down to a few numbers a region so that any number of them fit in memory."""
+"""Profiles cut down to a few numbers per region, so that any number fit in memory, and matched region by region."""
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ipm.analyses.breakdown import region_means, tree_order
+from ipm.analyses.breakdown import depth_first, region_means, tree_order
 from ipm.analyses.efficiency import efficiency
 from ipm.analyses.totals import totals
 from ipm.analyses.trust import losses
+from ipm.model.parts import CALC, IO, LBST
 from ipm.model.profile import MAIN, NO_REGION, Job, Profile
 
-CALC = "CALC"
+COMPUTING = CALC.upper()  # stands beside the calls in Region.own_s
+Value = TypeVar("Value")
+AnyKey = TypeVar("AnyKey")
 
 
 class Key(NamedTuple):
@@ -42,10 +46,7 @@ class Region:
 
     parent: Key | None
     wall_s: float  # of the slowest rank, not a mean
-    lbst_s: float
-    mpi_s: float
-    io_s: float
-    calc_s: float
+    part_s: dict[str, float]
     io_mb_per_s: float
     flops: float
     percents_of_peak: dict[str, float]
@@ -56,7 +57,7 @@ class Region:
 
     @property
     def total_s(self) -> float:
-        return self.lbst_s + self.mpi_s + self.io_s + self.calc_s
+        return sum(self.part_s[part] for part in overheads_first(self.part_s))
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,18 +80,43 @@ class Run:
         return self.regions[WHOLE_RUN]
 
 
-def summarise(profile: Profile, peak_gflops: float | None) -> Run:
+def overheads_first(parts: Iterable[str]) -> list[str]:
+    """The order of the tables in the paper that introduced IPM."""
+    return sorted(parts, key=lambda part: (part == CALC, part != LBST))
+
+
+def parts_of(runs: Sequence[Run]) -> list[str]:
+    """The parts that any of the runs has. A run that lacks one spent no time in it."""
+    return list(dict.fromkeys(part for run in runs for part in run.whole.part_s))
+
+
+def region_keys(profile: Profile) -> list[Key]:
+    """One for each of `profile.regions`."""
+    return [WHOLE_RUN, OUTSIDE_REGIONS, *(Key(region.path) for region in profile.regions[NO_REGION + 1 :])]
+
+
+def matched(*sides: Mapping[AnyKey, Value]) -> dict[AnyKey, list[Value | None]]:
+    """For each key that any side has, every side's value or None."""
+    keys = dict.fromkeys(key for side in sides for key in side)
+    return {key: [side.get(key) for side in sides] for key in keys}
+
+
+def matched_regions(runs: Sequence[Run]) -> dict[Key, list[Region | None]]:
+    """Each region in every run, followed by the regions nested in it."""
+    regions = matched(*(run.regions for run in runs))
+    parents = {key: next(filter(None, found)).parent for key, found in regions.items()}
+    return {key: regions[key] for key in depth_first(parents)}
+
+
+def summarise(profile: Profile, peak_gflops: float | None = None) -> Run:
     means, pop, own = region_means(profile), efficiency(profile), _own_seconds(profile)
     rates, percents = means.io_mb_per_s, means.percents_of_peak(peak_gflops)
-    keys = [WHOLE_RUN, OUTSIDE_REGIONS, *(Key(region.path) for region in profile.regions[NO_REGION + 1 :])]
+    keys = region_keys(profile)
     regions = {
         keys[at]: Region(
             parent=None if at == MAIN else keys[profile.regions[at].parent],
             wall_s=float(means.longest_s[at]),
-            lbst_s=float(means.lbst_s[at]),
-            mpi_s=float(means.mpi_s[at]),
-            io_s=float(means.io_s[at]),
-            calc_s=float(means.calc_s[at]),
+            part_s={part: float(seconds[at]) for part, seconds in means.part_s.items()},
             io_mb_per_s=float(rates[at]),
             flops=float(means.flops[at]),
             percents_of_peak={name: float(values[at]) for name, values in percents.items()},
@@ -102,7 +128,7 @@ def summarise(profile: Profile, peak_gflops: float | None) -> Run:
         for at in tree_order(profile)
     }
     whole = profile.times.where(profile.times.region == MAIN)
-    cpu_share = divide(float(whole.cpu_s.sum()), float((whole.wall_s - whole.io_s).sum()))
+    cpu_share = divide(float(whole.cpu_s.sum()), float((whole.wall_s - whole.part_s[IO]).sum()))
     cut_short = bool((profile.tasks.state != "finished").any())
     return Run(profile.path, profile.job, profile.hosts, peak_gflops, regions, losses(profile), cpu_share, cut_short)
 
@@ -110,11 +136,11 @@ def summarise(profile: Profile, peak_gflops: float | None) -> Run:
 def _own_seconds(profile: Profile) -> dict[int, dict[str, float]]:
     rows, times, ranks = profile.rows, profile.times, len(profile.tasks)
     own: dict[int, dict[str, float]] = defaultdict(dict)
-    for region, seconds in enumerate(np.bincount(times.region, profile.without_nested(times.calc_s))):
-        own[region][CALC] = float(seconds) / ranks
+    for region, seconds in enumerate(np.bincount(times.region, profile.without_nested(times.part_s[CALC]))):
+        own[region][COMPUTING] = float(seconds) / ranks
     calls = totals(profile, rows.region, rows.call, chosen=rows.thread == 0)
     for row, seconds in zip(calls.row, calls.seconds, strict=True):
-        own[int(rows.region[row])][profile.calls[rows.call[row]]] = float(seconds) / ranks
+        own[int(rows.region[row])][profile.calls[rows.call[row]].name] = float(seconds) / ranks
     return own
 
 

@@ -3,18 +3,19 @@
 import math
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ipm.analyses.comparison.runs import WHOLE_RUN, Key, Region, Run, divide
+from ipm.analyses.comparison.runs import WHOLE_RUN, Key, Region, Run, divide, matched_regions, overheads_first, parts_of
+from ipm.model.parts import IO, useful_s
 
 IMBALANCE = "imbalance"
 
 
 @dataclass(frozen=True)
 class Loss:
-    """Seconds a rank that a region takes beyond perfect scaling, outside the regions nested in it."""
+    """Seconds per rank that a region takes beyond perfect scaling, outside the regions nested in it."""
 
     region: Key
     seconds: float
@@ -32,17 +33,18 @@ class Entry:
     relative_efficiency: float
     compute_scaling: float  # the factor of relative_efficiency that is neither load balance nor communication
     limit: Loss | None  # the greatest loss in this region or one nested in it
-    gflops_ladder: tuple[float, ...]  # a rank's rate over all its time, then as a region, IO and MPI are left out
+    gflops_steps: tuple[float, ...]  # per rank: as run, then as a region, IO and MPI are left out in turn
 
     @property
-    def percent_ladder(self) -> tuple[float, ...]:
-        return tuple(100 * rate / (self.run.peak_gflops or math.nan) for rate in self.gflops_ladder)
+    def percent_steps(self) -> tuple[float, ...]:
+        return tuple(100 * rate / (self.run.peak_gflops or math.nan) for rate in self.gflops_steps)
 
 
 @dataclass(frozen=True)
 class Comparison:
     weak: bool
-    left_out: str  # the name of the region that the ladder leaves out first
+    left_out: str  # the name of the region that Entry.gflops_steps leaves out first
+    parts: list[str]
     regions: dict[Key, list[Entry]]  # each is followed by those nested in it; runs come in the order of `runs`
 
     @property
@@ -64,16 +66,17 @@ def _is_rated(run: Run, baseline: Run) -> bool:
 def compare(runs: Sequence[Run], weak: bool, left_out: str) -> Comparison:
     ordered = sorted(runs, key=lambda run: (run.cut_short, run.ranks))
     baseline = ordered[0]
-    regions: dict[Key, list[Entry]] = defaultdict(list)
-    for label, run in zip(labels([run.path for run in ordered]), ordered, strict=True):
+    found = matched_regions(ordered)
+    regions: dict[Key, list[Entry]] = {key: [] for key in found}
+    for at, (label, run) in enumerate(zip(labels([run.path for run in ordered]), ordered, strict=True)):
         ideal = 1.0 if weak else baseline.ranks / run.ranks
-        bases = baseline.regions if _is_rated(run, baseline) else {}
         limits, omitted = _limits(run, baseline, ideal), _outermost_within(run, left_out)
-        for key, region in run.regions.items():
-            relative, compute = _efficiencies(region, bases.get(key), ideal)
-            ladder = _ladder(region, omitted[key])
-            regions[key].append(Entry(label, run, key, region, relative, compute, limits.get(key), ladder))
-    return Comparison(weak, left_out, {key: regions[key] for key in _tree_order(regions)})
+        for key, in_each_run in found.items():
+            if region := in_each_run[at]:
+                relative, compute = _efficiencies(region, in_each_run[0] if _is_rated(run, baseline) else None, ideal)
+                rates = _gflops_steps(region, omitted[key])
+                regions[key].append(Entry(label, run, key, region, relative, compute, limits.get(key), rates))
+    return Comparison(weak, left_out, overheads_first(parts_of(ordered)), regions)
 
 
 def labels(paths: list[Path]) -> list[str]:
@@ -93,7 +96,7 @@ def _efficiencies(region: Region, base: Region | None, ideal: float) -> tuple[fl
         return math.nan, math.nan
     return (
         divide(ideal * base.wall_s, region.wall_s),
-        divide(ideal * (base.calc_s + base.io_s), region.calc_s + region.io_s),
+        divide(ideal * useful_s(base.part_s), useful_s(region.part_s)),
     )
 
 
@@ -147,22 +150,13 @@ def _outermost_within(run: Run, name: str) -> dict[Key, list[Region]]:
     return found
 
 
-def _ladder(region: Region, omitted: list[Region]) -> tuple[float, ...]:
-    def without_omitted(field: str) -> float:
-        amounts = (getattr(inner, field) * inner.ranks / region.ranks for inner in omitted)
-        return float(getattr(region, field) - sum(amount for amount in amounts if not math.isnan(amount)))
+def _gflops_steps(region: Region, omitted: list[Region]) -> tuple[float, ...]:
+    def without_omitted(amount: Callable[[Region], float]) -> float:
+        amounts = (amount(inner) * inner.ranks / region.ranks for inner in omitted)
+        return amount(region) - sum(it for it in amounts if not math.isnan(it))
 
-    gflop, total_s = without_omitted("flops") / 1e9, without_omitted("total_s")
-    spans = (total_s, total_s - without_omitted("io_s"), without_omitted("calc_s"))
+    gflop, total_s = without_omitted(lambda it: it.flops) / 1e9, without_omitted(lambda it: it.total_s)
+    io_s = without_omitted(lambda it: it.part_s[IO])
+    computing_s = without_omitted(lambda it: useful_s(it.part_s | {IO: 0}))
+    spans = (total_s, total_s - io_s, computing_s)
     return (divide(region.flops / 1e9, region.total_s), *(divide(gflop, seconds) for seconds in spans))
-
-
-def _tree_order(regions: dict[Key, list[Entry]]) -> list[Key]:
-    children = defaultdict(list)
-    for key, entries in reversed(regions.items()):
-        children[entries[0].region.parent].append(key)
-    order, waiting = [], [WHOLE_RUN]
-    while waiting:
-        order.append(waiting.pop())
-        waiting += children[order[-1]]
-    return order

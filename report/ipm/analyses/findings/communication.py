@@ -6,12 +6,13 @@ import numpy as np
 
 from ipm.analyses.findings.finding import Finding
 from ipm.analyses.findings.unexplained import LEAST_WORK_S, WORTH_SHARE, Claim, Scope
-from ipm.analyses.payloads import PROC_NULL, carried, has_peer, rows_named
+from ipm.analyses.payloads import PROC_NULL, carried, has_peer
 from ipm.analyses.traffic import host_of_rank
 from ipm.analyses.waits import row_waits
 from ipm.base.text import format_bytes, format_number, format_percent
-from ipm.model.calls import IO_KINDS, Kind
+from ipm.model.calls import Kind, Trait
 from ipm.model.columns import Mask
+from ipm.model.parts import CALC, IO, MPI
 
 TINY_BYTES, TINY_A_SECOND = 1024, 5_000
 REDUCTION_BYTES, REDUCTIONS_A_SECOND = 64, 1_000
@@ -26,7 +27,7 @@ _PIVOTING = re.compile(r"p[sdcz](getf2|laswp|lapiv|swap|amax)")
 
 def tiny_messages(scope: Scope) -> Finding | None:
     ledger, profile, rows, sent = scope.ledger, scope.profile, scope.profile.rows, scope.profile.sent
-    broadcasts = rows_named(profile, "MPI_I?[Bb]cast") & (rows.comm_size != 1)
+    broadcasts = profile.rows_with(Trait.BROADCAST) & (rows.comm_size != 1)
     tiny = scope.rows & (carried(profile).message_bytes <= TINY_BYTES) & _has_size(scope) & has_peer(profile)
     sends = tiny & (rows.peer != PROC_NULL) & profile.rows_of_kind(Kind.SEND, Kind.SENDRECV, Kind.PUT, Kind.GET)
     # Only the traffic knows the messages of persistent requests.
@@ -34,9 +35,9 @@ def tiny_messages(scope: Scope) -> Finding | None:
     count = max(ledger.mean(rows.count[sends]), ledger.mean(in_traffic)) + ledger.mean(rows.count[tiny & broadcasts])
     is_quick = rows.seconds <= LONGEST_TINY_S * rows.count
     # Where ranks lack CPUs, the scheduler stalls some calls. That must not hide what the others cost.
-    stalled_s = ledger.mean(rows.seconds[scope.rows & ~is_quick & ~profile.rows_of_kind(*IO_KINDS)]) * ledger.is_crowded
+    stalled_s = ledger.mean(rows.seconds[scope.rows & ~is_quick & ~profile.rows_in_part(IO)]) * ledger.is_crowded
     times = profile.times
-    paced_s = ledger.mean(times.calc_s[times.region == scope.region]) if ledger.is_crowded else scope.wall_s
+    paced_s = ledger.mean(times.part_s[CALC][times.region == scope.region]) if ledger.is_crowded else scope.wall_s
     if count < max(TINY_A_SECOND * paced_s, FEWEST_CALLS):
         return None
     involved = broadcasts | sends | profile.rows_of_kind(Kind.SENDRECV, Kind.RECEIVE, Kind.POST, Kind.WAIT)
@@ -75,7 +76,7 @@ def _advice_on_tiny(scope: Scope, claim: Claim) -> str:
 
 def latency_bound_reductions(scope: Scope) -> Finding | None:
     ledger, rows = scope.ledger, scope.profile.rows
-    chosen = scope.rows & rows_named(scope.profile, "MPI_Allreduce|MPI_Barrier")
+    chosen = scope.rows & (scope.profile.rows_with(Trait.ALLREDUCE) | scope.profile.rows_of_kind(Kind.BARRIER))
     chosen &= rows.bytes <= REDUCTION_BYTES * rows.count
     count = ledger.mean(rows.count[chosen])
     if count < max(REDUCTIONS_A_SECOND * scope.wall_s, FEWEST_CALLS):
@@ -95,7 +96,7 @@ def latency_bound_reductions(scope: Scope) -> Finding | None:
 
 def bandwidth_bound(scope: Scope) -> Finding | None:
     ledger, profile, rows = scope.ledger, scope.profile, scope.profile.rows
-    in_mpi = scope.rows & ~profile.rows_of_kind(Kind.BARRIER, Kind.OTHER, *IO_KINDS)
+    in_mpi = scope.rows & profile.rows_in_part(MPI)
     is_large = (carried(profile).message_bytes >= LARGE_BYTES) | (rows.bytes >= LARGE_BYTES * rows.count)
     is_large &= rows.comm_size != 1  # such a collective only copies
     claim = ledger.claim(working=in_mpi & is_large)
@@ -150,7 +151,7 @@ def setup_churn(scope: Scope) -> Finding | None:
     if not ledger.is_worth(ledger.mean(claim.seconds)):
         return None
     rank = ledger.busiest_rank(claim)
-    count = int(rows.count[chosen & (rows.rank == rank) & ~rows_named(profile, r"\w+_(free|commit)")].sum())
+    count = int(rows.count[chosen & (rows.rank == rank) & profile.rows_with(Trait.MAKES_HANDLE)].sum())
     if count <= CREATIONS:
         return None
     problem = (

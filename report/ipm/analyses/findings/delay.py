@@ -6,8 +6,9 @@ import numpy as np
 
 from ipm.analyses.findings.unexplained import LEAST_WAIT_S, Claim, Ledger, Scope
 from ipm.analyses.waits import waits
-from ipm.model.calls import IO_KINDS, Kind
+from ipm.model.calls import Kind
 from ipm.model.columns import Floats, Groups, Mask
+from ipm.model.parts import LBST, MPI
 from ipm.model.profile import NONE
 
 
@@ -51,7 +52,7 @@ def delay_by(ledger: Ledger, task: int, region: int, excess_s: float) -> Delay:
     early_s = _at_most(_beyond(ledger.early_s, np.arange(ledger.ranks) == task, ledger.ranks), wanted)
     wanted -= early_s.sum()
     # Waiting inside long transfers cannot be told from the rows, but the others' greater total shows it.
-    blocking = ~profile.rows_of_kind(*IO_KINDS, Kind.POLL, Kind.CREATE, Kind.OTHER)
+    blocking = profile.rows_in_part(MPI, LBST) & ~profile.rows_of_kind(Kind.POLL, Kind.CREATE)
     claim.working += _at_most(_beyond(ledger.working * blocking, ledger.task == task, ledger.ranks), wanted)
     return Delay(claim, early_s, ledger.mean(claim.seconds) + ledger.mean(early_s))
 

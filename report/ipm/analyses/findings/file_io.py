@@ -6,8 +6,9 @@ from ipm.analyses.findings.delay import settled_delay
 from ipm.analyses.findings.finding import Finding
 from ipm.analyses.findings.unexplained import LEAST_WAIT_S, Claim, Scope
 from ipm.base.text import counted, format_bytes, format_percent, format_seconds
-from ipm.model.calls import IO_KINDS, Kind
+from ipm.model.calls import Kind
 from ipm.model.columns import Groups
+from ipm.model.parts import IO
 from ipm.model.profile import NONE
 
 SERIAL_SHARE = 0.8
@@ -24,7 +25,7 @@ def serial_io(scope: Scope) -> Finding | None:
         return None
     ledger.io_s[scope.times] = 0
     rank = int(profile.tasks.rank[task])
-    its_io = ledger.claim(working=scope.rows & (ledger.task == task) & profile.rows_of_kind(*IO_KINDS))
+    its_io = ledger.claim(working=scope.rows & (ledger.task == task) & profile.rows_in_part(IO))
     problem = (
         f"Rank {rank} does {format_percent(io_s[task] / io_s.sum())} of the file I/O{scope.phrase} "
         f"({format_seconds(io_s[task])}, most in {ledger.call_and_site(its_io)}), "
@@ -39,7 +40,7 @@ def small_io(scope: Scope) -> Finding | None:
     chosen = scope.rows & profile.rows_of_kind(Kind.READ, Kind.WRITE)
     if not ledger.is_worth(ledger.mean(ledger.working[chosen])):
         return None
-    uses = Groups(rows.file[chosen], profile.call_kinds[rows.call[chosen]])
+    uses = Groups(rows.file[chosen], profile.rows_of_kind(Kind.WRITE)[chosen].astype(np.int8))
     count, moved = uses.sum(rows.count[chosen]), uses.sum(rows.bytes[chosen])
     chosen[chosen] = ((count > SMALL_COUNT) & (moved < SMALL_BYTES * count))[uses.index]
     claim = ledger.claim(working=chosen)
@@ -61,7 +62,7 @@ def metadata(scope: Scope) -> Finding | None:
     claim = ledger.claim(working=chosen)
     if not ledger.is_worth(ledger.mean(claim.seconds), LEAST_WAIT_S):
         return None
-    share = claim.seconds.sum() / rows.seconds[scope.rows & profile.rows_of_kind(*IO_KINDS)].sum()
+    share = claim.seconds.sum() / rows.seconds[scope.rows & profile.rows_in_part(IO)].sum()
     if share <= METADATA_SHARE:
         return None
     problem = (

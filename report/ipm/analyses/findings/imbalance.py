@@ -7,8 +7,9 @@ from ipm.analyses.findings.finding import Finding
 from ipm.analyses.findings.unexplained import LEAST_WAIT_S, Scope
 from ipm.analyses.waits import row_waits, waits
 from ipm.base.text import counted, format_ranks, format_seconds
-from ipm.model.calls import IO_KINDS, Kind
+from ipm.model.calls import Kind
 from ipm.model.columns import Floats, Groups
+from ipm.model.parts import IO
 
 LATE = 1.1  # times the mean CALC
 LEAST_UNEXPLAINED_S = 0.05  # waiting that no rank's work explains is as likely to be noise
@@ -91,7 +92,7 @@ def moving_imbalance(scope: Scope) -> Finding | None:
 
 def late_sender(scope: Scope) -> Finding | None:
     ledger, profile = scope.ledger, scope.profile
-    claim = ledger.claim(waiting=scope.rows & (waits(profile).meeting < 0) & ~profile.rows_of_kind(*IO_KINDS))
+    claim = ledger.claim(waiting=scope.rows & (waits(profile).meeting < 0) & ~profile.rows_in_part(IO))
     if not ledger.is_worth(ledger.mean(claim.seconds), LEAST_UNEXPLAINED_S):
         return None
     row = ledger.main_row(claim)
@@ -99,7 +100,7 @@ def late_sender(scope: Scope) -> Finding | None:
     waiter, peer = int(profile.rows.rank[row]), _awaited_rank(scope, row)
     whom = "its peers" if peer is None else f"rank {peer}"
     problem = f"Rank {waiter} waits for {whom}{scope.phrase}, in {ledger.call_and_site(claim)}."
-    if profile.call_kinds[profile.rows.call[row]] == Kind.SEND:
+    if profile.calls[profile.rows.call[row]].kind == Kind.SEND:
         kind, advice = "late_receiver", "Post receives earlier, or send with MPI_Isend and work meanwhile."
     else:
         kind = "late_sender"
@@ -111,7 +112,7 @@ def _awaited_rank(scope: Scope, row: int) -> int | None:
     """A row's peer; for a Wait, or a call whose peer is not its source, the rank that sends to it most often."""
     profile = scope.profile
     rank, peer = profile.rows.rank[row], int(profile.rows.peer[row])
-    if 0 <= peer != rank and profile.call_kinds[profile.rows.call[row]] != Kind.SENDRECV:
+    if 0 <= peer != rank and profile.calls[profile.rows.call[row]].kind != Kind.SENDRECV:
         return peer
     sent = profile.sent
     incoming = (sent.dest == rank) & (sent.source != rank)

@@ -8,6 +8,7 @@ from ipm.analyses.findings.unexplained import LEAST_WAIT_S, Ledger
 from ipm.analyses.trust import losses, profiler_cost_s
 from ipm.base.text import counted, format_percent, format_seconds
 from ipm.model.columns import Groups, ratio
+from ipm.model.parts import CALC, IO
 from ipm.model.profile import MAIN, SIZE_LOST
 
 SLOW_HOST = 1.15  # times the other hosts' CALC
@@ -21,7 +22,7 @@ def slow_host(ledger: Ledger) -> Finding | None:
     profile, tasks = ledger.profile, ledger.profile.tasks
     if len(profile.hosts) < 2:
         return None
-    calc_s = profile.times.calc_s[profile.times.region == MAIN]
+    calc_s = profile.times.part_s[CALC][profile.times.region == MAIN]
     ranks = np.bincount(tasks.host)
     # The lower median, and no host of one rank: a single slow rank says nothing about its host.
     medians = np.lexsort((calc_s, tasks.host))[ranks.cumsum() - ranks + (ranks - 1) // 2]
@@ -47,7 +48,7 @@ def starved(ledger: Ledger) -> Finding | None:
     """Also takes the scheduler's short delays from the ledger where they are too few to report."""
     profile, rows = ledger.profile, ledger.profile.rows
     whole = profile.times.where(profile.times.region == MAIN)
-    runnable_s = whole.wall_s - whole.io_s
+    runnable_s = whole.wall_s - whole.part_s[IO]
     is_measured = ~np.isnan(profile.tasks.queued_s)
     queued_s = np.where(is_measured, profile.tasks.queued_s, runnable_s - whole.cpu_s - ledger.blamed_s)
     awake_s = np.minimum(whole.cpu_s + queued_s, whole.wall_s)
@@ -56,7 +57,7 @@ def starved(ledger: Ledger) -> Finding | None:
     if not is_crowded.any():
         return None
     # A rank loses nothing by lacking a CPU while it sleeps, or while it waits for one that is late anyway.
-    computing_s = (whole.calc_s - np.maximum(runnable_s - awake_s, ledger.blamed_s)).clip(0)
+    computing_s = (whole.part_s[CALC] - np.maximum(runnable_s - awake_s, ledger.blamed_s)).clip(0)
     in_calc_s = np.where(is_crowded, computing_s * denied, 0)
     claim = ledger.claim(waiting=(ledger.waiting <= TIME_SLICE_S * rows.count) & (is_crowded.mean() >= 0.5))
     ledger.settle(claim)

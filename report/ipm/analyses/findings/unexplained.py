@@ -10,6 +10,7 @@ from ipm.analyses.findings.finding import TITLES, Finding
 from ipm.analyses.sites import Source, bare_source, sources
 from ipm.analyses.waits import row_waits
 from ipm.model.columns import Floats, Groups, Ints, Mask
+from ipm.model.parts import CALC, IO, useful_s
 from ipm.model.profile import MAIN, NO_REGION, NONE, Profile
 
 WORTH_SHARE = 0.05  # of the wall time
@@ -43,8 +44,8 @@ class Ledger:
         share = on_main_thread(profile)
         self.waiting = row_waits(profile) * share
         self.working = rows.seconds * share - self.waiting
-        self.calc_s = profile.without_nested(profile.times.calc_s)
-        self.io_s = profile.without_nested(profile.times.io_s)
+        self.calc_s = profile.without_nested(profile.times.part_s[CALC])
+        self.io_s = profile.without_nested(profile.times.part_s[IO])
         self.early_s = _finished_early(profile)
         self.blamed_s = np.zeros(self.ranks)  # each rank's CALC that a finding has called too much
 
@@ -61,7 +62,7 @@ class Ledger:
         least_s = max(WORTH_SHARE * self.wall_s, LEAST_WORK_S)
         common = regions.sum(times.wall_s) >= least_s * self.ranks
         # A region of a few ranks can hold up the rest. If every rank has its own, only the busiest are worth a look.
-        busy_s = regions.max(times.calc_s + times.io_s) * ~common
+        busy_s = regions.max(useful_s(times.part_s)) * ~common
         rare = np.argsort(-busy_s)[:MOST_RARE_REGIONS]
         long_enough = sorted([*np.flatnonzero(common).tolist(), *rare[busy_s[rare] >= least_s].tolist()])
         if len(self.profile.regions) == 2:
@@ -106,7 +107,7 @@ class Ledger:
         if row is None:
             return "MPI_Finalize"
         call, site = self.profile.calls[self.profile.rows.call[row]], self.profile.rows.site[row]
-        return call if site == NONE else f"{call} at {self.source(site)}"
+        return call.name if site == NONE else f"{call} at {self.source(site)}"
 
     def in_region(self, region: int) -> str:
         """Ends a clause, with a space before it. A job without regions needs no mention of them."""
@@ -152,7 +153,7 @@ class Scope:
     def could_matter(self) -> bool:
         """Whether its calls, all together, take long enough for a finding."""
         times = self.profile.times
-        return self.ledger.is_worth(self.ledger.mean((times.wall_s - times.calc_s)[times.region == self.region]))
+        return self.ledger.is_worth(self.ledger.mean((times.wall_s - times.part_s[CALC])[times.region == self.region]))
 
     def by_task(self, own_s: Floats) -> Floats:
         """Each rank's sum of a column of `profile.times` that leaves out nested regions."""

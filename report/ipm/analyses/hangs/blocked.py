@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ipm.model.calls import Kind, kind_of
+from ipm.model.calls import Call, Kind, Trait
 from ipm.model.columns import Groups
 from ipm.model.profile import NONE, Calling, Profile, Traffic
 
@@ -22,7 +22,7 @@ class Blocked(NamedTuple):
 
 
 def is_collective(call: Calling) -> bool:
-    return call.comm_size > 0 or call.call == "MPI_Finalize" or kind_of(call.call) in COLLECTIVES
+    return call.comm_size > 0 or Trait.FINALIZES in call.call.traits or call.call.kind in COLLECTIVES
 
 
 def current_calls(profile: Profile) -> dict[int, Calling]:
@@ -44,13 +44,16 @@ class Messages:
     def unreceived(self, source: int, dest: int) -> int:
         """Messages that were sent, or are being sent, and that `dest` has not taken."""
         call = self.calls.get(source)
-        under_way = call is not None and kind_of(call.call) in SENDING and call.peer == dest
+        under_way = call is not None and call.call.kind in SENDING and call.peer == dest
         return self.sent[dest][source] - self.received[dest][source] + under_way
 
     def expects(self, dest: int, source: int) -> bool:
         call = self.calls.get(dest)
-        if call and kind_of(call.call) in RECEIVING and (call.peer in (source, NONE) or "Sendrecv" in call.call):
-            return True
+        if call and call.call.kind in RECEIVING:
+            # A Sendrecv's source is not recorded, so it may be any rank.
+            hides_source = call.call.kind == Kind.SENDRECV and Trait.NONBLOCKING not in call.call.traits
+            if hides_source or call.peer in (source, NONE):
+                return True
         return self.posted[dest][source] + self.posted[dest][NONE] > 0
 
 
@@ -65,11 +68,11 @@ def _by_dest(traffic: Traffic) -> defaultdict[int, Counter[int]]:
 
 def blocked_ranks(profile: Profile, messages: Messages) -> dict[int, Blocked]:
     blocked = {}
-    meetings: defaultdict[tuple[str, int, tuple[range, ...]], list[Calling]] = defaultdict(list)
+    meetings: defaultdict[tuple[Call, int, tuple[range, ...]], list[Calling]] = defaultdict(list)
     for rank, call in messages.calls.items():
         if is_collective(call):
             meetings[call.call, call.comm_size, call.members].append(call)
-        elif kind_of(call.call) in (*SENDING, *RECEIVING, Kind.WAIT):
+        elif call.call.kind in (*SENDING, *RECEIVING, Kind.WAIT):
             blocked[rank] = _point_to_point(call, messages)
     for arrived in meetings.values():
         missing = _missing_from(arrived, profile)
@@ -78,17 +81,17 @@ def blocked_ranks(profile: Profile, messages: Messages) -> dict[int, Blocked]:
 
 
 def _point_to_point(call: Calling, messages: Messages) -> Blocked:
-    rank, peer, kind = call.rank, call.peer, kind_of(call.call)
+    rank, peer, kind = call.rank, call.peer, call.call.kind
     posted = messages.posted[rank]
     if kind == Kind.SENDRECV:  # Only its destination is recorded, though it is usually the receive that waits.
         silent = [source for source in messages.received[rank] if source >= 0 and messages.unreceived(source, rank) < 1]
         return Blocked(call, tuple(silent or [peer] * (peer >= 0)), certain=False)
-    if kind == Kind.WAIT and call.call != "MPI_Wait":
+    if kind == Kind.WAIT and Trait.MANY_REQUESTS in call.call.traits:
         silent = sorted(
             source for source, count in posted.items() if source >= 0 and messages.unreceived(source, rank) < count
         )
         if silent:
-            return Blocked(call, tuple(silent), certain=call.call == "MPI_Waitall" or len(silent) == 1)
+            return Blocked(call, tuple(silent), certain=Trait.WAITS_FOR_ALL in call.call.traits or len(silent) == 1)
     if peer < 0:
         return Blocked(call, (), False, any_source=peer == NONE and (kind == Kind.RECEIVE or posted[NONE] > 0))
     if kind == Kind.RECEIVE or (kind == Kind.WAIT and posted[peer]):
@@ -99,10 +102,12 @@ def _point_to_point(call: Calling, messages: Messages) -> Blocked:
 def _missing_from(arrived: list[Calling], profile: Profile) -> tuple[int, ...]:
     """The members that are not in this collective and have not already left it."""
     first, rows, world = arrived[0], profile.rows, profile.job.ranks
-    whole_world = first.comm_size == world or first.call == "MPI_Finalize"
-    members = {rank for run in first.members or [range(world * whole_world)] for rank in run}
+    finalizes = Trait.FINALIZES in first.call.traits
+    members = {rank for run in first.members for rank in run}
+    if not members and (finalizes or first.comm_size == world):
+        members = set(range(world))
     missing = members - {call.rank for call in arrived}
-    if first.call in profile.calls and first.call != "MPI_Finalize":
+    if first.call in profile.calls and not finalizes:
         same = (rows.call == profile.calls.index(first.call)) & (rows.comm_size == first.comm_size)
         completed = np.bincount(rows.rank[same], rows.count[same], world)
         behind = min(completed[call.rank] for call in arrived)

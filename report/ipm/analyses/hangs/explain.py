@@ -162,4 +162,4 @@ def _wait(entries: list[Blocked]) -> Wait:
     (call, on, _, any_source), ranks = entries[0], tuple(entry.call.rank for entry in entries)
     target = f" for {_ranks(on)}" if on else " for any rank" * any_source
     text = f"{_ranks(ranks).capitalize()} wait{'s' * (len(ranks) == 1)} in {call.call}{target}"
-    return Wait(ranks, call.call, call.site, call.region, max(entry.call.seconds for entry in entries), text)
+    return Wait(ranks, call.call.name, call.site, call.region, max(entry.call.seconds for entry in entries), text)

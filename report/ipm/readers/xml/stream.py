@@ -33,11 +33,11 @@ class UnescapedLog(Exception):
 
 def read_tasks(
     path: Path,
-    on_task: Callable[[Element], None],
+    on_task: Callable[[Element, Element], None],
     on_progress: Callable[[int, int], None] | None,
     rewrites: list[Rewrite],
 ) -> Element:
-    """Returns the root element, which by then has lost its tasks. `rewrites` change the XML before it is parsed."""
+    """`on_task` gets the root and a task. The root that is returned has lost its tasks. `rewrites` precede parsing."""
     try:
         with path.open("rb") as file:
             chunks = _chunks(file, on_progress)
@@ -90,7 +90,7 @@ def _lacks_its_end(file: BufferedReader, size: int) -> bool:
     return b"</hent>" in tail and f"</{ROOT}".encode() not in tail
 
 
-def _parse(chunks: Iterable[bytes], on_task: Callable[[Element], None], retry: bool) -> Element:
+def _parse(chunks: Iterable[bytes], on_task: Callable[[Element, Element], None], retry: bool) -> Element:
     # Without huge_tree, libxml2 refuses deeply nested regions. MOST_TASK_BYTES bounds memory in its place.
     parser = etree.XMLPullParser(
         ("start", "end"),
@@ -111,7 +111,7 @@ def _parse(chunks: Iterable[bytes], on_task: Callable[[Element], None], retry: b
             if root is None:
                 root = _checked_root(element)
             elif event == "end" and element.getparent() is root:
-                on_task(element)
+                on_task(root, element)
                 element.clear()
                 root.remove(element)
                 since_task = 0

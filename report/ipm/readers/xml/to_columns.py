@@ -115,6 +115,10 @@ def _array(name: str, values: list[Any], dtype: type) -> NDArray[Any]:
         return np.array([number(name, value, dtype) for value in values], dtype)
 
 
+def whole_number(name: str, text: str) -> int:
+    return int(text if text.isdecimal() else number(name, text, int))
+
+
 def number(name: str, text: Any, dtype: type) -> Any:
     """IPM 2 writes some whole numbers as 1.6000e+05."""
     try:

@@ -59,7 +59,7 @@ def _round_up(value: float) -> float:
 
 def _ladders(entries: list[Entry]) -> Ladders | None:
     in_percent = all(entry.run.peak_gflops for entry in entries)
-    ladders = (entry.percent_ladder if in_percent else entry.gflops_ladder for entry in entries)
+    ladders = (entry.percent_steps if in_percent else entry.gflops_steps for entry in entries)
     steps = [ladder if all(rate > 0 for rate in ladder) else None for ladder in ladders]
     known = [ladder for ladder in steps if ladder]
     if not known:

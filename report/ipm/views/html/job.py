@@ -7,20 +7,20 @@ from pathlib import Path
 
 import numpy as np
 
-from ipm.analyses.breakdown import region_means
-from ipm.analyses.efficiency import efficiency
 from ipm.analyses.findings import findings
 from ipm.analyses.hangs.blocked import current_calls
 from ipm.analyses.hangs.explain import explain_hang
 from ipm.analyses.sites import sources
 from ipm.analyses.trust import is_terse, losses, profiler_cost_s
 from ipm.base.output import write_file
+from ipm.model.columns import largest
 from ipm.model.machine import Machine
-from ipm.model.profile import MAIN, NO_REGION, NONE, Profile
+from ipm.model.profile import MAIN, NONE, Profile
+from ipm.tables.breakdown import by_region
 from ipm.views.html.data.calls import calls
-from ipm.views.html.data.encoding import Limits, largest, short
+from ipm.views.html.data.encoding import Limits, short
 from ipm.views.html.data.page import page_data
-from ipm.views.html.data.ranks import part_columns
+from ipm.views.html.data.ranks import time_columns
 from ipm.views.html.shell import render
 
 MOST_FINDINGS, MOST_WAITS, MOST_STOPPED, MOST_IN_SUMMARY = 30, 10, 64, 5
@@ -63,18 +63,18 @@ def _date(stamp: float) -> str | None:
 
 
 def _summary(profile: Profile) -> dict[str, object]:
-    means, pop = region_means(profile), efficiency(profile)
+    means = by_region(profile)
 
     def parts(region: int) -> dict[str, float | None]:
-        seconds = {name: float(values[region]) for name, values in part_columns(means).items()}
+        seconds = {name: float(values[region]) for name, values in time_columns(profile, means).items()}
         return {name: None if math.isnan(value) else value for name, value in seconds.items()}
 
     outermost = np.flatnonzero([region.parent == MAIN for region in profile.regions])
-    longest = outermost[largest(means.wall_s[outermost], MOST_IN_SUMMARY)].tolist()
+    longest = outermost[largest(means["wall_s"][outermost], MOST_IN_SUMMARY)].tolist()
     return {
         "whole": parts(MAIN),
-        "pop": {name: float(values[MAIN]) for name, values in vars(pop).items()},
-        "longest_regions": {region: parts(region) for region in longest if len(profile.regions) > NO_REGION + 1},
+        "pop": {name: float(means[name][MAIN]) for name in ("load_balance", "communication", "parallel")},
+        "longest_regions": {region: parts(region) for region in longest if profile.has_regions},
         "longest_calls": calls(profile, MAIN, Limits(rows=MOST_IN_SUMMARY))["columns"],
     }
 

@@ -7,7 +7,6 @@ from ipm.analyses.comparison.verdict import cautions, hidden_note, limit_of, sec
 from ipm.base.text import UNKNOWN, format_number, format_percent, printable
 from ipm.views.text.aligned import aligned
 
-SECONDS = {"LBST": "lbst_s", "MPI": "mpi_s", "IO": "io_s", "CALC": "calc_s", "total": "total_s"}
 PERCENTS_OF_PEAK = {"peak": "pct_peak", "CALC": "pct_peak_calc", "+MPI": "pct_peak_calc_mpi"}
 WIDTH = 100
 
@@ -26,7 +25,7 @@ def summary_text(comparison: Comparison) -> str:
 
 def regions_text(comparison: Comparison) -> str:
     shown = shown_regions(comparison)
-    notes = [f"Seconds and MB/s are means a rank. Efficiency is against {comparison.runs[0].label}."]
+    notes = [f"Seconds and MB/s are means per rank. Efficiency is against {comparison.runs[0].label}."]
     if with_flops := [entry for entry in comparison.runs if entry.region.flops > 0]:
         notes.append(
             "Percents of peak are over the total time, over CALC, and over CALC + MPI."
@@ -34,14 +33,18 @@ def regions_text(comparison: Comparison) -> str:
             else "For percents of peak, give --machine or --peak-gflops."
         )
     notes.append(hidden_note(comparison, shown))
-    return "\n\n".join([*(_region_table(comparison.regions[key]) for key in shown), _paragraphs(notes)])
+    tables = [_region_table(comparison.regions[key], comparison.parts) for key in shown]
+    return "\n\n".join([*tables, _paragraphs(notes)])
 
 
-def _region_table(entries: list[Entry]) -> str:
+def _region_table(entries: list[Entry], parts: list[str]) -> str:
     regions = [entry.region for entry in entries]
-    fields = SECONDS | ({"slowest": "wall_s"} if any(each.wall_s > 1.05 * each.total_s for each in regions) else {})
+    times = {part.upper(): [each.part_s.get(part, 0) for each in regions] for part in parts}
+    times["total"] = [each.total_s for each in regions]
+    if any(each.wall_s > 1.05 * each.total_s for each in regions):
+        times["slowest"] = [each.wall_s for each in regions]
     decimals = seconds_decimals(entries)
-    columns = {name: [f"{getattr(each, field):.{decimals}f}" for each in regions] for name, field in fields.items()}
+    columns = {name: [f"{seconds:.{decimals}f}" for seconds in column] for name, column in times.items()}
     rates = {"MB/s": [format_number(each.io_mb_per_s) for each in regions]}
     for name, field in PERCENTS_OF_PEAK.items():
         rates[f"%{name}"] = [format_percent(each.percents_of_peak[field] / 100) for each in regions]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ipm.analyses.comparison.changes import PARTS, Changes, CountChange, Labels, TimeChange
+from ipm.analyses.comparison.changes import Changes, CountChange, TimeChange
 from ipm.base.text import UNKNOWN, format_bytes, format_seconds, printable
 from ipm.model.profile import Profile
 from ipm.views.text.aligned import aligned
@@ -78,8 +78,8 @@ def opening(old: Profile, new: Profile, found: Changes, quote: Quote) -> Iterato
     yield f"Wall time: {from_to(found.whole)}."
     cause = found.main_cause()
     if cause and abs(found.whole.percent or 0) >= 1:
-        part = max(PARTS, key=lambda part: cause.parts[part] * cause.change_s)
-        yield f"Most of the change is in region {quote(name(cause.region))}, chiefly {part_name(part)}."
+        part = max(cause.parts, key=lambda part: cause.parts[part] * cause.change_s)
+        yield f"Most of the change is in region {quote(cause.region.name)}, chiefly {part.upper()}."
     if old.job.ranks != new.job.ranks:
         yield f"Note: the runs differ in size, {old.job.ranks:,} and {new.job.ranks:,} ranks."
     if old.job.name != new.job.name:
@@ -94,27 +94,30 @@ def verdict(found: Changes, gate: Gate, quote: Quote) -> list[str]:
     failures = gate.failures(found)
     if not failures:
         return [f"PASS: no region of {gate.least_s:g} s or more grew by more than {gate.percent:g}%."]
-    regions = [f"{quote(name(failure.region))}: {from_to(failure)}" for failure in failures]
+    regions = [f"{quote(failure.region.name)}: {from_to(failure)}" for failure in failures]
     return [f"FAIL: time grew by more than {gate.percent:g}% in:", *regions]
 
 
 def sections(found: Changes) -> list[Section]:
-    regions = [(name(it.region), *times(it), *map(signed_seconds, it.parts.values())) for it in found.regions]
+    regions = [(it.region.name, *times(it), *map(signed_seconds, it.parts.values())) for it in found.regions]
     every = [
         Section(
-            "Regions (slowest rank; parts are means)", 1, ("region", *TIME_HEADER, *map(part_name, PARTS)), regions
+            "Regions (slowest rank; parts are means)",
+            1,
+            ("region", *TIME_HEADER, *map(str.upper, found.whole.parts)),
+            regions,
         ),
         Section(
             "Calls (mean over ranks)",
             2,
             ("call", "region", *TIME_HEADER),
-            [(it.call, name(it.region), *times(it)) for it in found.calls],
+            [(it.call, it.region.name, *times(it)) for it in found.calls],
         ),
         Section(
             "Sites (mean over ranks)",
             3,
             ("site", "call", "region", *TIME_HEADER),
-            [(it.site, it.call, name(it.region), *times(it)) for it in found.sites],
+            [(it.site, it.call, it.region.name, *times(it)) for it in found.sites],
         ),
         Section(
             "Counts and bytes (all ranks; noise cannot cause these)",
@@ -127,22 +130,14 @@ def sections(found: Changes) -> list[Section]:
     return [section for section in every if section.rows or section.if_empty]
 
 
-def name(region: Labels) -> str:
-    return "/".join(region)
-
-
-def part_name(part: str) -> str:
-    return part.removesuffix("_s").upper()
-
-
 def times(change: TimeChange) -> tuple[str, ...]:
     return format_seconds(change.old_s), format_seconds(change.new_s), signed_seconds(change.change_s), percent(change)
 
 
 def counts(change: CountChange) -> tuple[str, ...]:
     grown = change.new_bytes - change.old_bytes
-    sizes = (format_bytes(change.old_bytes), format_bytes(change.new_bytes), "+" * (grown > 0) + format_bytes(grown))
-    return change.what, name(change.region), f"{change.old_count:,}", f"{change.new_count:,}", *sizes
+    sizes = (format_bytes(change.old_bytes), format_bytes(change.new_bytes), signed(grown, format_bytes))
+    return change.what, change.region.name, f"{change.old_count:,}", f"{change.new_count:,}", *sizes
 
 
 def from_to(change: TimeChange) -> str:
@@ -150,8 +145,11 @@ def from_to(change: TimeChange) -> str:
 
 
 def signed_seconds(seconds: float) -> str:
-    seconds = round(seconds, 9)
-    return "+" * (seconds > 0) + format_seconds(seconds) if seconds else "0"
+    return signed(round(seconds, 9), format_seconds) if round(seconds, 9) else "0"
+
+
+def signed(value: float, as_text: Callable[[float], str]) -> str:
+    return f"+{as_text(value)}" if value > 0 else as_text(value)
 
 
 def percent(change: TimeChange) -> str:

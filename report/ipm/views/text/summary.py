@@ -1,35 +1,39 @@
 """A profile's summary in plain text."""
 
 import textwrap
+from collections.abc import Callable
+from itertools import islice
 
 import numpy as np
 
-from ipm.analyses.breakdown import breakdown, region_means, tree_order
-from ipm.analyses.efficiency import efficiency
+from ipm.analyses.breakdown import tree_order
 from ipm.analyses.findings import findings
 from ipm.analyses.hangs.explain import explain_hang
-from ipm.analyses.sites import sources
-from ipm.analyses.totals import site_totals, totals
+from ipm.analyses.sites import chain_text, sources
 from ipm.analyses.trust import is_terse, profiler_cost_s
 from ipm.base.text import counted, format_bytes, format_number, format_percent, format_seconds, printable
-from ipm.model.columns import Groups, ratio
+from ipm.model.columns import largest, pick, ratio
 from ipm.model.profile import MAIN, NONE, Profile
+from ipm.tables import breakdown, calls, files, sites
+from ipm.tables.records import Columns, Record, length, records
 from ipm.views.text.aligned import aligned
 
 WIDTH = 100
 LEAST_SHARE_SHOWN = 0.001  # a warning about the profile itself may have next to nothing at stake
-PARTS = {"CALC": "calc_s", "MPI": "mpi_s", "IO": "io_s", "LBST": "lbst_s"}
 MOST_FINDINGS, MOST_REGIONS, MOST_LINES = 5, 20, 8
 
 
 def summary(profile: Profile, peak_gflops: float | None = None, full: bool = False) -> str:
     """`full` leaves no finding, region, call, site or file out."""
+    most = None if full else MOST_LINES
     sections = (
         _heading(profile),
         verdict(profile, full),
         _parts(profile, peak_gflops),
         region_lines(profile, None if full else MOST_REGIONS),
-        *(section(profile, None if full else MOST_LINES) for section in (_calls, _sites, _files)),
+        _listing("call", calls.by_call(profile), most, _call_cells),
+        _listing("site", sites.by_site(profile), most, _site_cells),
+        _listing("file", files.by_file(profile), most, _file_cells),
     )
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
@@ -44,7 +48,7 @@ def verdict(profile: Profile, full: bool = False) -> list[str]:
         stake = f"{format_seconds(finding.seconds)} at stake, {format_percent(finding.share)} of the run"
         lines.append(f"{number:3}. {finding.title}" + (f": {stake}" if finding.share >= LEAST_SHARE_SHOWN else ""))
         lines += _wrapped(finding.problem, 5) + _wrapped(finding.advice, 5)
-    return lines + _more(len(found) - len(shown), "finding")
+    return lines + more_lines(len(found) - len(shown), "finding")
 
 
 def hang_lines(profile: Profile) -> list[str]:
@@ -55,7 +59,7 @@ def hang_lines(profile: Profile) -> list[str]:
     for wait in hang.waits[:MOST_LINES]:
         place = "" if wait.site == NONE else f", at {sources(profile)[wait.site]}"
         lines += _wrapped(f"{wait.text} ({format_seconds(wait.seconds)}){place}", 2)
-    return [*lines, *_more(len(hang.waits) - MOST_LINES, "wait", hint=""), ""]
+    return [*lines, *more_lines(len(hang.waits) - MOST_LINES, "wait", hint=""), ""]
 
 
 def _wrapped(text: str, indent: int) -> list[str]:
@@ -63,7 +67,7 @@ def _wrapped(text: str, indent: int) -> list[str]:
     return [" " * indent + line for line in lines]
 
 
-def _more(count: int, noun: str, hint: str = "; `ipm report --full` lists all") -> list[str]:
+def more_lines(count: int, noun: str, hint: str = "; `ipm report --full` lists all") -> list[str]:
     return [f"({counted(count, f'more {noun}')}{hint})"] if count > 0 else []
 
 
@@ -71,9 +75,12 @@ def _heading(profile: Profile) -> list[str]:
     job, cost_s = profile.job, profiler_cost_s(profile)
     size = f"{counted(job.ranks, 'rank')} on {counted(len(profile.hosts), 'host')}, {format_seconds(job.wall_s)}"
     notes = [f"Partial profile of {counted(len(profile.tasks), 'rank')}" if job.partial else "Complete profile"]
-    notes += [f"written by IPM {job.ipm_version}"] * (job.format == 0)
-    notes += ["terse, so without sizes, peers or sites"] * is_terse(profile)
-    notes += ["some detail lost"] * bool(profile.lost)
+    if job.format == 0:
+        notes.append(f"written by IPM {job.ipm_version}")
+    if is_terse(profile):
+        notes.append("terse, so without sizes, peers or sites")
+    if profile.lost:
+        notes.append("some detail lost")
     if cost_s is not None and job.wall_s:
         notes.append(f"the profiler cost about {format_percent(cost_s / job.wall_s)} of the run")
     command = job.command if len(job.command) <= 2 * WIDTH else f"{job.command[: 2 * WIDTH]} ..."
@@ -81,86 +88,79 @@ def _heading(profile: Profile) -> list[str]:
 
 
 def _parts(profile: Profile, peak_gflops: float | None) -> list[str]:
-    whole = breakdown(profile).where(profile.times.region == MAIN)
-    rows = [["Time a rank", "mean", "share", "least", "rank", "most", "rank"]]
-    for name, column in {"wall": "wall_s", **PARTS, "waiting in MPI": "wait_s"}.items():
-        seconds = getattr(whole, column)
-        if not np.isnan(seconds).any():
-            share = format_percent(seconds.sum() / whole.wall_s.sum() if whole.wall_s.any() else None)
-            ends = [(format_seconds(seconds[at]), str(whole.rank[at])) for at in (seconds.argmin(), seconds.argmax())]
-            rows.append([name, format_seconds(seconds.mean()), share, *ends[0], *ends[1]])
-    pop = efficiency(profile)
+    spreads = breakdown.spreads(breakdown.by_rank(profile))
+    whole = pick(breakdown.by_region(profile, peak_gflops), MAIN)
+    labels = {"wall": "wall", **{part: part.upper() for part in profile.parts}, "wait": "waiting in MPI"}
+    rows = [["Time per rank", "mean", "share", "least", "rank", "most", "rank"]]
+    for name, label in labels.items():
+        if (time := spreads[f"{name}_s"]) and time["ranks"] == whole["ranks"]:
+            ends = [(format_seconds(time[end]), str(time[f"{end}_rank"])) for end in ("least", "most")]
+            share = format_percent(time["mean"] / whole["wall_s"] if whole["wall_s"] else None)
+            rows.append([label, format_seconds(time["mean"]), share, *ends[0], *ends[1]])
     return [
         *aligned(rows, {0}),
-        f"Parallel efficiency {format_percent(pop.parallel[MAIN])} = load balance "
-        f"{format_percent(pop.load_balance[MAIN])} x communication {format_percent(pop.communication[MAIN])}",
-        *_rates(profile, peak_gflops),
+        f"Parallel efficiency {format_percent(whole['parallel'])} = load balance "
+        f"{format_percent(whole['load_balance'])} x communication {format_percent(whole['communication'])}",
+        *_rates(whole, np.fmax.reduce(profile.tasks.memory_bytes)),
     ]
 
 
-def _rates(profile: Profile, peak_gflops: float | None) -> list[str]:
-    means, memory = region_means(profile), np.fmax.reduce(profile.tasks.memory_bytes)
+def _rates(whole: Record, memory_bytes: float) -> list[str]:
     facts = [
-        (means.gflops[MAIN], f"{format_number(means.gflops[MAIN])} Gflop/s"),
-        (peak := means.percents_of_peak(peak_gflops)["pct_peak"][MAIN], f"{format_percent(peak / 100)} of peak"),
-        (means.io_mb_per_s[MAIN], f"file I/O at {format_number(means.io_mb_per_s[MAIN])} MB/s"),
-        (memory, f"up to {format_bytes(memory)} of memory"),
+        (whole["gflops"], f"{format_number(whole['gflops'])} Gflop/s"),
+        (whole["pct_peak"], f"{format_percent(whole['pct_peak'] / 100)} of peak"),
+        (whole["io_mb_per_s"], f"file I/O at {format_number(whole['io_mb_per_s'])} MB/s"),
+        (memory_bytes, f"up to {format_bytes(memory_bytes)} of memory"),
     ]
     known = [text for value, text in facts if not np.isnan(value)]
-    return [f"A rank: {', '.join(known)}"] if known else []
+    return [f"Per rank: {', '.join(known)}"] if known else []
 
 
 def region_lines(profile: Profile, most: int | None) -> list[str]:
-    if len(profile.regions) == 2:
+    if not profile.has_regions:
         return []
-    means, balance = region_means(profile), efficiency(profile).load_balance
-    shares = [ratio(getattr(means, column), means.wall_s) for column in (*PARTS.values(), "wait_s")]
-    shown = set(np.argsort(-means.longest_s, kind="stable")[:most].tolist())
-    rows = [["Region", "ranks", "time", *PARTS, "waiting", "balance"]]
+    means = breakdown.by_region(profile)
+    shares = [ratio(means[f"{name}_s"], means["wall_s"]) for name in (*profile.parts, "wait")]
+    shown = set(largest(means["longest_s"], most).tolist())
+    rows = [["Region", "ranks", "time", *map(str.upper, profile.parts), "waiting", "balance"]]
     for region in (region for region in tree_order(profile) if region in shown):
         label, _, path = profile.regions[region]
         name = label if region == MAIN else "  " * min(len(path), 12) + label
-        percents = [format_percent(column[region]) for column in (*shares, balance)]
-        rows.append([name, f"{means.ranks[region]:,}", format_seconds(means.wall_s[region]), *percents])
-    return aligned(rows, {0}) + _more(len(profile.regions) - len(shown), "region")
+        percents = [format_percent(column[region]) for column in (*shares, means["load_balance"])]
+        rows.append([name, f"{means['ranks'][region]:,}", format_seconds(means["wall_s"][region]), *percents])
+    return aligned(rows, {0}) + more_lines(len(profile.regions) - len(shown), "region")
 
 
-def _cost_cells(profile: Profile, count: int, moved: int, seconds: float) -> list[str]:
-    wall_s = profile.tasks.wall_s.sum()
-    return [
-        f"{count:,}",
-        format_bytes(moved),
-        format_seconds(seconds),
-        format_percent(seconds / wall_s if wall_s else None),
-    ]
+def _listing(noun: str, table: Columns, most: int | None, cells: Callable[[Record], dict[str, str]]) -> list[str]:
+    """The first rows of a table. `cells` gives a row's texts by their headings."""
+    rows = [cells(record) for record in islice(records(table), most)]
+    if not rows:
+        return []
+    lines = aligned([list(rows[0]), *(list(row.values()) for row in rows)], text_columns={0, 5})
+    return lines + more_lines(length(table) - len(rows), noun)
 
 
-def _calls(profile: Profile, most: int | None) -> list[str]:
-    sums = totals(profile, profile.rows.call)
-    rows = [["Call, all ranks", "count", "bytes", "time", "share"]]
-    for at in np.argsort(-sums.seconds, kind="stable")[:most]:
-        call = profile.calls[profile.rows.call[sums.row[at]]]
-        rows.append([call, *_cost_cells(profile, sums.count[at], sums.bytes[at], sums.seconds[at])])
-    return aligned(rows, {0}) + _more(len(sums) - len(rows) + 1, "call") if len(sums) else []
+def _call_cells(row: Record, heading: str = "Call, all ranks") -> dict[str, str]:
+    return {
+        heading: row["call"],
+        "count": f"{row['count']:,}",
+        "bytes": format_bytes(row["bytes"]),
+        "time": format_seconds(row["seconds"]),
+        "share": format_percent(row["share"]),
+    }
 
 
-def _sites(profile: Profile, most: int | None) -> list[str]:
-    sites = [site for site in site_totals(profile) if site.source]
-    rows = [["Site, all ranks", "count", "bytes", "time", "share", "at"]]
-    for site in sites[:most]:
-        rows.append([site.call, *_cost_cells(profile, site.count, site.bytes, site.seconds), str(site.source)])
-    return aligned(rows, {0, 5}) + _more(len(sites) - len(rows) + 1, "site") if sites else []
+def _site_cells(row: Record) -> dict[str, str]:
+    source = row["source"]
+    place = f"{source}, called from {chain_text(source.called_from)}" if source.called_from else str(source)
+    return _call_cells(row, "Site, all ranks") | {"at": place}
 
 
-def _files(profile: Profile, most: int | None) -> list[str]:
-    files = profile.files
-    same = Groups(files.file)
-    ranks, read, written = same.size(), same.sum(files.bytes_read), same.sum(files.bytes_written)
-    seconds = same.sum(files.read_s + files.write_s + files.meta_s)
-    rows = [["File, all ranks", "ranks", "read", "written", "time"]]
-    for at in np.argsort(-seconds, kind="stable")[:most]:
-        path = profile.paths[files.file[same.member[at]]]
-        rows.append(
-            [path, f"{ranks[at]:,}", format_bytes(read[at]), format_bytes(written[at]), format_seconds(seconds[at])]
-        )
-    return aligned(rows, {0}) + _more(len(same) - len(rows) + 1, "file") if len(same) else []
+def _file_cells(row: Record) -> dict[str, str]:
+    return {
+        "File, all ranks": row["path"],
+        "ranks": f"{row['ranks']:,}",
+        "read": format_bytes(row["bytes_read"]),
+        "written": format_bytes(row["bytes_written"]),
+        "time": format_seconds(row["seconds"]),
+    }

@@ -7,7 +7,6 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from ipm.base.text import printable
@@ -48,7 +47,7 @@ def short(text: str) -> str:
 
 
 def column(values: NDArray[Any] | list[str]) -> list[Any]:
-    if isinstance(values, list):
+    if isinstance(values, list) or values.dtype.kind == "O":
         return [short(text) for text in values]
     return [number(value) for value in values.tolist()] if values.dtype.kind == "f" else list(values.tolist())
 
@@ -56,11 +55,6 @@ def column(values: NDArray[Any] | list[str]) -> list[Any]:
 def table(total: int | None = None, /, **columns: NDArray[Any] | list[str]) -> Json:
     """`total` is the number of rows before any were left out."""
     return {"columns": {name: column(values) for name, values in columns.items()}, "total": total}
-
-
-def largest(values: NDArray[Any], most: int) -> NDArray[np.intp]:
-    """Positions, the largest value first."""
-    return np.argsort(-values, kind="stable")[:most]
 
 
 def packed(data: Json) -> Json | str:

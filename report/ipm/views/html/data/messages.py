@@ -3,11 +3,12 @@
 import numpy as np
 
 from ipm.analyses.message_sizes import size_distribution, transfer_times
-from ipm.analyses.traffic import Links, alltoall_bytes, node_links, node_split, rank_links, traffic_pattern
+from ipm.analyses.traffic import Links
 from ipm.model.calls import Kind
-from ipm.model.columns import Ints
+from ipm.model.columns import Ints, largest
 from ipm.model.profile import Profile
-from ipm.views.html.data.encoding import Json, Limits, largest, number, table
+from ipm.tables.traffic import in_region
+from ipm.views.html.data.encoding import Json, Limits, number, table
 
 FAMILIES = {
     **dict.fromkeys((Kind.SEND, Kind.SENDRECV), "send"),
@@ -20,8 +21,8 @@ HEAVIEST_LINKS = 10
 def sizes(profile: Profile, region: int) -> Json:
     found = size_distribution(profile, region)
     return table(
-        call=[profile.calls[call] for call in found.call],
-        family=[FAMILIES.get(kind, "collective") for kind in profile.call_kinds[found.call].tolist()],
+        call=[profile.calls[call].name for call in found.call],
+        family=[FAMILIES.get(profile.calls[call].kind, "collective") for call in found.call],
         size=found.size,
         count=found.count,
         bytes=found.bytes,
@@ -37,22 +38,19 @@ def transfers(profile: Profile, region: int, between_nodes: bool) -> Json:
 
 
 def traffic(profile: Profile, region: int, limits: Limits) -> Json:
-    links = rank_links(profile, region)
-    pattern = traffic_pattern(profile, region, links)
-    nodes = node_links(profile, links)
-    split = node_split(nodes)
-    hosts = len(profile.hosts)
+    found = in_region(profile, region)
+    links, pattern, hosts = found.ranks, found.pattern, len(profile.hosts)
     return {
         "pattern": str(pattern),
         "shuffled": pattern.name.endswith("grid") and not pattern.sides,
-        "alltoall": alltoall_bytes(profile, region),
-        "bytes": int(links.bytes.sum()),
-        "count": int(links.count.sum()),
-        "within": split.within_bytes,
-        "between": split.between_bytes,
+        "alltoall": found.alltoall_bytes,
+        "bytes": found.bytes,
+        "count": found.messages,
+        "within": found.split.within_bytes,
+        "between": found.split.between_bytes,
         "heaviest": table(**vars(links.where(largest(links.bytes, HEAVIEST_LINKS)))),
         "ranks": _map(links, profile.job.ranks, limits.cells),
-        "nodes": _map(nodes, hosts, limits.cells // 4 + 1) if hosts > 1 else None,
+        "nodes": _map(found.nodes, hosts, limits.cells // 4 + 1) if hosts > 1 else None,
     }
 
 

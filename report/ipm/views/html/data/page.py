@@ -4,14 +4,14 @@ from dataclasses import asdict
 
 import numpy as np
 
-from ipm.analyses.breakdown import region_means, tree_order
-from ipm.analyses.efficiency import efficiency
+from ipm.analyses.breakdown import tree_order
 from ipm.analyses.trust import is_terse
-from ipm.model.columns import Groups
+from ipm.model.columns import largest, pick
 from ipm.model.machine import Machine
-from ipm.model.profile import MAIN, NO_REGION, Profile
+from ipm.model.profile import MAIN, Profile
+from ipm.tables.breakdown import by_region
 from ipm.views.html.data import calls, messages, ranks
-from ipm.views.html.data.encoding import Json, Limits, column, largest, number, packed, table
+from ipm.views.html.data.encoding import Json, Limits, column, number, packed, short, table
 
 MOST_BYTES = 2_500_000
 MOST_HOST_NAMES = 4096
@@ -33,6 +33,9 @@ def _collect(profile: Profile, peak: float | None, machine: Machine | None, want
     shared = limits.shared_by(len(detailed))
     return {
         "ranks": profile.job.ranks,
+        "parts": [
+            {"name": name, "label": name.upper(), "meaning": short(text)} for name, text in profile.parts.items()
+        ],
         "hostNames": column(profile.hosts[:MOST_HOST_NAMES]),
         "isTerse": is_terse(profile),
         "isIpm2": profile.job.format == 0,
@@ -51,11 +54,11 @@ def _collect(profile: Profile, peak: float | None, machine: Machine | None, want
 
 def _by_importance(profile: Profile, wanted: set[int]) -> list[int]:
     """The whole run first, and no region before its parent."""
-    if len(profile.regions) == NO_REGION + 1:
+    if not profile.has_regions:
         return [MAIN]
-    means = region_means(profile)
+    means = by_region(profile)
     ranked = {MAIN: None}
-    for region in [*sorted(wanted), *largest(means.wall_s * means.ranks, len(means)).tolist()]:
+    for region in [*sorted(wanted), *largest(means["wall_s"] * means["ranks"]).tolist()]:
         lineage = []
         while region not in ranked:
             lineage.append(region)
@@ -67,27 +70,19 @@ def _by_importance(profile: Profile, wanted: set[int]) -> list[int]:
 def _tree(profile: Profile, ranked: list[int], peak_gflops: float | None, limits: Limits) -> Json:
     listed = set(ranked[: limits.regions])
     order = np.array([region for region in tree_order(profile) if region in listed])
-    means, pop, times = region_means(profile).where(order), efficiency(profile).where(order), profile.times
-    regions = Groups(times.region)
-    return table(
-        len(ranked),
-        id=order,
-        label=[profile.regions[region].label for region in order],
-        parent=np.array([profile.regions[region].parent for region in order]),
-        ranks=means.ranks,
-        entries=regions.max(times.entries)[order],
-        open=regions.sum(times.open)[order] > 0,
-        cpu=regions.sum(times.cpu_s)[order] / means.ranks,
-        balance=pop.load_balance,
-        communication=pop.communication,
-        parallel=pop.parallel,
-        ioBytes=means.io_bytes,
-        ioRate=means.io_mb_per_s,
-        flops=means.flops,
-        gflops=means.gflops,
-        **means.percents_of_peak(peak_gflops),
-        **ranks.part_columns(means),
-    )
+    means = pick(by_region(profile, peak_gflops), order)
+    same = ("ranks", "entries", "open", "communication", "parallel", "flops", "gflops")
+    columns = {
+        "id": order,
+        "label": [profile.regions[region].label for region in order],
+        "parent": np.array([profile.regions[region].parent for region in order]),
+        "cpu": means["cpu_s"],
+        "balance": means["load_balance"],
+        "ioBytes": means["io_bytes"],
+        "ioRate": means["io_mb_per_s"],
+        **{name: means[name] for name in (*same, "pct_peak", "pct_peak_calc", "pct_peak_calc_mpi")},
+    }
+    return table(len(ranked), **columns | ranks.time_columns(profile, means))
 
 
 def _detail(profile: Profile, region: int, limits: Limits) -> Json:

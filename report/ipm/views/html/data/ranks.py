@@ -1,119 +1,93 @@
 """Balance across ranks and hosts, memory and the timeline."""
 
 import math
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ipm.analyses.breakdown import Parts, breakdown
 from ipm.analyses.timeline import job_timeline
-from ipm.model.columns import Floats, Groups, Ints, ratio
+from ipm.model.columns import Floats, Ints, largest, pick
 from ipm.model.profile import Profile
-from ipm.views.html.data.encoding import Json, Limits, column, largest, number, short, table
+from ipm.tables import breakdown
+from ipm.tables import counters as counter_table
+from ipm.tables import memory as memory_table
+from ipm.tables.records import Columns, Record, length, named, spread
+from ipm.views.html.data.encoding import Json, Limits, number, short, table
 
-PARTS = ("calc", "io", "mpi", "wait", "lbst", "wall")
 OUTLIERS = 5
 TIMELINE_ROWS = 32
 
 
-def part_columns(parts: Parts) -> dict[str, Floats]:
-    return {name: getattr(parts, f"{name}_s") for name in PARTS}
+def time_columns(profile: Profile, times: Columns) -> Columns:
+    """Of any form of the breakdown table: wall, each of the profile's parts, and wait."""
+    return {name: times[f"{name}_s"] for name in breakdown.time_names(profile)}
 
 
-def spread(values: Floats, ranks: Ints) -> Json | None:
-    """Least, mean and most, with the ranks that have them, and quantiles."""
-    known = np.isfinite(values)
-    if not known.any():
+def _spread(found: Record | None) -> Json | None:
+    if found is None:
         return None
-    values, ranks = values[known], ranks[known]
-    ordered = np.sort(values)
-    shares = {"least": 0, "low": 0.05, "median": 0.5, "high": 0.95, "most": 1}
-    at = np.interp(list(shares.values()), np.linspace(0, 1, len(ordered)), ordered)
-    ends = {"leastRank": int(ranks[values.argmin()]), "mostRank": int(ranks[values.argmax()])}
-    return {**dict(zip(shares, column(at), strict=True)), "mean": number(values.mean()), **ends}
+    values = {name: number(found[name]) for name in ("least", "low", "median", "high", "most", "mean")}
+    return values | {"leastRank": found["least_rank"], "mostRank": found["most_rank"]}
 
 
 def _greatest_of_runs(values: Floats, columns: int) -> Ints:
     """Thins out to one of each run of neighbours. Unlike their mean, their greatest hides no outlier."""
-    return Groups(np.arange(len(values)) // math.ceil(len(values) / columns)).argmax(np.nan_to_num(values))
+    step = math.ceil(len(values) / columns)
+    runs = np.pad(np.nan_to_num(values), (0, -len(values) % step), constant_values=-np.inf).reshape(-1, step)
+    return np.asarray(step * np.arange(len(runs)) + runs.argmax(axis=1))
 
 
 def balance(profile: Profile, region: int, limits: Limits) -> Json:
-    entered = profile.times.region == region
-    parts, cpu_s = breakdown(profile).where(entered), profile.times.cpu_s[entered]
-    seconds, work_s = part_columns(parts), parts.calc_s + parts.io_s
-    host = profile.tasks.host[profile.task_of(parts.rank)]
+    ranks = breakdown.by_rank(profile, region)
+    hosts, spreads = breakdown.by_host(ranks), breakdown.spreads(ranks)
 
-    def ranks(chosen: NDArray[Any]) -> Json:
-        names = [profile.hosts[index] for index in host[chosen]]
-        picked = {name: values[chosen] for name, values in seconds.items()}
-        return table(len(parts), rank=parts.rank[chosen], host=names, **picked)
+    def listed(times: Columns, chosen: Ints | slice, key: str) -> Json:
+        shown = pick(times, chosen)
+        names = {key: shown[key], "host": named(profile.hosts, shown["host"])}
+        return table(length(times), **names | time_columns(profile, shown))
 
-    by_work = largest(work_s, len(parts))
     data = {
-        "spread": {name: spread(values, parts.rank) for name, values in {**seconds, "cpu": cpu_s}.items()},
-        "ranks": ranks(_greatest_of_runs(work_s, limits.columns)),
-        "hosts": _hosts(profile, host, seconds, limits),
+        "spread": {name: _spread(spreads[f"{name}_s"]) for name in (*breakdown.time_names(profile), "cpu")},
+        "ranks": listed(ranks, _greatest_of_runs(ranks["useful_s"], limits.columns), "rank"),
+        "hosts": listed(hosts, slice(limits.rows), "ranks"),
     }
-    if len(parts) > 2 * OUTLIERS:
-        data["outliers"] = ranks(np.concatenate([by_work[:OUTLIERS], by_work[-OUTLIERS:]]))
+    if length(ranks) > 2 * OUTLIERS:
+        by_work = largest(ranks["useful_s"])
+        data["outliers"] = listed(ranks, np.concatenate([by_work[:OUTLIERS], by_work[-OUTLIERS:]]), "rank")
     return data
 
 
-def _hosts(profile: Profile, host: Ints, seconds: dict[str, Floats], limits: Limits) -> Json:
-    hosts = Groups(host)
-    means = {name: hosts.sum(values) / hosts.size() for name, values in seconds.items()}
-    kept = largest(means["calc"] + means["io"], limits.rows)
-    names = [profile.hosts[index] for index in host[hosts.member[kept]]]
-    return table(len(hosts), host=names, ranks=hosts.size()[kept], **{name: mean[kept] for name, mean in means.items()})
-
-
 def memory(profile: Profile, limits: Limits) -> Json | None:
-    tasks = profile.tasks.where(profile.tasks.memory_bytes > 0)
-    if not len(tasks):
+    ranks = memory_table.by_rank(profile)
+    if (across := spread(ranks["bytes"], ranks["rank"])) is None:
         return None
-    shown = _greatest_of_runs(tasks.memory_bytes, limits.columns)
-    hosts = Groups(tasks.host)
-    host_bytes = hosts.sum(tasks.memory_bytes)
-    kept = largest(host_bytes, limits.rows)
+    hosts = memory_table.by_host(ranks)
+    shown_ranks = pick(ranks, _greatest_of_runs(ranks["bytes"], limits.columns))
+    shown_hosts = pick(hosts, slice(limits.rows))
     return {
-        "total": number(tasks.memory_bytes.sum()),
-        "spread": spread(tasks.memory_bytes, tasks.rank),
-        "ranks": table(len(tasks), rank=tasks.rank[shown], bytes=tasks.memory_bytes[shown]),
-        "hosts": table(
-            len(hosts),
-            host=[profile.hosts[index] for index in tasks.host[hosts.member[kept]]],
-            ranks=hosts.size()[kept],
-            bytes=host_bytes[kept],
-            most=hosts.max(tasks.memory_bytes)[kept],
-        ),
+        "total": number(across["total"]),
+        "spread": _spread(across),
+        "ranks": table(length(ranks), rank=shown_ranks["rank"], bytes=shown_ranks["bytes"]),
+        "hosts": table(length(hosts), **shown_hosts | {"host": named(profile.hosts, shown_hosts["host"])}),
     }
 
 
 def counters(profile: Profile, region: int) -> list[Json]:
     """Hardware counters and declared flops, across ranks."""
-    counted = profile.counters.where(profile.counters.region == region)
-    found = []
-    for name in sorted(set(counted.name)):
-        same = counted.where(counted.name == name)
-        found.append({"name": short(name), "total": number(same.value.sum()), **(spread(same.value, same.rank) or {})})
-    return found
+    return [
+        {"name": short(name), "total": number(across["total"]) if across else None, **(_spread(across) or {})}
+        for name, across in counter_table.spreads(profile, region).items()
+    ]
 
 
 def timeline(profile: Profile) -> Json | None:
     line = job_timeline(profile)
     if line is None:
         return None
-    parts = {"calc": line.calc_s, "io": line.io_s, "mpi": line.mpi_s, "lbst": line.lbst_s}
-    running_s = line.calc_s + line.io_s + line.mpi_s + line.lbst_s
-    # A bin's whole height stands for all ranks, so ranks that have ended leave a gap.
-    full_s = running_s.max(axis=0)
-    shown = _greatest_of_runs((line.calc_s + line.io_s).sum(axis=1), TIMELINE_ROWS)
+    shown = _greatest_of_runs(line.work_s, TIMELINE_ROWS)
     return {
         "step": line.step_s,
         "end": profile.job.wall_s,
-        "mean": table(**{name: ratio(seconds.mean(axis=0), full_s) for name, seconds in parts.items()}),
+        "mean": table(**line.shares()),
         "ranks": table(len(line.rank), rank=line.rank[shown]),
-        "strips": [table(**{name: ratio(seconds[at], full_s) for name, seconds in parts.items()}) for at in shown],
+        "strips": [table(**line.shares(row)) for row in shown],
     }

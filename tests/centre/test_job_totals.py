@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from ipm.base.errors import InputError
 from ipm.model.profile import MAIN
 from ipm.readers import read_profile
-from ipm.readers.job_totals import skim
+from ipm.readers.job_totals import read_job_totals
 from ipm2_logs import LOGS
 from profile_xml import Row, Task, profile_xml
 
@@ -33,16 +33,18 @@ tasks = st.builds(
 
 
 def assert_readers_agree(path):
-    skimmed, profile = skim(path), read_profile(path)
-    assert skimmed.job == dataclasses.replace(profile.job, absent={})
-    assert skimmed.hosts == len(profile.hosts)
+    totals, profile = read_job_totals(path), read_profile(path)
+    assert totals.job == dataclasses.replace(profile.job, absent={})
+    assert totals.hosts == len(profile.hosts)
     whole, threads = profile.times.where(profile.times.region == MAIN), profile.tasks.omp_threads.clip(1)
-    parts = (whole.wall_s, whole.calc_s, whole.mpi_s, whole.io_s, whole.lbst_s)
-    assert skimmed.core_seconds == pytest.approx([part @ threads for part in parts], rel=1e-4, abs=1e-9)
-    assert {entry[0] for entry in skimmed.calls} == {profile.calls[call] for call in profile.rows.call}
+    parts = {"wall": whole.wall_s, **whole.part_s}
+    assert totals.core_seconds == pytest.approx(
+        {name: part @ threads for name, part in parts.items()}, rel=1e-4, abs=1e-9
+    )
+    assert {entry[0] for entry in totals.calls} == {profile.calls[call].name for call in profile.rows.call}
     for number, call in enumerate(profile.calls):
         full = profile.rows.where(profile.rows.call == number)
-        count, moved, seconds = (sum(entry[at] for entry in skimmed.calls if entry[0] == call) for at in (2, 3, 4))
+        count, moved, seconds = (sum(entry[at] for entry in totals.calls if entry[0] == call.name) for at in (2, 3, 4))
         assert (count, moved) == (full.count.sum(), full.bytes.sum())
         assert seconds == pytest.approx(full.seconds.sum(), rel=1e-4, abs=1e-9)
 
@@ -53,7 +55,7 @@ def test_made_up_profiles(tmp_path_factory, tasks, terse, as_ipm_2, absent):
     text = profile_xml(tasks, terse=terse, ranks=len(tasks) + absent)
     if as_ipm_2:
         text = re.sub(rb' (format|calc_s|mpi_s|io_s|lbst_s)="[^"]*"', b"", text)
-    path = tmp_path_factory.mktemp("skim") / "a.xml"
+    path = tmp_path_factory.mktemp("totals") / "a.xml"
     path.write_bytes(text)
     assert_readers_agree(path)
 
@@ -81,6 +83,6 @@ def test_logs_of_ipm_2(log, tmp_path):
 def test_both_refuse_damage(tmp_path, good, bad):
     path = tmp_path / "a.xml"
     path.write_bytes(profile_xml([Task(rows=[Row("MPI_Send", 0.7, 7, 8)], wall=1.0)] * 2).replace(good, bad))
-    for reader in (skim, read_profile):
+    for reader in (read_job_totals, read_profile):
         with pytest.raises(InputError, match="damaged"):
             reader(path)

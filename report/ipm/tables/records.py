@@ -1,0 +1,59 @@
+"""What tables are made of: equally long columns by name, in which NaN and None stand for unknown."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ipm.model.columns import Floats, Ints
+from ipm.model.profile import Profile
+
+Columns = dict[str, Any]  # each an array or a list
+Record = dict[str, Any]
+_QUANTILES = {"least": 0, "low": 0.05, "median": 0.5, "high": 0.95, "most": 1}
+_PIECE = 4096
+
+
+def length(columns: Columns) -> int:
+    return len(next(iter(columns.values())))
+
+
+def records(columns: Columns) -> Iterator[Record]:
+    """Plain Python values, with None for what is unknown."""
+    for start in range(0, length(columns), _PIECE):
+        pieces = [_plain(column[start : start + _PIECE]) for column in columns.values()]
+        yield from (dict(zip(columns, values, strict=True)) for values in zip(*pieces, strict=True))
+
+
+def _plain(column: Any) -> list[Any]:
+    values = column.tolist() if isinstance(column, np.ndarray) else column
+    return [None if isinstance(value, float) and not math.isfinite(value) else value for value in values]
+
+
+def named(names: Sequence[Any], numbers: Ints) -> NDArray[Any]:
+    return np.array(names, object)[numbers]
+
+
+def with_region_names(profile: Profile, columns: Columns, column: str = "region") -> Columns:
+    """Labels in place of the regions' numbers, and their paths, which tell apart one label under two parents."""
+    labels, paths = [region.label for region in profile.regions], [region.name for region in profile.regions]
+    return columns | {column: named(labels, columns[column]), f"{column}_path": named(paths, columns[column])}
+
+
+def spread(values: Floats, ranks: Ints) -> Record | None:
+    """Over the ranks whose value is known: its total, mean and quantiles, and the ranks with the least and most."""
+    known = np.isfinite(values)
+    if not known.any():
+        return None
+    values, ranks = values[known], ranks[known]
+    quantiles = np.interp(list(_QUANTILES.values()), np.linspace(0, 1, len(values)), np.sort(values))
+    return {
+        **dict(zip(_QUANTILES, quantiles.tolist(), strict=True)),
+        "mean": float(values.mean()),
+        "total": float(values.sum()),
+        "ranks": len(ranks),
+        "least_rank": int(ranks[values.argmin()]),
+        "most_rank": int(ranks[values.argmax()]),
+    }
