@@ -2,6 +2,7 @@
 # make demo       profiles an example
 # make test       runs the tests, on all CPUs; PYTEST_FLAGS='-k ring' picks some
 # make test-slow  runs the tests that download packages or take long: other MPIs, installing
+# make record     records the profiles that the tests of findings read; JOBS='sick/polling' picks some
 # make lint       runs the formatters, linters and type checker
 # make bench      runs the benchmarks; PEER=/path/to/profiler.so measures that tool too
 # make study      runs MADbench at several sizes, and writes a page that compares them
@@ -31,7 +32,7 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 
 .DELETE_ON_ERROR:
-.PHONY: all library examples native commands demo test test-slow lint bench install install-module clean
+.PHONY: all library examples native commands demo test test-slow record lint bench install install-module clean
 .PHONY: run-demo run-test run-lint run-bench tidy-library
 
 all: native commands examples
@@ -75,6 +76,9 @@ run-test: all $(TOOLS_READY)
 
 test-slow:
 	@$(MAKE) test PYTEST_FLAGS="-m slow $(PYTEST_FLAGS)"
+
+record: all $(TOOLS_READY)
+	IPM_BUILD=$(abspath $(BUILD)) PYTHONPATH=tests $(PYTHON) -m recordings.record $(JOBS)
 
 C_FILES = $(shell find libipm examples bench report tests -name '*.[ch]' -o -name '*.cpp')
 SHELL_FILES = $(shell grep -rlI '^.!/bin/sh' .ci scripts libipm examples bench)

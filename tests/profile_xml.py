@@ -59,6 +59,7 @@ class Task:
     rank: int | None = None  # its position unless given
     state: str = "finished"
     perf: dict = field(default_factory=dict)  # attributes of <perf> to add or replace
+    binaries: list = field(default_factory=list)  # the attributes of real ones, in place of the two made-up ones
     extra: str = ""  # more XML: <timeline>, <calling>, <idle>, <lost>
 
 
@@ -102,7 +103,7 @@ def task_element(task, rank, job, terse):
         element("hash", *rows, nlog=sum(row.count for row in task.rows), nkey=len(rows)),
         traffic(task, ids),
         element("files", *(file_element(task, path, number) for path, number in files.items())),
-        element("binaries", binary(0, "program", job["program"]), binary(1, "library", "/usr/lib/libsolve.so")),
+        element("binaries", *(element("binary", **facts) for facts in task.binaries or made_up_binaries(job))),
         element("sites", *(element("site", id=number, frames=frames) for frames, number in sites.items())),
     ]
     return element(
@@ -200,5 +201,9 @@ def file_element(task, path, number):
     return element("file", id=number, path=path, **facts)
 
 
-def binary(number, kind, path):
-    return element("binary", id=number, kind=kind, path=path, build_id="", size=1, mtime_ns=1)
+def made_up_binaries(job):
+    stamp = {"build_id": "", "size": 1, "mtime_ns": 1}
+    return [
+        {"id": 0, "kind": "program", "path": job["program"], **stamp},
+        {"id": 1, "kind": "library", "path": "/usr/lib/libsolve.so", **stamp},
+    ]

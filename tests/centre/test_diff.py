@@ -1,13 +1,12 @@
 import json
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from ipm.cli import main
 from lxml import html
 from markdown_it import MarkdownIt
-from mpi_jobs import compile_program, profile_job
 from profile_xml import Row, Task, write_profile
+from recordings.jobs import recording
 
 
 @pytest.fixture
@@ -120,20 +119,8 @@ def test_labels_stay_text_in_markdown(diff, label):
     assert not page.xpath("//img | //a | //em | //code/*")
 
 
-def test_real_runs(tmp_path):
-    """A stall of the machine is a true slowdown, so a disturbed attempt is made again."""
-    program = compile_program(Path(__file__).with_name("phases.c"), tmp_path)
-
-    def profile(name, physics_ms):
-        (tmp_path / name).mkdir()
-        return str(profile_job([program, physics_ms], tmp_path / name, ranks=1))
-
-    def failed(old, new):
-        result = CliRunner().invoke(main, ["diff", old, new, "--fail-above", "15", "--format", "json"])
-        return result.exit_code, json.loads(result.stdout)["failed"]
-
-    def attempt(number):
-        first, second, slow = (profile(f"{number}{name}", ms) for name, ms in (("a", 1000), ("b", 1000), ("c", 1200)))
-        return failed(first, second), failed(first, slow)
-
-    assert any(attempt(number) == ((0, []), (1, ["physics"])) for number in range(3))
+@pytest.mark.parametrize(("new", "status", "failed"), [("second", 0, []), ("slower", 1, ["physics"])])
+def test_real_runs(new, status, failed):
+    paths = [str(recording(f"phases/{name}")) for name in ("first", new)]
+    result = CliRunner().invoke(main, ["diff", *paths, "--fail-above", "15", "--format", "json"])
+    assert (result.exit_code, json.loads(result.stdout)["failed"]) == (status, failed)

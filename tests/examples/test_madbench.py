@@ -4,11 +4,13 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from statistics import fmean
 
 import ipm
 import pytest
 from mpi_jobs import BUILD, IPM, ROOT, launcher, only_profile, run, run_job
 from pytest import approx
+from recordings.jobs import recorded_output, recording
 
 MADBENCH = BUILD / "bin" / "madbench"
 CHECK = ROOT / "examples" / "madbench" / "check.py"
@@ -58,8 +60,25 @@ def test_the_check_notices_one_wrong_digit(tmp_path):
     assert "more than 1e-08" in checked(wrong).stderr
 
 
+def timers(output):
+    found = re.findall(r"^(dSdC|invD|W|remap) +(\S+) s$", output, re.MULTILINE)
+    assert len(found) == 4
+    return {region: float(seconds) for region, seconds in found}
+
+
+def mean_wall_s(breakdown, region):
+    return fmean(row["wall_s"] for row in breakdown if row["region"] == region)
+
+
+@pytest.mark.parametrize("name", ["applications/madbench-pdgemr2d", "applications/madbench-custom"])
+def test_the_profile_agrees_with_the_programs_own_timers(name):
+    breakdown = ipm.load(recording(name)).breakdown
+    for region, seconds in timers(recorded_output(name).read_text()).items():
+        assert mean_wall_s(breakdown, region) == approx(seconds, rel=0.02)
+
+
 @pytest.mark.parametrize(("gangs", "remap"), [(1, "pdgemr2d"), (2, "custom")])
-def test_the_profile_has_the_known_bytes_flops_and_times(tmp_path, gangs, remap):
+def test_the_profile_has_the_known_bytes_and_flops(tmp_path, gangs, remap):
     npix, nbin = 900, 4
     job = run([IPM, "run", "--", *launcher(2), MADBENCH, "--remap", remap, npix, nbin, gangs, 64, 2, 2], tmp_path)
     assert job.returncode == 0, job.stderr
@@ -74,13 +93,11 @@ def test_the_profile_has_the_known_bytes_flops_and_times(tmp_path, gangs, remap)
     assert moved == dict.fromkeys([("dSdC", "pwrite"), ("invD", "pread"), ("W", "pread")], nbin * npix**2 * 8)
     assert (tokens["MPI_Send"], tokens["MPI_Recv"], tokens["MPI_Barrier"]) == (nbin, nbin, 2)
 
-    timers = dict(re.findall(r"^(dSdC|invD|W|remap) +(\S+) s$", job.stdout, re.MULTILINE))
-    assert len(timers) == 4
     breakdown = profile.table("breakdown")
-    for region, seconds in timers.items():
-        ranks = [row for row in breakdown if row["region"] == region]
-        assert sum(row["wall_s"] for row in ranks) / 2 == approx(float(seconds), rel=0.02)
-        assert {row["parent"] for row in ranks} == {"W" if region == "remap" else "ipm_main"}
+    for region, seconds in timers(job.stdout).items():
+        assert mean_wall_s(breakdown, region) >= 0.98 * seconds, "each timer runs inside its region"
+        parents = {row["parent"] for row in breakdown if row["region"] == region}
+        assert parents == {"W" if region == "remap" else "ipm_main"}
     for region, flops in {"invD": npix**3, "W": 2 * nbin * npix**3}.items():
         assert sum(1e9 * row["gflops"] * row["wall_s"] for row in breakdown if row["region"] == region) == approx(flops)
 

@@ -10,10 +10,8 @@ from ipm.analyses.traffic import traffic_pattern
 from ipm.readers import read_profile
 from mpi_jobs import BUILD, IPM, ROOT, compile_program, only_profile, run, run_job
 from pytest import approx
-from timed_jobs import holds
+from recordings.jobs import recording
 from two_hosts import run_on_two_hosts
-
-YIELDING = {"OMPI_MCA_mpi_yield_when_idle": 1}
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +24,7 @@ def for_openmpi(tmp_path_factory):
 def profiled(folder, program, *words, ranks=2, mpi="mpich"):
     """The job's output and its profile."""
     folder.mkdir(parents=True, exist_ok=True)
-    job = run_job([BUILD / "bin" / program, *words], folder, ranks, mpi, env={"IPM_REPORT": "none", **YIELDING})
+    job = run_job([BUILD / "bin" / program, *words], folder, ranks, mpi, env={"IPM_REPORT": "none"})
     assert job.returncode == 0, job.stderr
     return job.stdout, only_profile(folder)
 
@@ -35,10 +33,10 @@ def report(profile):
     return " ".join(run([IPM, "report", profile], profile.parent).stdout.split())
 
 
-def page_text(profile, view, open_page):
+def page_text(profile, view, open_page, folder):
     """What one view of the profile's page says."""
-    path = profile.with_suffix(".html")
-    assert run([IPM, "report", profile, "-o", path], profile.parent).returncode == 0
+    path = folder / "page.html"
+    assert run([IPM, "report", profile, "-o", path], folder).returncode == 0
     page = open_page(path)
     page.locator(f'[href^="#{view}"]').first.click()
     page.locator(f"#view-{view} .tiles").first.wait_for()
@@ -55,16 +53,14 @@ def links(profile):
 
 
 def test_commtest_shows_latency_and_bandwidth(tmp_path, open_page):
-    def check(profile):
-        times = transfer_times(read_profile(profile))
-        assert times.size.tolist() == [2**power for power in range(3, 23)]
-        assert times.fit.latency_s == approx(times.least_s[0], rel=2)
-        assert 0.2 < times.fit.bandwidth_mb_per_s / (times.size[-1] / times.least_s[-1] / 1e6) < 5
-        assert times.least_s[-1] > 20 * times.least_s[0]
-        shown = page_text(profile, "messages", open_page)
-        assert re.search(r"Within nodes Fitted latency [\d.]+ [nµm]s Fitted bandwidth [\d.]+ [MG]B/s", shown)
-
-    holds(check, [BUILD / "bin/commtest", "blocking", "one-way", 1, 1, 20], tmp_path)
+    profile = recording("applications/commtest")
+    times = transfer_times(read_profile(profile))
+    assert times.size.tolist() == [2**power for power in range(3, 23)]
+    assert times.fit.latency_s == approx(times.least_s[0], rel=2)
+    assert 0.2 < times.fit.bandwidth_mb_per_s / (times.size[-1] / times.least_s[-1] / 1e6) < 5
+    assert times.least_s[-1] > 20 * times.least_s[0]
+    shown = page_text(profile, "messages", open_page, tmp_path)
+    assert re.search(r"Within nodes Fitted latency [\d.]+ [nµm]s Fitted bandwidth [\d.]+ [MG]B/s", shown)
 
 
 @pytest.mark.parametrize("protocol", ["blocking", "synchronous", "nonblocking", "sendrecv"])
@@ -77,7 +73,7 @@ def test_commtest_moves_the_same_bytes_by_every_protocol(tmp_path, protocol, dir
 @pytest.mark.parametrize(("distance", "pairs"), [(1, {(0, 1), (2, 3)}), (2, {(0, 2), (1, 3)})])
 def test_commtest_tells_within_nodes_from_between(tmp_path, for_openmpi, distance, pairs):
     words = [for_openmpi("commtest"), "blocking", "one-way", distance, 2, 2]
-    job = run_on_two_hosts(words, tmp_path, "openmpi", env=YIELDING)
+    job = run_on_two_hosts(words, tmp_path, "openmpi")
     assert job.returncode == 0, job.stderr
     assert {tuple(sorted(link)) for link in links(only_profile(tmp_path))} == pairs
     profile = read_profile(only_profile(tmp_path))
@@ -100,7 +96,7 @@ def test_halo_shows_one_grid_by_every_protocol_and_what_placement_saves(tmp_path
         assert links(profile) == dict.fromkeys(neighbours, (steps, steps * edge_bytes))
         assert str(traffic_pattern(read_profile(profile))) == "2-D grid, 4 x 4"
     assert len(outputs) == 1
-    assert "Pattern 2-D grid, 4 \N{MULTIPLICATION SIGN} 4" in page_text(profile, "traffic", open_page)
+    assert "Pattern 2-D grid, 4 \N{MULTIPLICATION SIGN} 4" in page_text(profile, "traffic", open_page, tmp_path)
 
     # Rows of four ranks cut 12 edges of the grid, and squares cut 8.
     placed = json.loads(run([IPM, "place", profile, "--ranks-per-node", 4, "--format", "json"], tmp_path).stdout)
@@ -122,19 +118,15 @@ def test_chronopoulos_gear_halves_the_oceans_reductions(tmp_path):
 
 
 def test_the_oceans_solve_is_latency_bound_and_overtakes_the_other_phase(tmp_path):
-    _, one = profiled(tmp_path / "one", "ocean", "classic", 16, 30, ranks=1)
+    one, two = recording("applications/ocean-1"), recording("applications/ocean-2")
+    kinds = {finding["kind"] for finding in ipm.load(two).findings if finding["region"] == "barotropic"}
+    assert "latency_bound_reductions" in kinds
+    assert "Latency-bound reductions" in report(two)
 
-    def check(two):
-        kinds = {finding["kind"] for finding in ipm.load(two).findings if finding["region"] == "barotropic"}
-        assert "latency_bound_reductions" in kinds
-        assert "Latency-bound reductions" in report(two)
-
-        compared = json.loads(run([IPM, "compare", one, two, "--format", "json"], tmp_path).stdout)
-        rows = {(row["ranks"], row["region"]): row for row in compared}
-        assert rows[2, "ipm_main"]["limiting_region"] == "barotropic"
-        assert rows[2, "barotropic"]["wall_s"] > rows[2, "baroclinic"]["wall_s"]
-
-    holds(check, [BUILD / "bin/ocean", "classic", 16, 30], tmp_path / "two")
+    compared = json.loads(run([IPM, "compare", one, two, "--format", "json"], tmp_path).stdout)
+    rows = {(row["ranks"], row["region"]): row for row in compared}
+    assert rows[2, "ipm_main"]["limiting_region"] == "barotropic"
+    assert rows[2, "barotropic"]["wall_s"] > rows[2, "baroclinic"]["wall_s"]
 
 
 def test_transposes_use_rows_and_columns(tmp_path, for_openmpi):
@@ -146,41 +138,32 @@ def test_transposes_use_rows_and_columns(tmp_path, for_openmpi):
     assert str(traffic_pattern(read_profile(profile))) == "all-to-all"
 
 
-def test_the_transpose_is_bandwidth_bound_and_its_share_is_given(tmp_path):
-    def check(profile):
-        found = [row for row in ipm.load(profile).findings if row["kind"] == "bandwidth_bound"]
-        assert found
-        assert "MPI_Alltoall" in found[0]["text"]
-        assert "transpose.c:" in found[0]["site"]
-        assert f"{found[0]['seconds'] / read_profile(profile).job.wall_s:.1%}" in report(profile)
-
-    holds(check, [BUILD / "bin/transpose", 24, 100], tmp_path)
+def test_the_transpose_is_bandwidth_bound_and_its_share_is_given():
+    profile = recording("applications/transpose")
+    found = [row for row in ipm.load(profile).findings if row["kind"] == "bandwidth_bound"]
+    assert found
+    assert f"MPI_Alltoall at {found[0]['site']}" in found[0]["text"]
+    assert found[0]["site"].startswith("transpose+")
+    assert f"{found[0]['seconds'] / read_profile(profile).job.wall_s:.1%}" in report(profile)
 
 
-def test_uneven_physics_shows_as_lbst_and_names_the_late_rank(tmp_path):
-    def check(profile):
-        tables = ipm.load(profile)
-        assert ("late_rank", "physics", 1) in [(row["kind"], row["region"], row["rank"]) for row in tables.findings]
-        share = {(row["rank"], row["region"]): row["lbst_s"] / row["wall_s"] for row in tables.breakdown}
-        assert share[0, "physics"] > 0.7
-        assert share[0, "physics"] - share[1, "physics"] > 0.3
-
-    holds(check, [BUILD / "bin/physics", "blocks", 100], tmp_path)
+def test_uneven_physics_shows_as_lbst_and_names_the_late_rank():
+    tables = ipm.load(recording("applications/physics-blocks"))
+    assert ("late_rank", "physics", 1) in [(row["kind"], row["region"], row["rank"]) for row in tables.findings]
+    share = {(row["rank"], row["region"]): row["lbst_s"] / row["wall_s"] for row in tables.breakdown}
+    assert share[0, "physics"] > 0.7
+    assert share[0, "physics"] - share[1, "physics"] > 0.3
 
 
 def test_dealing_the_columns_in_turn_gives_the_same_answer_with_even_work(tmp_path):
     answers = [float(profiled(tmp_path / name, "physics", name, 2)[0].split()[-1]) for name in ("blocks", "cyclic")]
     assert answers[0] == approx(answers[1], rel=1e-8)
 
-    def is_even(profile):
-        return next(row["load_balance"] for row in ipm.load(profile).efficiency if row["region"] == "physics") > 0.65
+    def load_balance(layout):
+        efficiency = ipm.load(recording(f"applications/physics-{layout}")).efficiency
+        return next(row["load_balance"] for row in efficiency if row["region"] == "physics")
 
-    for layout in ("blocks", "cyclic"):
-
-        def check(profile, layout=layout):
-            assert is_even(profile) == (layout == "cyclic")
-
-        holds(check, [BUILD / "bin/physics", layout, 50], tmp_path / "timed" / layout)
+    assert load_balance("blocks") <= 0.65 < load_balance("cyclic")
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ static void work(double seconds) {
 }
 
 static int open_own_file(void) {
-  int file = open(rank ? "one.dat" : "zero.dat", O_WRONLY | O_CREAT, 0644); /* at: open */
+  int file = open(rank ? "one.dat" : "zero.dat", O_WRONLY | O_CREAT, 0644);
   if (file < 0) MPI_Abort(MPI_COMM_WORLD, 1);
   return file;
 }
@@ -26,21 +26,21 @@ static int open_own_file(void) {
 static void write_for(double seconds, size_t size) {
   int file = open_own_file();
   for (double end = MPI_Wtime() + seconds; MPI_Wtime() < end;)
-    if (pwrite(file, outgoing, size, 0) < 0) MPI_Abort(MPI_COMM_WORLD, 1); /* at: pwrite */
+    if (pwrite(file, outgoing, size, 0) < 0) MPI_Abort(MPI_COMM_WORLD, 1);
   close(file);
 }
 
 static void sum(void) {
   double value = 1, total;
-  MPI_Allreduce(&value, &total, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD); /* at: sum */
+  MPI_Allreduce(&value, &total, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
 }
 
 static void swap(int size) {
   MPI_Request requests[2];
   MPI_Status statuses[2];
-  MPI_Irecv(incoming, size, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD, &requests[0]); /* at: swap */
-  MPI_Isend(outgoing, size, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD, &requests[1]); /* at: swap */
-  MPI_Waitall(2, requests, statuses);                                             /* at: swap */
+  MPI_Irecv(incoming, size, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD, &requests[0]);
+  MPI_Isend(outgoing, size, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD, &requests[1]);
+  MPI_Waitall(2, requests, statuses);
 }
 
 static void late_rank(void) {
@@ -83,7 +83,7 @@ static void latency_bound_reductions(void) {
 static void late_sender(void) {
   if (!sick) work(STEP_S);
   for (int sender = 0; sender < 2; sender++) {
-    if (rank != sender) MPI_Recv(incoming, 8, MPI_BYTE, sender, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE); /* at: recv */
+    if (rank != sender) MPI_Recv(incoming, 8, MPI_BYTE, sender, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     if (rank == sender && sick) work(STEP_S);
     if (rank == sender) MPI_Send(outgoing, 8, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD);
   }
@@ -98,7 +98,7 @@ static void small_io(void) { write_for(STEP_S, sick ? 16 : 1 << 20); }
 
 static void metadata(void) {
   if (!sick) write_for(STEP_S, 1 << 20);
-  for (double end = MPI_Wtime() + STEP_S; sick && MPI_Wtime() < end;) close(open_own_file()); /* at: open */
+  for (double end = MPI_Wtime() + STEP_S; sick && MPI_Wtime() < end;) close(open_own_file());
 }
 
 static void polling(void) {
@@ -106,8 +106,7 @@ static void polling(void) {
   MPI_Irecv(incoming, 8, MPI_BYTE, 1 - rank, step, MPI_COMM_WORLD, &request);
   int done = 0;
   if (!sick) work(STEP_S);
-  for (double end = MPI_Wtime() + STEP_S; sick && MPI_Wtime() < end;)
-    MPI_Test(&request, &done, MPI_STATUS_IGNORE); /* at: test */
+  for (double end = MPI_Wtime() + STEP_S; sick && MPI_Wtime() < end;) MPI_Test(&request, &done, MPI_STATUS_IGNORE);
   MPI_Send(outgoing, 8, MPI_BYTE, 1 - rank, step, MPI_COMM_WORLD);
   MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
@@ -116,7 +115,7 @@ static void setup_churn(void) {
   work(STEP_S);
   for (int left = sick ? 2000 : 1; left > 0; left--) {
     MPI_Comm copy;
-    MPI_Comm_dup(MPI_COMM_WORLD, &copy); /* at: dup */
+    MPI_Comm_dup(MPI_COMM_WORLD, &copy);
     MPI_Comm_free(&copy);
   }
 }
@@ -140,7 +139,7 @@ static void starved(void) {
 static void distorted(void) {
   int size;
   work(STEP_S / 2);
-  for (int left = sick ? 200000 : 1; left > 0; left--) MPI_Comm_size(MPI_COMM_WORLD, &size); /* at: size */
+  for (int left = sick ? 200000 : 1; left > 0; left--) MPI_Comm_size(MPI_COMM_WORLD, &size);
 }
 
 #define PROBLEM(name) \
