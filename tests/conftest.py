@@ -4,7 +4,7 @@ import tempfile
 
 import pytest
 
-pytest_plugins = ["browser"]
+pytest_plugins = ["browser", "skips"]
 
 
 @pytest.fixture(scope="session", autouse=True)

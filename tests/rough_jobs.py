@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+import skips
 from lxml import etree
 from mpi_jobs import BUILD, ROOT, run
 
@@ -75,6 +76,6 @@ def assert_counts_as_told(job, profile):
 def run_with_mounts(script, command, folder, after="true"):
     """Runs the command in a mount namespace that the script has prepared. `after` can still see the mounts."""
     if subprocess.run(["unshare", "-m", "true"], capture_output=True).returncode != 0:
-        pytest.skip("unshare -m is not permitted here")
+        pytest.skip(skips.NO_NAMESPACES)
     shell = f'set -e; {script}; status=0; "$@" || status=$?; {after}; exit $status'
     return run(["unshare", "-m", "sh", "-c", shell, "sh", *command], folder)

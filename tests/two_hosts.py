@@ -9,6 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import skips
 from mpi_jobs import LIBRARY, run
 
 HOSTS = {"node-a": 2, "node-b": 2}
@@ -35,7 +36,7 @@ def can_name_hosts():
 def remote_launcher(folder, mpi="mpich"):
     """The launcher's words up to the choice of hosts. Skips the test where namespaces are not allowed."""
     if not can_name_hosts():
-        pytest.skip("unshare -u is not permitted here")
+        pytest.skip(skips.NO_NAMESPACES)
     rsh = Path(folder) / "rsh-stand-in"
     rsh.write_text(RSH)
     rsh.chmod(0o755)

@@ -1,10 +1,10 @@
 """The settings, the banner and the hardware counters, as a job's user meets them."""
 
 import re
-import shutil
 import subprocess
 
 import pytest
+import skips
 from library import recorded
 from mpi_jobs import only_profile
 
@@ -67,10 +67,8 @@ def test_the_banner_says_that_detail_was_lost(take_steps):
 
 
 def can_count(event):
-    tool = shutil.which("papi_command_line")
-    return tool and re.search(
-        rf"^{event} :\s+[1-9]", subprocess.run([tool, event], capture_output=True, text=True).stdout, re.M
-    )
+    counted = subprocess.run(["papi_command_line", event], capture_output=True, text=True)
+    return re.search(rf"^{event} :\s+[1-9]", counted.stdout, re.M)
 
 
 @pytest.mark.parametrize(
@@ -78,7 +76,7 @@ def can_count(event):
 )
 def test_counters_go_to_their_region(take_steps, tmp_path, event, spelling):
     if not can_count(event):
-        pytest.skip(f"PAPI cannot count {event} here")
+        pytest.skip(skips.NO_COUNTER)
     job = take_steps("init +outer +busy touch -busy -outer +idle -idle finalize", IPM_HPM=f"NO_SUCH_EVENT, {spelling}")
     (warning,) = warnings(job)
     assert "NO_SUCH_EVENT" in warning

@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+import skips
 from locks import locked
 from mpi_jobs import BUILD, IPM, ROOT, only_profile, run
 from ring_job import PROGRAMS, RING, check_ring
@@ -21,7 +22,7 @@ WHEELS = {
 
 def installed_mpi(name):
     if name == "impi" and platform.machine() != "x86_64":
-        pytest.skip("Intel MPI exists only for x86-64")
+        pytest.skip(skips.NOT_X86_64)
     prefix = BUILD / "mpis" / name
     with locked(prefix):
         if not (prefix / "bin" / "mpicc").exists():
