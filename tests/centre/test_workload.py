@@ -22,7 +22,9 @@ from profile_xml import Row, Task, profile_xml, write_profile
 HOSTILE = "x'); DROP TABLE jobs;--\"><img src=x onerror=alert(1)>{{7*7}}"
 # With small batches, a short run makes many commits.
 SMALL_BATCHES = "from ipm.workload import ingest; ingest.BATCH_JOBS = 7"
-DYING_WORKERS = "import os; from ipm.workload import workers; workers.skim = lambda _: os.kill(os.getpid(), 9)"
+DYING_WORKERS = (
+    "import os; from ipm.workload import workers; workers.read_job_totals = lambda _: os.kill(os.getpid(), 9)"
+)
 
 
 def add(store, *words):

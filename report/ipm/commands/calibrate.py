@@ -8,20 +8,14 @@ from ipm.base.errors import InputError
 from ipm.base.output import write_file
 from ipm.base.text import format_number, format_seconds, printable
 from ipm.calibration import calibrate, compiler_for, default_launcher
+from ipm.commands._options import PATH
 from ipm.model.machine import Machine
 
 LEAST_CPU_SHARE = 0.8
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(path_type=Path),
-    default="machine.json",
-    metavar="FILE",
-    help="Where to write the results.  [default: machine.json]",
-)
+@click.option("-o", "--output", type=PATH, default="machine.json", metavar="FILE", help="Default: machine.json.")
 @click.option("--mpicc", metavar="COMPILER", help="The MPI's C compiler.  [default: the one beside the launcher]")
 @click.argument("launcher", nargs=-1, type=click.UNPROCESSED, metavar="[-- LAUNCHER...]")
 def command(output: Path, mpicc: str | None, launcher: tuple[str, ...]) -> None:
@@ -57,6 +51,6 @@ def _summary(machine: Machine) -> str:
     if machine.off_node_latency_s is not None:
         lines["Latency between nodes"] = format_seconds(machine.off_node_latency_s)
         lines["Bandwidth between nodes"] = f"{format_number(machine.off_node_bandwidth_mb_per_s)} MB/s"
-    lines["STREAM triad a rank"] = f"{format_number(machine.triad_mb_per_s)} MB/s"
-    lines["DGEMM a rank"] = f"{format_number(machine.dgemm_gflops)} Gflop/s"
+    lines["STREAM triad per rank"] = f"{format_number(machine.triad_mb_per_s)} MB/s"
+    lines["DGEMM per rank"] = f"{format_number(machine.dgemm_gflops)} Gflop/s"
     return "\n".join(f"{name:<25}{value}" for name, value in lines.items())

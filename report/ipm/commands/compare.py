@@ -11,30 +11,24 @@ from ipm.analyses.comparison.scaling import Comparison, compare
 from ipm.base.errors import InputError
 from ipm.base.output import write_file
 from ipm.base.text import counted, printable
+from ipm.commands._options import PATH, format_option
 from ipm.model.machine import load_machine, peak_of
 from ipm.readers import read_with_progress
 from ipm.tables.comparison import comparison_table
-from ipm.tables.records import records
+from ipm.tables.records import rows
 from ipm.views.html.compare import compare_page
 from ipm.views.text.compare import regions_text, summary_text
-from ipm.views.text.export import write_csv, write_json
+from ipm.views.text.export import WRITERS
 
-FILE = click.Path(path_type=Path)
 PAPERS_REGION = "remap"
 
 
 @click.command()
-@click.argument("paths", metavar="PROFILE...", nargs=-1, required=True, type=FILE)
-@click.option("-o", "--output", type=FILE, metavar="PAGE.html", help="Write the page (or .json or .csv) to this file.")
+@click.argument("paths", metavar="PROFILE...", nargs=-1, required=True, type=PATH)
+@click.option("-o", "--output", type=PATH, metavar="PAGE.html", help="Write the page (or .json or .csv) to this file.")
 @click.option("--weak", is_flag=True, help="The problem grows with the ranks. Default: it is fixed.")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "json", "csv"], case_sensitive=False),
-    default="text",
-    help="What to print: tables (the default), or a row for each region of each run.",
-)
-@click.option("--machine", "machines", type=FILE, multiple=True, metavar="FILE", help="A file from `ipm calibrate`.")
+@format_option("text", "json", "csv", help="What to print: tables (the default), or a row for each region of each run.")
+@click.option("--machine", "machines", type=PATH, multiple=True, metavar="FILE", help="A file from `ipm calibrate`.")
 @click.option(
     "--peak-gflops", "peaks", type=float, multiple=True, metavar="X", help="A rank's peak. Default: its DGEMM rate."
 )
@@ -88,8 +82,5 @@ def _peaks(profiles: int, machines: tuple[Path, ...], peaks: tuple[float, ...]) 
 
 def _rows(comparison: Comparison, form: str) -> str:
     columns, out = comparison_table(comparison), io.StringIO()
-    if form == "json":
-        write_json(records(columns), out)
-    else:
-        write_csv(columns, records(columns), out)
+    WRITERS[form](list(columns), rows(columns), out)
     return out.getvalue()

@@ -10,6 +10,7 @@ import click
 
 from ipm.analyses.comparison.changes import Changes, changes
 from ipm.base.errors import InputError
+from ipm.commands._options import PATH, format_option
 from ipm.readers import read_with_progress
 from ipm.views.text.diff import Gate, as_markdown, as_text
 
@@ -28,8 +29,8 @@ def amount(_context: click.Context, option: click.Parameter, text: str | None) -
 
 
 @click.command()
-@click.argument("old_path", metavar="OLD", type=click.Path(path_type=Path))
-@click.argument("new_path", metavar="NEW", type=click.Path(path_type=Path))
+@click.argument("old_path", metavar="OLD", type=PATH)
+@click.argument("new_path", metavar="NEW", type=PATH)
 @click.option("--fail-above", metavar="PERCENT", callback=amount, help="Exit 1 if a region's time grew by more.")
 @click.option(
     "--min-seconds",
@@ -38,13 +39,7 @@ def amount(_context: click.Context, option: click.Parameter, text: str | None) -
     callback=amount,
     help="A shorter region is too noisy to fail. Default: 0.1.",
 )
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "markdown", "json"], case_sensitive=False),
-    default="text",
-    help="For a terminal (the default), a pull request or a script.",
-)
+@format_option("text", "markdown", "json", help="For a terminal (the default), a pull request or a script.")
 def command(old_path: Path, new_path: Path, fail_above: float | None, min_seconds: float, form: str) -> None:
     """Show what changed between two runs, and gate CI on it.
 

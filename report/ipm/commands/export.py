@@ -5,26 +5,26 @@ from pathlib import Path
 
 import click
 
-from ipm.commands._peak_options import peak_options
+from ipm.base.errors import InputError
+from ipm.commands._options import format_option, peak_options, profile_argument
 from ipm.model.machine import load_machine, peak_of
 from ipm.readers import read_with_progress
 from ipm.tables import TABLE_NAMES, table
-from ipm.tables.records import records
-from ipm.views.text.export import write_csv, write_json
+from ipm.tables.records import rows
+from ipm.views.text.export import WRITERS
+
+TABLES = f"{', '.join(TABLE_NAMES)}, or a table that a module wrote"
 
 
 @click.command("export")
-@click.argument("path", metavar="PROFILE", type=click.Path(path_type=Path))
-@click.option("--table", "name", required=True, type=click.Choice(TABLE_NAMES, case_sensitive=False))
-@click.option(
-    "--format", "style", type=click.Choice(("json", "csv"), case_sensitive=False), default="json", show_default=True
-)
+@profile_argument
+@click.option("--table", "name", metavar="NAME", help=f"Required: {TABLES}.")
+@format_option("json", "csv", help="A JSON list of objects (the default), or CSV.")
 @peak_options
-def command(path: Path, name: str, style: str, peak_gflops: float | None, machine_file: Path | None) -> None:
+def command(path: Path, name: str | None, form: str, peak_gflops: float | None, machine_file: Path | None) -> None:
     """Print one table of a profile. What is unknown is null in JSON and empty in CSV."""
+    if name is None:
+        raise InputError(f"name a table with --table: {TABLES}")
     peak_gflops = peak_of(peak_gflops, load_machine(machine_file) if machine_file else None)
     columns = table(read_with_progress(path), name, peak_gflops)
-    if style == "csv":
-        write_csv(columns, records(columns), sys.stdout)
-    else:
-        write_json(records(columns), sys.stdout)
+    WRITERS[form](list(columns), rows(columns), sys.stdout)

@@ -10,6 +10,7 @@ import click
 from ipm.base.errors import InputError
 from ipm.base.output import write_file
 from ipm.base.text import counted, format_bytes, format_percent, format_ranks, printable
+from ipm.commands._options import PATH, format_option, profile_argument
 from ipm.model.profile import Profile
 from ipm.placement.plan import Plan, host_file, plan, rank_file
 from ipm.readers import read_with_progress
@@ -23,23 +24,11 @@ NODES_SHOWN = 8
 
 
 @click.command()
-@click.argument("path", metavar="PROFILE", type=click.Path(path_type=Path))
+@profile_argument
 @click.option("--ranks-per-node", type=click.IntRange(1, 2**24), required=True, metavar="N", help="Ranks on each node.")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "json", *LAUNCH], case_sensitive=False),
-    default="text",
-    help="A summary (the default), JSON, or the file that a launcher takes.",
-)
+@format_option("text", "json", *LAUNCH, help="A summary (the default), JSON, or the file that a launcher takes.")
 @click.option("--hosts", metavar="A,B,...", help="The hosts of the next run. Default: the profile's.")
-@click.option(
-    "-o",
-    "--output",
-    metavar="FILE",
-    type=click.Path(path_type=Path),
-    help="Write to this file, not to standard output.",
-)
+@click.option("-o", "--output", metavar="FILE", type=PATH, help="Write to this file, not to standard output.")
 def command(path: Path, ranks_per_node: int, form: str, hosts: str | None, output: Path | None) -> None:
     """Place ranks so that fewer bytes cross the network.
 

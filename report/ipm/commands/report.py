@@ -5,14 +5,14 @@ from pathlib import Path
 import click
 
 from ipm.base.text import printable
-from ipm.commands._peak_options import peak_options
+from ipm.commands._options import PATH, peak_options, profile_argument
 from ipm.model.machine import load_machine, peak_of
 from ipm.readers import read_with_progress
 
 
 @click.command("report")
-@click.argument("path", metavar="PROFILE", type=click.Path(path_type=Path))
-@click.option("-o", "--output", metavar="PAGE.html", type=click.Path(path_type=Path), help="Write the HTML page.")
+@profile_argument
+@click.option("-o", "--output", metavar="PAGE.html", type=PATH, help="Write the HTML page.")
 @click.option("--full", is_flag=True, help="Print every finding, region, call, site and file.")
 @peak_options
 def command(path: Path, output: Path | None, full: bool, peak_gflops: float | None, machine_file: Path | None) -> None:

@@ -9,8 +9,9 @@ import click
 from ipm.base.errors import InputError
 from ipm.base.output import write_file
 from ipm.base.text import counted, printable
+from ipm.commands._options import PATH, format_option
 
-store_argument = click.argument("store", type=click.Path(path_type=Path))
+store_argument = click.argument("store", type=PATH)
 
 
 @click.group()
@@ -20,8 +21,8 @@ def command() -> None:
 
 @command.command()
 @store_argument
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path))
-@click.option("-j", "--processes", type=click.IntRange(min=1), metavar="N", help="Readers. Default: one a core.")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@click.option("-j", "--processes", type=click.IntRange(min=1), metavar="N", help="Readers. Default: one per core.")
 @click.option("--all-findings", is_flag=True, help="Diagnose every job, not just the most wasteful. Slower.")
 def add(store: Path, paths: tuple[Path, ...], processes: int | None, all_findings: bool) -> None:
     """Add profiles, or folders of them, to STORE.
@@ -45,7 +46,7 @@ def add(store: Path, paths: tuple[Path, ...], processes: int | None, all_finding
 
 @command.command()
 @store_argument
-@click.option("-o", "--output", metavar="PAGE.html", required=True, type=click.Path(path_type=Path), help="The page.")
+@click.option("-o", "--output", metavar="PAGE.html", required=True, type=PATH, help="The page.")
 def report(store: Path, output: Path) -> None:
     """Write the page of STORE: who uses what, and what is wasted."""
     from ipm.views.html.workload import workload_page
@@ -62,13 +63,7 @@ def report(store: Path, output: Path) -> None:
 @command.command()
 @store_argument
 @click.argument("query")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["text", "csv", "json"], case_sensitive=False),
-    default="text",
-    help="An aligned table (the default), CSV, or a JSON list of objects.",
-)
+@format_option("text", "csv", "json", help="An aligned table (the default), CSV, or a JSON list of objects.")
 def sql(store: Path, query: str, form: str) -> None:
     """Query the tables jobs, calls and sizes of STORE, in DuckDB's SQL.
 
@@ -76,7 +71,7 @@ def sql(store: Path, query: str, form: str) -> None:
     ipm workload sql STORE "DESCRIBE jobs"
     ipm workload sql STORE "SELECT username, sum(core_hours) FROM jobs GROUP BY 1"
     """
-    from ipm.views.text.query_result import write_csv, write_json, write_text
+    from ipm.views.text.export import WRITERS, json_value
     from ipm.workload.queries import connect, select
 
     with connect(store) as database:
@@ -84,4 +79,5 @@ def sql(store: Path, query: str, form: str) -> None:
         names = [column[0] for column in result.description]
         if form == "json" and len(set(names)) < len(names):
             raise InputError("two columns have the same name, which JSON cannot hold; rename one with AS")
-        {"text": write_text, "csv": write_csv, "json": write_json}[form](names, iter(result.fetchone, None), sys.stdout)
+        rows = iter(result.fetchone, None)
+        WRITERS[form](names, map(json_value, rows) if form == "json" else rows, sys.stdout)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -188,6 +188,13 @@ class Files(Table):
     meta_s: Floats
 
 
+class ModuleTable(NamedTuple):
+    """A table that one of the library's modules wrote, with the rows of all ranks."""
+
+    types: dict[str, str]  # of each column but `rank`: region, count, integer, real, seconds or text
+    columns: dict[str, Any]  # `rank` first
+
+
 @dataclass(frozen=True, eq=False)
 class Profile:
     path: Path
@@ -207,6 +214,7 @@ class Profile:
     files: Files
     timelines: dict[int, Timeline]  # by rank
     calling: list[Calling]
+    module_tables: dict[str, ModuleTable]
     lost: dict[str, int]  # which limits were passed and how often, over all ranks
 
     @property

@@ -1,6 +1,5 @@
 """Collects <task> elements into a Profile, giving regions, calls, sites and files one number for all ranks."""
 
-import dataclasses
 import math
 from collections import Counter
 from pathlib import Path
@@ -12,7 +11,8 @@ from ipm.base.errors import InputError
 from ipm.model.parts import CALC
 from ipm.model.profile import NO_REGION, NONE, Binary, Calling, Files, Frame, Job, Profile, Tasks, Timeline
 from ipm.readers.header import Header
-from ipm.readers.ipm2 import derive_missing, mend_rows
+from ipm.readers.ipm2 import mend_rows, with_derived
+from ipm.readers.module_tables import ModuleTableReader
 from ipm.readers.regions import MOST_SECONDS, RegionReader
 from ipm.readers.rows import RowReader, TaskIds
 from ipm.readers.traffic import TrafficReader
@@ -22,9 +22,11 @@ from ipm.readers.xml.stream import Element
 from ipm.readers.xml.to_columns import Columns, Numbering
 
 MOST_RANKS = 1 << 24
-_FILE_TYPES = dict.fromkeys(("reads", "bytes_read", "writes", "bytes_written", "metas"), np.int64) | dict.fromkeys(
-    ("read_s", "write_s", "meta_s"), np.float64
-)
+_TASK_TYPES: dict[str, type] = {"rank": np.int32, "host": np.int32, "state": object}
+_TASK_TYPES |= dict.fromkeys(("start", "wall_s", "memory_bytes", "init_s", "paused_s", "queued_s"), np.float64)
+_TASK_TYPES |= {"call_cost_s": np.float64, "idle_s": np.float64, "threads": np.int32, "omp_threads": np.int32}
+_FILE_TYPES: dict[str, type] = dict.fromkeys(("reads", "bytes_read", "writes", "bytes_written", "metas"), np.int64)
+_FILE_TYPES |= dict.fromkeys(("read_s", "write_s", "meta_s"), np.float64)
 _NOTHING: Any = {}
 
 
@@ -37,22 +39,9 @@ class ProfileBuilder:
         self.regions = RegionReader(list(header.parts))
         self.rows = RowReader(hents)
         self.traffic = traffic
-        self.tasks = Columns(
-            rank=np.int32,
-            host=np.int32,
-            state=object,
-            start=np.float64,
-            wall_s=np.float64,
-            memory_bytes=np.float64,
-            init_s=np.float64,
-            paused_s=np.float64,
-            queued_s=np.float64,
-            call_cost_s=np.float64,
-            idle_s=np.float64,
-            threads=np.int32,
-            omp_threads=np.int32,
-        )
-        self.files = Columns(rank=np.int32, file=np.int32, **_FILE_TYPES)
+        self.module_tables = ModuleTableReader()
+        self.tasks = Columns(_TASK_TYPES)
+        self.files = Columns({"rank": np.int32, "file": np.int32} | _FILE_TYPES)
         self.timelines: dict[int, Timeline] = {}
         self.calling: list[Calling] = []
         self.lost: Counter[str] = Counter()
@@ -80,6 +69,8 @@ class ProfileBuilder:
             self.timelines[rank] = _timeline(children["timeline"], self.header)
         if "calling" in children:
             self.calling += [_calling(ids, element, self.header) for element in task.iterchildren("calling")]
+        for table in task.iterchildren("table") if "table" in children else ():
+            self.module_tables.read(rank, regions.ids, table)
         for lost in task.iterchildren("lost") if "lost" in children else ():
             self.lost[lost.get("what", "")] += int(lost.get("count", "1"))
 
@@ -155,9 +146,10 @@ class ProfileBuilder:
             files=Files(**self.files.finish()),
             timelines=self.timelines,
             calling=self.calling,
+            module_tables=self.module_tables.finish(),
             lost=dict(self.lost),
         )
-        return dataclasses.replace(profile, **derive_missing(profile, self.without_traffic))
+        return with_derived(profile, self.without_traffic)
 
     def _finish_job(self, root: Element, tasks: Tasks, ranks: int) -> Job:
         if ranks > MOST_RANKS:

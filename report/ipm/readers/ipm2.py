@@ -1,7 +1,6 @@
 """Brings the logs of IPM 2 and earlier, and profiles that state no more than those do, to format 1's meanings."""
 
 import dataclasses
-from typing import Any
 
 import numpy as np
 
@@ -27,14 +26,11 @@ def mend_rows(rows: Rows, calls: list[Call], ranks: int) -> None:
     rows.peer[~has_peer | (rows.peer < 0) | (rows.peer >= ranks)] = NONE
 
 
-def derive_missing(profile: Profile, without_traffic: list[int]) -> dict[str, Any]:
-    """The tables to replace, where ranks state no parts, or no traffic."""
-    derived: dict[str, Any] = {}
-    if np.isnan(profile.times.part_s[CALC]).any():
-        derived["times"] = _with_parts(profile)
-    if without_traffic:
-        derived["sent"] = _with_send_rows(profile, without_traffic)
-    return derived
+def with_derived(profile: Profile, without_traffic: list[int]) -> Profile:
+    """Fills in the parts and the traffic of the ranks that state none."""
+    times = _with_parts(profile) if np.isnan(profile.times.part_s[CALC]).any() else profile.times
+    sent = _with_send_rows(profile, without_traffic) if without_traffic else profile.sent
+    return dataclasses.replace(profile, times=times, sent=sent)
 
 
 def _with_parts(profile: Profile) -> Times:

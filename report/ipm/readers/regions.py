@@ -36,14 +36,10 @@ class RegionReader:
         self.columns = {part: f"{part}_s" for part in parts}
         self.regions = [Region("ipm_main", NONE, ("ipm_main",)), Region("ipm_noregion", MAIN, ("ipm_noregion",))]
         self.numbers = {(MAIN, "ipm_noregion"): NO_REGION}
-        self.times = Columns(
-            rank=np.int32,
-            region=np.int32,
-            entries=np.int64,
-            open=np.bool_,
-            **dict.fromkeys(("wall_s", *self.columns.values(), "cpu_s", "flops"), np.float64),
-        )
-        self.counters = Columns(rank=np.int32, region=np.int32, name=object, value=np.float64)
+        key: dict[str, type] = {"rank": np.int32, "region": np.int32}
+        floats = dict.fromkeys(("wall_s", *self.columns.values(), "cpu_s", "flops"), np.float64)
+        self.times = Columns(key | {"entries": np.int64, "open": np.bool_} | floats)
+        self.counters = Columns(key | {"name": object, "value": np.float64})
 
     def read(self, rank: int, task: Element, children: dict[str, Element]) -> TaskRegions:
         elements = self._walk(children["regions"], MAIN) if "regions" in children else []

@@ -13,6 +13,11 @@ from ipm.readers.xml.hents import Hents
 from ipm.readers.xml.stream import Element
 from ipm.readers.xml.to_columns import Columns, Numbering, looked_up
 
+_KEYS, _SUMS = ("rank", "region", "call"), ("count", "bytes", "seconds")
+_ROW_TYPES: dict[str, type] = dict.fromkeys((*_KEYS, "peer", "site", "file", "thread", "comm_size"), np.int32)
+_ROW_TYPES |= {"folded": np.int8, "pending": np.int8, "size": np.int64, "count": np.int64, "bytes": np.int64}
+_ROW_TYPES |= dict.fromkeys(("seconds", "least_s", "greatest_s"), np.float64)
+
 
 class TaskIds(NamedTuple):
     """The profile's number for each id that one rank gave out."""
@@ -27,15 +32,8 @@ class RowReader:
     def __init__(self, hents: Hents) -> None:
         self.hents = hents
         self.calls = Numbering()
-        self.rows = Columns(
-            **dict.fromkeys(("rank", "region", "call", "peer", "site", "file", "thread", "comm_size"), np.int32),
-            **dict.fromkeys(("folded", "pending"), np.int8),
-            **dict.fromkeys(("size", "count", "bytes"), np.int64),
-            **dict.fromkeys(("seconds", "least_s", "greatest_s"), np.float64),
-        )
-        self.totals = Columns(
-            rank=np.int32, region=np.int32, call=np.int32, count=np.int64, bytes=np.int64, seconds=np.float64
-        )
+        self.rows = Columns(_ROW_TYPES)
+        self.totals = Columns({name: _ROW_TYPES[name] for name in (*_KEYS, *_SUMS)})
 
     def read(self, ids: TaskIds, table: Element) -> None:
         found = self.hents.read(table)
@@ -79,10 +77,9 @@ def _with_summed_rows(rows: dict[str, NDArray[Any]], totals: dict[str, NDArray[A
     """Adds a row for the calls that a <func> counts and no <hent> does: in a terse profile, all of them."""
     if not len(totals["rank"]):
         return rows
-    keys = {name: np.concatenate((totals[name], rows[name])) for name in ("rank", "region", "call")}
+    keys = {name: np.concatenate((totals[name], rows[name])) for name in _KEYS}
     groups = Groups(*keys.values())
-    sums = ("count", "bytes", "seconds")
-    count, moved, seconds = (groups.sum(np.concatenate((totals[name], -rows[name]))) for name in sums)
+    count, moved, seconds = (groups.sum(np.concatenate((totals[name], -rows[name]))) for name in _SUMS)
     unlisted, moved, seconds = unlisted_calls(count, moved, seconds)
     if not unlisted.any():
         return rows

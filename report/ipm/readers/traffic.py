@@ -25,9 +25,8 @@ _MARKUP = f'{string.ascii_letters}_="/<'.encode()
 class TrafficReader(Lifter[Ints]):
     def __init__(self) -> None:
         super().__init__("traffic", _usual_entries)
-        self.columns = [
-            Columns(region=np.int32, rank=np.int32, orank=np.int32, count=np.int64, total_bytes=np.int64) for _ in _TAGS
-        ]
+        types = {"region": np.int32, "rank": np.int32, "orank": np.int32, "count": np.int64, "total_bytes": np.int64}
+        self.columns = [Columns(types) for _ in _TAGS]
 
     def read(self, rank: int, regions: dict[str, int], traffic: Element) -> None:
         """`regions` holds the profile's region for each id that this rank uses."""
@@ -46,13 +45,9 @@ class TrafficReader(Lifter[Ints]):
 
     def finish(self) -> tuple[Traffic, Traffic]:
         """What was sent, and what was received."""
-        sent, received = (columns.finish() for columns in self.columns)
-        return (
-            Traffic(sent["region"], sent["rank"], sent["orank"], sent["count"], sent["total_bytes"]),
-            Traffic(
-                received["region"], received["orank"], received["rank"], received["count"], received["total_bytes"]
-            ),
-        )
+        sent, received = (list(columns.finish().values()) for columns in self.columns)
+        region, dest, source, *amounts = received
+        return Traffic(*sent), Traffic(region, source, dest, *amounts)
 
 
 def _usual_entries(xml: bytes) -> Ints | None:

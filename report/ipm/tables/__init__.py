@@ -2,6 +2,7 @@
 
 Each file holds one table, in every form in which a view needs it summed. A file that defines
 `export(profile, peak_gflops)` is thereby a table of `ipm export` and `ipm.load`, under the file's name.
+So is each table that a module of the library wrote, unless a file has its name.
 """
 
 import importlib
@@ -10,7 +11,7 @@ from collections.abc import Callable
 
 from ipm.base.errors import InputError
 from ipm.model.profile import Profile
-from ipm.tables.records import Columns
+from ipm.tables.records import Columns, module_table
 
 
 def _exports() -> dict[str, Callable[[Profile, float | None], Columns]]:
@@ -21,9 +22,15 @@ def _exports() -> dict[str, Callable[[Profile, float | None], Columns]]:
 TABLE_NAMES = tuple(_exports())
 
 
+def table_names(profile: Profile) -> list[str]:
+    return list(_exports() | profile.module_tables)
+
+
 def table(profile: Profile, name: str, peak_gflops: float | None = None) -> Columns:
     """`peak_gflops` is one rank's peak."""
     name = name.strip().lower()
-    if name not in TABLE_NAMES:
-        raise InputError(f"there is no table {name!r}; the tables are {', '.join(TABLE_NAMES)}")
-    return _exports()[name](profile, peak_gflops)
+    if export := _exports().get(name):
+        return export(profile, peak_gflops)
+    if name not in profile.module_tables:
+        raise InputError(f"there is no table {name!r}; the tables are {', '.join(table_names(profile))}")
+    return module_table(profile, name)

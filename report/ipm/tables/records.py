@@ -20,11 +20,14 @@ def length(columns: Columns) -> int:
     return len(next(iter(columns.values())))
 
 
-def records(columns: Columns) -> Iterator[Record]:
+def rows(columns: Columns) -> Iterator[tuple[Any, ...]]:
     """Plain Python values, with None for what is unknown."""
     for start in range(0, length(columns), _PIECE):
-        pieces = [_plain(column[start : start + _PIECE]) for column in columns.values()]
-        yield from (dict(zip(columns, values, strict=True)) for values in zip(*pieces, strict=True))
+        yield from zip(*(_plain(column[start : start + _PIECE]) for column in columns.values()), strict=True)
+
+
+def records(columns: Columns) -> Iterator[Record]:
+    return (dict(zip(columns, row, strict=True)) for row in rows(columns))
 
 
 def _plain(column: Any) -> list[Any]:
@@ -40,6 +43,14 @@ def with_region_names(profile: Profile, columns: Columns, column: str = "region"
     """Labels in place of the regions' numbers, and their paths, which tell apart one label under two parents."""
     labels, paths = [region.label for region in profile.regions], [region.name for region in profile.regions]
     return columns | {column: named(labels, columns[column]), f"{column}_path": named(paths, columns[column])}
+
+
+def module_table(profile: Profile, name: str) -> Columns:
+    """One of `profile.module_tables`, as it is exported."""
+    types, columns = profile.module_tables[name]
+    for column in (column for column, kind in types.items() if kind == "region"):
+        columns = with_region_names(profile, columns, column)
+    return columns
 
 
 def spread(values: Floats, ranks: Ints) -> Record | None:

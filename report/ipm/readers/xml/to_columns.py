@@ -53,7 +53,7 @@ class Attributes:
 class Columns:
     """Collects values, or their text, and packs them into arrays often enough that memory stays small."""
 
-    def __init__(self, **types: type) -> None:
+    def __init__(self, types: Mapping[str, type]) -> None:
         self.types = types
         self.entries: list[tuple[Any, ...]] = []
         self.loose: list[list[Any]] = [[] for _ in types]
