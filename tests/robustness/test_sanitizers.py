@@ -3,7 +3,8 @@
 from pathlib import Path
 
 import pytest
-from mpi_jobs import compile_program, only_profile, run_job
+from library import known_answers
+from mpi_jobs import only_profile, run_job
 from rough_jobs import assert_counts_as_told, read_profile
 from variant_builds import ASAN, TSAN
 
@@ -43,19 +44,20 @@ SETTINGS = {
 }
 
 
-def run_under(variant, command, folder, ranks):
+def run_under(variant, command, folder, ranks, env=None):
     """The program must be linked to the sanitizer, which then starts before any library's constructor."""
-    preload = f"LD_PRELOAD={variant.library()}"
-    job = run_job([*variant.runner, "env", preload, *command], folder, ranks=ranks, env=SETTINGS, preload=None)
+    command = [*variant.runner, "env", f"LD_PRELOAD={variant.library()}", *command]
+    job = run_job(command, folder, ranks=ranks, env=SETTINGS | (env or {}), preload=None)
     assert job.returncode == 0 and "Sanitizer" not in job.stderr, job.stderr
     return job, read_profile(only_profile(folder))
 
 
-@pytest.mark.parametrize("case", VARIED_CASES)
-def test_calls_of_every_kind_under_asan(case, tmp_path):
-    source = CASES / f"{case}.c"
-    ranks = next((line.split()[-1] for line in source.read_text().splitlines() if "ranks: " in line), 2)
-    run_under(ASAN, [compile_program(source, tmp_path, flags=["-fsanitize=address"])], tmp_path, ranks)
+@pytest.mark.parametrize("name", VARIED_CASES)
+def test_calls_of_every_kind_under_asan(name, tmp_path):
+    case = CASES / f"{name}.c"
+    options = known_answers.prepare(case, "mpich", tmp_path, ["-fsanitize=address"])
+    job, _ = run_under(ASAN, [options["program"]], tmp_path, options["ranks"], options["env"])
+    known_answers.check(case, job, tmp_path)
 
 
 # Not "cancels": ASan does not clear the stack of a cancelled thread, and takes its own marks for faults.
