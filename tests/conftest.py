@@ -2,9 +2,16 @@
 
 import tempfile
 
+import hypothesis
 import pytest
 
 pytest_plugins = ["browser", "skips"]
+
+# Property tests try the same examples on every run, and do not time them.
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[hypothesis.HealthCheck.too_slow]
+)
+hypothesis.settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)

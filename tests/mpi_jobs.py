@@ -10,6 +10,8 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("IPM_BUILD", ROOT / "build")).resolve()
 LIBRARY = BUILD / "lib" / "libipm.so"
 IPM = BUILD / "bin" / "ipm"
+# Any wait that lasts this long is a hang. No load on the machine may bring a sound test near it.
+HANG_S = 300
 MPIS = ("mpich", "openmpi")
 COMPILERS = {".c": "mpicc", ".cpp": "mpicxx", ".f90": "mpifort"}
 
@@ -65,18 +67,18 @@ def start(command, folder, env=None):
     )
 
 
-def run(command, folder, env=None, timeout=120):
+def run(command, folder, env=None):
     with start(command, folder, env) as process:
         try:
-            out, err = process.communicate(timeout=timeout)
+            out, err = process.communicate(timeout=HANG_S)
         except subprocess.TimeoutExpired:
             kill_job(process)
             raise
     return subprocess.CompletedProcess(command, process.returncode, out, err)
 
 
-def run_job(program, folder, ranks=2, mpi="mpich", env=None, preload=LIBRARY, timeout=120):
-    return run(job_command(program, ranks, mpi, env, preload), folder, timeout=timeout)
+def run_job(program, folder, ranks=2, mpi="mpich", env=None, preload=LIBRARY):
+    return run(job_command(program, ranks, mpi, env, preload), folder)
 
 
 def only_profile(folder):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import skips
 from lxml import etree
-from mpi_jobs import BUILD, ROOT, run
+from mpi_jobs import BUILD, HANG_S, ROOT, run
 
 RECOVER = BUILD / "bin" / "ipm-recover"
 SAMPLES = Path(__file__).parent / "robustness" / "format-1"
@@ -30,7 +30,7 @@ def read_profile(path):
 
 def recover(*words):
     """The recovered profile's root, and the messages."""
-    done = subprocess.run([RECOVER, *words], capture_output=True, timeout=60)
+    done = subprocess.run([RECOVER, *words], capture_output=True, timeout=HANG_S)
     assert done.returncode == 0, done.stderr
     return parse(done.stdout), done.stderr.decode()
 
@@ -38,7 +38,7 @@ def recover(*words):
 def await_deaths(*spools):
     """A launcher may return before the ranks that it killed are gone."""
     for path in [path for spool in spools for path in spool.glob("*.spool")]:
-        subprocess.run(["flock", "--shared", "--wait", "60", path, "true"], check=True)
+        subprocess.run(["flock", "--shared", "--wait", str(HANG_S), path, "true"], check=True)
 
 
 def ranks_in(profile):

@@ -54,9 +54,9 @@ def two_host_launcher(folder, mpi="mpich", hosts=HOSTS):
     return [*remote_launcher(folder, mpi), option, slots, "-n", str(sum(hosts.values()))]
 
 
-def run_on_two_hosts(program, folder, mpi="mpich", hosts=HOSTS, env=None, preload=LIBRARY, timeout=120):
+def run_on_two_hosts(program, folder, mpi="mpich", hosts=HOSTS, env=None, preload=LIBRARY):
     """Like mpi_jobs.run_job."""
     settings = {**({"LD_PRELOAD": preload} if preload else {}), **(env or {})}
     words = program if isinstance(program, list) else [program]
     assignments = [f"{name}={value}" for name, value in settings.items()]
-    return run([*two_host_launcher(folder, mpi, hosts), "env", *assignments, *words], folder, timeout=timeout)
+    return run([*two_host_launcher(folder, mpi, hosts), "env", *assignments, *words], folder)

@@ -16,7 +16,7 @@ from centre_samples import write_small_jobs
 from click.testing import CliRunner
 from ipm.cli import main
 from ipm2_logs import LOGS, wall_s
-from mpi_jobs import IPM, ROOT
+from mpi_jobs import HANG_S, IPM, ROOT
 from profile_xml import Row, Task, profile_xml, write_profile
 
 HOSTILE = "x'); DROP TABLE jobs;--\"><img src=x onerror=alert(1)>{{7*7}}"
@@ -25,10 +25,16 @@ SMALL_BATCHES = "from ipm.workload import ingest; ingest.BATCH_JOBS = 7"
 DYING_WORKERS = (
     "import os; from ipm.workload import workers; workers.read_job_totals = lambda _: os.kill(os.getpid(), 9)"
 )
+# The writer dies with its third batch written, and not yet renamed into the store.
+DYING_WRITER = (
+    f"{SMALL_BATCHES}; import itertools, os, sys; renames = itertools.count(1); "
+    "sys.addaudithook(lambda event, paths: event == 'os.rename' and str(paths[1]).endswith('.parquet') "
+    "and next(renames) == 3 and os.kill(os.getpid(), 9))"
+)
 
 
 def add(store, *words):
-    return subprocess.run([IPM, "workload", "add", store, *words], capture_output=True, text=True, timeout=120)
+    return subprocess.run([IPM, "workload", "add", store, *words], capture_output=True, text=True, timeout=HANG_S)
 
 
 def workload(*words):
@@ -174,7 +180,10 @@ def assert_same_jobs(store, reference):
 
 
 def test_kills_neither_lose_nor_double_a_job(centre, tmp_path):
-    store, moments, counts = tmp_path / "store", random.Random(1), [0]
+    store, moments, counts = tmp_path / "store", random.Random(1), []
+    start_add(store, centre / "logs", DYING_WRITER).communicate(timeout=HANG_S)
+    counts += sql(store, "SELECT count(*) FROM jobs")[0]
+    assert 0 < counts[0] < 120
     for _ in range(5):
         files = set(store.glob("jobs/*"))
         adding = start_add(store, centre / "logs")
@@ -182,18 +191,17 @@ def test_kills_neither_lose_nor_double_a_job(centre, tmp_path):
             time.sleep(0.001)
         time.sleep(moments.choice((0, moments.uniform(0, 0.1))))
         adding.kill()
-        adding.communicate(timeout=60)  # The pipes close only once the workers have ended too.
+        adding.communicate(timeout=HANG_S)  # The pipes close only once the workers have ended too.
         ((count, distinct),) = sql(store, "SELECT count(*), count(DISTINCT job) FROM jobs")
         assert counts[-1] <= count == distinct == pyarrow.dataset.dataset(store / "jobs").count_rows()
         counts.append(count)
-    assert any(0 < count < 120 for count in counts)
     assert add(store, centre / "logs").returncode == 0
     assert_same_jobs(store, centre / "store")
 
 
 def test_a_killed_worker_gets_a_plain_message(centre, tmp_path):
     adding = start_add(tmp_path / "store", centre / "logs", DYING_WORKERS)
-    assert "a worker was killed" in adding.communicate(timeout=60)[1]
+    assert "a worker was killed" in adding.communicate(timeout=HANG_S)[1]
     assert adding.returncode == 2
 
 
@@ -202,7 +210,7 @@ def test_two_writers_take_turns(centre, tmp_path):
         fcntl.lockf(lock, fcntl.LOCK_EX)
         writers = [start_add(tmp_path, centre / "logs") for _ in range(2)]
         assert all("waiting for another writer" in writer.stderr.readline() for writer in writers)
-    assert sorted(writer.communicate(timeout=60)[0].split()[1] for writer in writers) == ["0", "120"]
+    assert sorted(writer.communicate(timeout=HANG_S)[0].split()[1] for writer in writers) == ["0", "120"]
     assert_same_jobs(tmp_path, centre / "store")
 
 

@@ -1,6 +1,7 @@
 """`ipm calibrate`, and the file that it writes."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -36,16 +37,19 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, text, cause):
         load_machine(tmp_path / "m.json")
 
 
-def test_one_node_is_measured_in_the_right_units(tmp_path):
-    job = run([IPM, "calibrate"], tmp_path)
+def test_one_node_is_measured_in_the_right_units(tmp_path, tmp_path_factory):
+    clock = tmp_path_factory.mktemp("clock") / "clock.so"
+    subprocess.run(["cc", "-shared", "-fPIC", Path(__file__).with_name("steady_clock.c"), "-o", clock], check=True)
+    job = run([IPM, "calibrate"], tmp_path, os.environ | {"LD_PRELOAD": str(clock)})
     assert job.returncode == 0, job.stderr
     assert [path.name for path in tmp_path.iterdir()] == ["machine.json"]
     machine = load_machine(tmp_path / "machine.json")
-    # Wide enough for any machine under any load, but not for a slip of a million.
-    assert 1e-8 < machine.latency_s < 0.1
-    assert 10 < machine.bandwidth_mb_per_s < 1e6
-    assert 10 < machine.triad_mb_per_s < 1e6
-    assert 0.01 < machine.dgemm_gflops < 1e3
+    # Each trial lasts 1 ms by that clock: 50 round trips, 4 round trips of 4 MiB, or a pass over 384 MB per rank.
+    assert machine.latency_s == pytest.approx(1e-5)
+    assert machine.bandwidth_mb_per_s == pytest.approx(8 * 2**22 / 1e3, rel=1e-3)
+    assert machine.triad_mb_per_s == pytest.approx(384e3)
+    # DGEMM has the real clock. At a lower rate than this, its three products would outlast the limit on hangs.
+    assert 0.009 < machine.dgemm_gflops < 1e3
     assert machine.off_node_latency_s is None
 
 

@@ -3,7 +3,7 @@ import time
 from pathlib import Path
 
 import pytest
-from mpi_jobs import compile_program, kill_job, start
+from mpi_jobs import HANG_S, compile_program, kill_job, start
 
 
 @pytest.fixture(scope="session")
@@ -20,7 +20,7 @@ def started(tmp_path):
 
     def start_and_wait(command, env=None, ready=("ready.0", "ready.1")):
         jobs.append(job := start(command, tmp_path, env))
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + HANG_S
         while not all((tmp_path / name).exists() for name in ready):
             assert job.poll() is None and time.monotonic() < deadline, "the job did not get going"
             time.sleep(0.02)

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 from job_facts import tasks
-from mpi_jobs import IPM, job_command, kill_job, launcher, only_profile, run
+from mpi_jobs import HANG_S, IPM, job_command, kill_job, launcher, only_profile, run
+from rough_jobs import await_deaths
 
 SOURCE = Path(__file__).with_name("trouble.c").read_text().splitlines()
 RECEIVE_LINE = next(number for number, line in enumerate(SOURCE, 1) if "RECEIVE" in line)
@@ -21,7 +22,8 @@ def flat(text):
 
 
 def top_once_it_says(text, folder):
-    deadline = time.monotonic() + 30
+    """The job hangs for good, and `ipm top` calls it hung once its calls have lasted long enough."""
+    deadline = time.monotonic() + HANG_S
     while True:
         top = run([IPM, "top", "spool", "--once"], folder)
         assert top.returncode == 0, top.stderr
@@ -46,6 +48,7 @@ def test_top_then_recover(mpi, how, verdict, trouble, started, tmp_path):
     assert "2 ranks" in top_once_it_says(verdict, tmp_path)
     kill_job(job)
     job.communicate()
+    await_deaths(tmp_path / "spool")
     recovered = run([IPM, "recover", "spool", "-o", "new/dead.ipm.xml"], tmp_path)
     assert recovered.returncode == 0
     assert verdict in recovered.stderr
@@ -57,7 +60,7 @@ def test_ipm_run_explains_the_deadlock_that_it_was_killed_in(trouble, started, t
     job = started([IPM, "run", *launcher(2), trouble(), "recv_cycle"], {**os.environ, "IPM_SPOOL": "spool"})
     assert line in top_once_it_says(verdict, tmp_path)
     job.terminate()
-    assert verdict in flat(job.communicate(timeout=60)[1])
+    assert verdict in flat(job.communicate(timeout=HANG_S)[1])
     profile = only_profile(tmp_path)
     report = flat(run([IPM, "report", profile], tmp_path).stdout)
     assert verdict in report
@@ -73,11 +76,11 @@ def test_live_view_ends_with_the_job(trouble, started, tmp_path):
         screen = b""
         for awaited in (b"2 running", b"2 dead"):
             while awaited not in screen:
-                assert select.select([terminal], [], [], 30)[0], screen
+                assert select.select([terminal], [], [], HANG_S)[0], screen
                 screen += os.read(terminal, 65536)
             if job.poll() is None:
                 kill_job(job)
-        assert top.wait(30) == 0
+        assert top.wait(HANG_S) == 0
     finally:
         top.kill()
         os.close(terminal)
@@ -86,6 +89,7 @@ def test_live_view_ends_with_the_job(trouble, started, tmp_path):
 
 def test_gather_then_recover_names_an_absent_rank(trouble, tmp_path):
     run(job_command([trouble(), "abort"], env={"IPM_SPOOL": "local"}), tmp_path)
+    await_deaths(tmp_path / "local")
     next((tmp_path / "local").glob("*.1.spool")).unlink()
     assert run([IPM, "gather", "local", "shared"], tmp_path).returncode == 0
     assert not list((tmp_path / "local").iterdir())

@@ -11,8 +11,9 @@ import sys
 import pytest
 from ipm.launch import spool
 from job_facts import mpi_calls, tasks
-from mpi_jobs import IPM, LIBRARY, MPIS, compile_program, descendants, kill_job, launcher, only_profile, run
+from mpi_jobs import HANG_S, IPM, LIBRARY, MPIS, compile_program, descendants, kill_job, launcher, only_profile, run
 from ring_job import PROGRAMS, RING, check_ring
+from rough_jobs import await_deaths
 from two_hosts import two_host_launcher
 
 ONE_EACH = {"node-a": 1, "node-b": 1}
@@ -110,6 +111,7 @@ def test_says_how_to_gather_the_spools_of_other_nodes(trouble, tmp_path):
     assert not spools_of(only_profile(tmp_path))
 
     *gather, _local, shared = shlex.split(re.search(r"ipm: +(.*--gather.*)", job.stderr)[1])
+    await_deaths(tmp_path / "elsewhere")
     assert run([*gather, "elsewhere", shared], tmp_path).returncode == 0
     assert run([IPM, *shlex.split(re.search(r"and then: ipm (.*)", job.stderr)[1])], tmp_path).returncode == 0
     (whole,) = tmp_path.glob("*.ipm.xml")
@@ -123,7 +125,7 @@ def test_recovers_after_a_kill(victim, trouble, started, tmp_path):
         job.terminate()
     else:
         os.kill(descendants(job.pid)[0], signal.SIGKILL)
-    job.communicate(timeout=60)
+    job.communicate(timeout=HANG_S)
     assert victim == "ipm" or job.returncode == 128 + signal.SIGKILL
     assert [mpi_calls(task)["MPI_Barrier"] for task in tasks(only_profile(tmp_path)).values()] == [(3, 0), (3, 0)]
 
@@ -138,7 +140,7 @@ sys.exit(int(signal.sigwait([{number:d}])))
 """
     job = started([IPM, "run", sys.executable, "-c", script], ready=["up"])
     job.send_signal(number)
-    assert job.wait(60) == number
+    assert job.wait(HANG_S) == number
 
 
 def test_ctrl_c_reaches_the_job_once(tmp_path):
@@ -155,7 +157,7 @@ sys.exit(40 + (sender != 0) + (signal.sigtimedwait([signal.SIGINT], 0.3) is not 
     try:
         assert os.read(terminal, 2) == b"up"
         os.write(terminal, b"\x03")
-        assert job.wait(60) == 40
+        assert job.wait(HANG_S) == 40
     finally:
         if job.poll() is None:
             kill_job(job)

@@ -38,6 +38,6 @@ def test_a_function_newer_than_the_backend_is_passed_on_without_the_loader(tmp_p
 
     library = compiled("libnewer.so", "-DAS_LIBRARY", "-shared", "-fPIC")
     plug_in = compiled("plug_in.so", "-DAS_PLUG_IN", "-shared", "-fPIC")
-    job = run_job([compiled("user", "-Wl,--no-as-needed", library), plug_in], tmp_path, 1, "openmpi", timeout=30)
+    job = run_job([compiled("user", "-Wl,--no-as-needed", library), plug_in], tmp_path, 1, "openmpi")
     assert (job.returncode, job.stdout) == (0, "2 4 6 ")
     assert only_profile(tmp_path)

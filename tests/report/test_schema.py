@@ -8,6 +8,7 @@ from ipm.readers import read_profile, traffic
 from ipm.readers.xml.hents import Hents
 from lxml import etree
 from mpi_jobs import BUILD, IPM, ROOT, compile_program, profile_job, run, run_job
+from rough_jobs import await_deaths
 
 HERE = Path(__file__).parent
 STORED = HERE / "samples" / "format-1.xml"
@@ -41,6 +42,7 @@ def test_a_finished_job(sample, tmp_path, log):
 
 def test_a_recovered_job(sample, tmp_path, command):
     assert run_job([sample, "die"], tmp_path, env={"IPM_SPOOL": tmp_path / "spool"}).returncode != 0
+    await_deaths(tmp_path / "spool")
     assert run([IPM, "recover", "spool", "-o", "p.xml"], tmp_path).returncode == 0
     check(tmp_path / "p.xml")
     assert read_profile(tmp_path / "p.xml").job.partial

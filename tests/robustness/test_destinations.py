@@ -4,7 +4,7 @@ import stat
 import time
 
 import pytest
-from mpi_jobs import job_command, only_profile, run, run_job, start
+from mpi_jobs import HANG_S, job_command, only_profile, run, run_job, start
 from rough_jobs import ranks_in, read_profile, warnings
 
 
@@ -25,7 +25,7 @@ def left_in(folder):
 def test_jobs_that_start_together_keep_apart(program, tmp_path):
     command = job_command([program("limits"), "plain"], ranks=1, env={"IPM_SPOOL": "spool", "SLURM_JOB_ID": "7"})
     jobs = [start(command, tmp_path) for _ in range(6)]
-    assert ["IPM: " in job.communicate(timeout=120)[1] or job.returncode for job in jobs] == [0] * 6
+    assert ["IPM: " in job.communicate(timeout=HANG_S)[1] or job.returncode for job in jobs] == [0] * 6
     assert len({read_profile(path).find("task").get("cookie") for path in tmp_path.glob("*.ipm.xml")}) == 6
 
 

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from mpi_jobs import MPIS, job_command, kill_job, only_profile, run, run_job, start
+from mpi_jobs import HANG_S, MPIS, job_command, kill_job, only_profile, run, run_job, start
 from rough_jobs import RECOVER, await_deaths, counts, ranks_in, read_profile, recover, sent_to_self, totals, warnings
 from two_hosts import run_on_two_hosts, two_host_launcher
 
@@ -72,7 +72,7 @@ def test_a_hung_job_is_read_alive_and_then_after_its_time_limit(mpi, program, tm
             subprocess.run([RECOVER, "--gather", spool, tmp_path / "gathered"], check=True)
             assert len(list(spool.iterdir())) == 2, "a living rank's file stays"
             os.kill(job.pid, signal.SIGTERM)
-            job.communicate(timeout=60)
+            job.communicate(timeout=HANG_S)
         finally:
             kill_job(job)
     await_deaths(spool)

@@ -116,7 +116,7 @@ def test_a_rank_that_has_used_up_its_address_space(settings, program, tmp_path):
 
 def run_with_one_rank_short(command, folder, rank, wrapper, mpi="mpich", **options):
     script = f'if [ "$PMI_RANK$PMIX_RANK" = {rank} ]; then {wrapper}; fi; exec "$@"'
-    return run(job_command(["sh", "-c", script, "sh", *command], mpi=mpi, **options), folder, timeout=60)
+    return run(job_command(["sh", "-c", script, "sh", *command], mpi=mpi, **options), folder)
 
 
 @pytest.mark.parametrize("mpi", MPIS)

@@ -5,7 +5,7 @@ import re
 import subprocess
 
 import pytest
-from mpi_jobs import LIBRARY, MPIS, only_profile, run_job
+from mpi_jobs import HANG_S, LIBRARY, MPIS, only_profile, run_job
 from rough_jobs import counts, read_profile
 
 SPOOL = {"IPM_SPOOL": "spool"}
@@ -34,7 +34,7 @@ def test_a_banner_that_no_one_reads_brings_no_signal(program, tmp_path):
     reader, writer = os.pipe()
     os.close(reader)
     environment = {**os.environ, "LD_PRELOAD": str(LIBRARY)}
-    job = subprocess.run([program("limits"), "plain"], cwd=tmp_path, env=environment, stderr=writer, timeout=60)
+    job = subprocess.run([program("limits"), "plain"], cwd=tmp_path, env=environment, stderr=writer, timeout=HANG_S)
     os.close(writer)
     assert job.returncode == 0
     read_profile(only_profile(tmp_path))

@@ -3,9 +3,11 @@
 #include <fcntl.h>
 #include <mpi.h>
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { NAP_US = 100000 };
+static const double ROUNDING_S = 1e-5, OUTSIDE_CALLS_S = 0.005;
 static int rank;
 
 static void calc_s(void) { usleep(NAP_US); }
@@ -20,7 +22,14 @@ static void io_s(void) {
   close(fd);
 }
 
-/* The region lasts no less than the step, and no longer than the step with both MPI_Pcontrol calls. */
+static double cpu_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* The region lasts no less than the step, and no longer than the step with both MPI_Pcontrol calls. The rank may lose
+ * its CPU just outside a call, so calls are only sure to last as long as the CPU time that they took. */
 static void measure(const char *part, void (*step)(void), int other_takes_part) {
   if (rank == 1) {
     if (other_takes_part) usleep(2 * NAP_US), step();
@@ -28,12 +37,14 @@ static void measure(const char *part, void (*step)(void), int other_takes_part) 
   }
   double before = MPI_Wtime();
   MPI_Pcontrol(1, part);
-  double start = MPI_Wtime();
+  double start = MPI_Wtime(), cpu_start = cpu_seconds();
   step();
-  double end = MPI_Wtime();
+  double cpu_s = cpu_seconds() - cpu_start, end = MPI_Wtime();
   MPI_Pcontrol(-1, part);
-  double least = 0.95 * (end - start), most = 1.05 * (MPI_Wtime() - before);
-  printf("expect: call=region rank=0 region=%s %s=%f..%f wtime=%f..%f\n", part, part, least, most, least, most);
+  double least = 0.95 * (end - start), most = 1.05 * (MPI_Wtime() - before) + ROUNDING_S;
+  double least_of_part = step == calc_s ? least : 0.95 * cpu_s - OUTSIDE_CALLS_S;
+  printf("expect: call=region rank=0 region=%s %s=%f..%f wtime=%f..%f\n", part, part, least_of_part, most,
+         least - ROUNDING_S, most);
 }
 
 int main(int argc, char **argv) {

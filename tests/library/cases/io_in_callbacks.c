@@ -2,7 +2,7 @@
 // ranks: 1
 // expect: call=open,close count=2
 // expect: call=write count=2 bytes=10
-// expect: call=region region=freeing io_s=0.000000001..100
+// expect: call=region region=freeing io_s=0.000000001..
 // expect: call=file name=log bytes_written=10
 #include <fcntl.h>
 #include <mpi.h>

@@ -3,7 +3,6 @@
 // stdout: rank 1 gives up after 100 sums.
 #include <mpi.h>
 #include <stdio.h>
-#include <unistd.h>
 
 int main(int argc, char **argv) {
   int rank, one = 1, sum, sums = 0;
@@ -14,9 +13,9 @@ int main(int argc, char **argv) {
     sums += sum == 2;
   }
   if (rank == 1) {
+    if (!freopen("stdout", "w", stdout)) return 1;  // A launcher may drop the last output of a job that it ends.
     printf("rank 1 gives up after %d sums.\n", sums);
     fflush(stdout);
-    usleep(500 * 1000);  // lets the launcher pass the line on
     MPI_Abort(MPI_COMM_WORLD, 7);
   }
   MPI_Recv(&sum, 1, MPI_INT, 1 - rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);

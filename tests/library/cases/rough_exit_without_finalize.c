@@ -4,14 +4,13 @@
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static int rank, sums;
 
+/* It writes to a file, since a launcher may drop the last output of a job that it ends. */
 static void say_goodbye(void) {
-  if (rank == 0) printf("exit handler ran after %d sums.\n", sums);
+  if (rank == 0 && freopen("stdout", "w", stdout)) printf("exit handler ran after %d sums.\n", sums);
   fflush(stdout);
-  usleep(500 * 1000);  // lets the launcher pass the line on
 }
 
 int main(int argc, char **argv) {

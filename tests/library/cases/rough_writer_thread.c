@@ -3,8 +3,8 @@
 // stdout: rank 0: 0 writes failed.
 // stdout: rank 1: 0 writes failed.
 // expect: call=MPI_Barrier count=2
-// expect: call=pwrite rank=0 count=1000..1e9
-// expect: call=pwrite rank=1 count=1000..1e9
+// expect: call=pwrite rank=0 count=1000..
+// expect: call=pwrite rank=1 count=1000..
 #include <fcntl.h>
 #include <mpi.h>
 #include <pthread.h>

@@ -1,9 +1,8 @@
-/* A little of everything that a profile can hold. With an argument, rank 0 dies while rank 1 waits for it. */
+/* A little of everything that a profile can hold. With an argument, rank 0 dies before the last barrier. */
 #include <ipm.h>
 #include <mpi.h>
 #include <signal.h>
 #include <stdio.h>
-#include <unistd.h>
 
 int main(int argc, char **argv) {
   int rank, values[100] = {0};
@@ -20,7 +19,7 @@ int main(int argc, char **argv) {
   FILE *file = rank == 0 ? fopen("out.dat", "w") : NULL;
   if (file && (fwrite(values, sizeof values, 1, file) != 1 || fclose(file) != 0)) return 1;
   MPI_Allreduce(MPI_IN_PLACE, values, 2, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
-  if (argc > 1 && rank == 0 && (usleep(200000) != 0 || raise(SIGKILL) != 0)) return 1;
+  if (argc > 1 && rank == 0 && raise(SIGKILL) != 0) return 1;
   MPI_Barrier(MPI_COMM_WORLD);
   ipm_region_end("step");
   MPI_Finalize();
