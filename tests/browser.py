@@ -19,11 +19,14 @@ def chromium():
 @pytest.fixture
 def open_page(chromium):
     """open_page(path) gives a Playwright page, in a laptop's window."""
-    context = chromium.new_context(viewport={"width": 1366, "height": 768}, offline=True)
-    faults = []
+    contexts, faults = [], []
 
-    def open_file(path):
+    def open_file(path, with_scripts=True):
         address = Path(path).resolve().as_uri()
+        window = {"width": 1366, "height": 768}
+        contexts.append(
+            context := chromium.new_context(viewport=window, offline=True, java_script_enabled=with_scripts)
+        )
         page = context.new_page()
         page.on("console", lambda message: message.type == "error" and faults.append(f"console: {message.text}"))
         page.on("pageerror", lambda error: faults.append(f"script: {error}"))
@@ -33,5 +36,6 @@ def open_page(chromium):
         return page
 
     yield open_file
-    context.close()
+    for context in contexts:
+        context.close()
     assert not faults

@@ -65,7 +65,9 @@ def test_the_page_shows_the_papers_numbers(papers_example, tmp_path, open_page):
     cells = region.locator(".numbers tbody td").all_inner_texts()
     assert cells[2:12] == ["1.1", "13.1", "17.5", "279.5", "311.2", "311.2", "11.4", "53.6%", "59.6%", "57.0%"]
     shares = region.locator(".bar").first
-    assert shares.locator(".calc").bounding_box()["width"] / shares.bounding_box()["width"] == approx(0.898, abs=0.005)
+    assert shares.locator(".part-0").bounding_box()["width"] / shares.bounding_box()["width"] == approx(
+        0.898, abs=0.005
+    )
     assert region.locator("td.steps").inner_text().split()[::2] == ["53.6", "56.7", "59.6"]
 
 

@@ -5,7 +5,7 @@ import random
 
 import pytest
 from ipm.views.html import write_page
-from ipm.views.html.numbers import FILTERS
+from ipm.views.html.shared.numbers import FILTERS
 from profile_xml import Task
 
 

@@ -9,7 +9,7 @@ import pytest
 from ipm import tables
 from ipm.model.calls import Kind, Trait
 from ipm.readers import read_profile
-from ipm.views.html.data.page import page_data
+from playwright.sync_api import expect
 
 COLUMNS = "region:region launches:count bias:integer ratio:real waited_s:seconds note:text shape:polygon"
 ROW = 'launches="3" bias="-1" ratio="0.5" waited_s="0.25" note="=x &amp; y" shape="?"'
@@ -83,16 +83,33 @@ def test_a_fifth_part_is_in_the_tables_and_the_terminal(write, command):
     assert ["Region", "ranks", "time", "CALC", "MPI", "IO", "LBST", "GPU", "waiting", "balance"] in lines
 
 
-def test_a_fifth_part_is_in_the_pages_data(write):
-    data = page_data(read_profile(write(job())), None, None, set())
-    assert data["parts"][-1] == {"name": "gpu", "label": "GPU", "meaning": "waiting for the device"}
-    assert data["regions"]["columns"]["gpu"][0] == 3
-    assert data["details"][0]["balance"]["ranks"]["columns"]["gpu"] == [3, 3]
-    assert data["details"][0]["calls"]["columns"]["part"] == ["gpu", "mpi", "calc"]
-    assert data["timeline"]["mean"]["columns"]["gpu"] == [0, 0.6]
+def test_a_fifth_part_is_on_the_job_page_in_a_colour_of_its_own(write, command, open_page, tmp_path):
+    command("report", write(job()), "-o", tmp_path / "job.html")
+    page = open_page(tmp_path / "job.html")
+    expect(page.locator(".parts dt")).to_have_text(["CALC", "IO", "GPU", "MPI", "of which waiting", "LBST"])
+    expect(page.locator(".parts")).to_contain_text("GPU 30.0% 3.00 s waiting for the device")
+    colours = page.locator(".parts i").evaluate_all("all => all.map((it) => getComputedStyle(it).fill)")
+    assert len(set(colours)) == 6
+    bar, piece = page.locator(".bar.large"), page.get_by_title("GPU 30.0%", exact=True).first
+    expect(piece).to_have_css("background-color", colours[2])
+    assert piece.bounding_box()["width"] / bar.bounding_box()["width"] == pytest.approx(0.3, abs=0.005)
+
+    page.click("nav >> text=Ranks")
+    expect(page.locator("#view-ranks .bar").first).to_have_attribute(
+        "title", "CALC 5.00 s, GPU 3.00 s, MPI 2.00 s, MPI waiting 2.00 s"
+    )
+    expect(page.locator("#view-ranks")).to_contain_text("GPU3.00 s rank 0")
+    page.click("nav >> text=Calls")
+    expect(page.locator("#view-calls tr", has_text="launch").locator("span")).to_have_css(
+        "background-color", colours[2]
+    )
+    page.click("nav >> text=Timeline")
+    last_bin = page.locator("#view-timeline svg").first.locator("g").last
+    expect(last_bin).to_contain_text("GPU 60.0%")
+    expect(last_bin.locator("rect").last).to_have_css("fill", colours[2])
 
 
-def test_runs_with_different_parts_compare(write, command):
+def test_runs_with_different_parts_compare(write, command, open_page, tmp_path):
     old = write(
         job(0).replace('<part name="gpu">waiting for the device</part>', "").replace('"gpu"', '"calc"'), "a.xml"
     )
@@ -102,6 +119,11 @@ def test_runs_with_different_parts_compare(write, command):
     changed = json.loads(command("diff", old, new, "--format", "json").stdout)["regions"][0]["parts"]
     assert changed == {"calc_s": -3, "mpi_s": 0, "io_s": 0, "lbst_s": 0, "gpu_s": 3}
     assert all("GPU" in command(name, old, new).stdout for name in ("compare", "diff"))
+    command("compare", old, new, "-o", tmp_path / "page.html")
+    region = open_page(tmp_path / "page.html").locator(".region").first
+    column = region.locator(".numbers thead tr").last.locator("th").all_inner_texts().index("GPU") + 1
+    assert [float(text) for text in region.locator(f".numbers td:nth-child({column})").all_inner_texts()] == [0, 3]
+    expect(region.locator(".bar").last).to_have_attribute("title", "CALC 50.0%, GPU 30.0%, MPI 20.0%")
 
 
 def test_the_workload_store_counts_a_fifth_part_in_calc(write, command, tmp_path):

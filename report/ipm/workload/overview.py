@@ -44,6 +44,7 @@ class CallUse(NamedTuple):
     calls: int
     bytes: int
     hours: float
+    part: str
 
 
 class SizeUse(NamedTuple):
@@ -131,7 +132,7 @@ def _job_sizes(database: DuckDBPyConnection) -> list[Usage]:
 def _calls(database: DuckDBPyConnection) -> list[CallUse]:
     query = """SELECT call, count(*), sum(count), sum(bytes), sum(core_hours) FROM calls
                GROUP BY call ORDER BY 5 DESC, 3 DESC, 1"""
-    uses = (CallUse(*row) for row in database.execute(query).fetchall())
+    uses = (CallUse._make((*row, call_from_name(row[0]).part)) for row in database.execute(query).fetchall())
     return [use for use in uses if call_from_name(use.call).family == MPI_FAMILY]
 
 

@@ -1,6 +1,5 @@
 """The page of one job. The first screen and the facts of the run are HTML; scripts draw the other views."""
 
-import math
 from datetime import datetime, timezone
 from os import PathLike
 from pathlib import Path
@@ -16,12 +15,12 @@ from ipm.base.output import write_file
 from ipm.model.columns import largest
 from ipm.model.machine import Machine
 from ipm.model.profile import MAIN, NONE, Profile
-from ipm.tables.breakdown import by_region
+from ipm.tables.breakdown import by_region, time_names
 from ipm.views.html.data.calls import calls
-from ipm.views.html.data.encoding import Limits, short
 from ipm.views.html.data.page import page_data
-from ipm.views.html.data.ranks import time_columns
-from ipm.views.html.shell import render
+from ipm.views.html.shared.encoding import Limits, number, short
+from ipm.views.html.shared.parts import drawn_parts
+from ipm.views.html.shared.shell import render
 
 MOST_FINDINGS, MOST_WAITS, MOST_STOPPED, MOST_IN_SUMMARY = 30, 10, 64, 5
 
@@ -42,6 +41,7 @@ def write_page(
     page = render(
         "job.html.j2",
         filters={"short": short},
+        parts=drawn_parts(profile.parts, with_waiting=True),
         profile=profile,
         job=profile.job,
         started=_date(profile.job.start),
@@ -66,8 +66,7 @@ def _summary(profile: Profile) -> dict[str, object]:
     means = by_region(profile)
 
     def parts(region: int) -> dict[str, float | None]:
-        seconds = {name: float(values[region]) for name, values in time_columns(profile, means).items()}
-        return {name: None if math.isnan(value) else value for name, value in seconds.items()}
+        return {name: number(means[f"{name}_s"][region]) for name in time_names(profile)}
 
     outermost = np.flatnonzero([region.parent == MAIN for region in profile.regions])
     longest = outermost[largest(means["wall_s"][outermost], MOST_IN_SUMMARY)].tolist()

@@ -1,16 +1,21 @@
 """The page of a workload store."""
 
-from ipm.base.text import format_number
-from ipm.views.html.numbers import FILTERS
-from ipm.views.html.shell import render
-from ipm.workload.overview import Overview
+from ipm.model.parts import USUAL_PARTS
+from ipm.views.html.shared.numbers import FILTERS
+from ipm.views.html.shared.parts import drawn_parts
+from ipm.views.html.shared.shell import render
+from ipm.workload.overview import Overview, Usage
 
 
 def workload_page(name: str, overview: Overview) -> str:
     def hours(value: float) -> str:
-        return "< 0.01" if 0 < value < 0.01 and overview.total.hours > 10 else format_number(value)
+        return "< 0.01" if 0 < value < 0.01 and overview.total.hours > 10 else FILTERS["number"](value)
 
     def share(part: float, whole: float) -> str:
         return FILTERS["percent"](part / whole if whole else None)
 
-    return render("workload.html.j2", {"hours": hours, "share": share}, name=name, **vars(overview))
+    def by_part(usage: Usage) -> dict[str, float]:
+        return {part: getattr(usage, part) for part in USUAL_PARTS}
+
+    context = {"name": name, "parts": drawn_parts(USUAL_PARTS), **vars(overview)}
+    return render("workload.html.j2", {"hours": hours, "share": share, "by_part": by_part}, **context)

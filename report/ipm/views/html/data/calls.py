@@ -1,18 +1,25 @@
 """Calls, call sites and files."""
 
+import numpy as np
+
 from ipm.analyses.sites import chain_text
 from ipm.model.columns import pick
+from ipm.model.parts import MPI
 from ipm.model.profile import Profile
 from ipm.tables.calls import by_call
 from ipm.tables.files import by_file
 from ipm.tables.records import Columns, length
 from ipm.tables.sites import by_site
-from ipm.views.html.data.encoding import Json, Limits, table
+from ipm.views.html.shared.encoding import Json, Limits, table
 
 
 def _costs(shown: Columns) -> Columns:
     same = {name: shown[name] for name in ("call", "part", "count", "bytes", "seconds", "ranks")}
-    return same | {"wait": shown["wait_s"], "most": shown["most_s"], "mostRank": shown["most_rank"]}
+    return same | {
+        "wait": np.where(shown["part"] == MPI, shown["wait_s"], 0),
+        "most": shown["most_s"],
+        "mostRank": shown["most_rank"],
+    }
 
 
 def calls(profile: Profile, region: int, limits: Limits) -> Json:

@@ -8,7 +8,7 @@ from ipm.model.calls import Kind
 from ipm.model.columns import Ints, largest
 from ipm.model.profile import Profile
 from ipm.tables.traffic import in_region
-from ipm.views.html.data.encoding import Json, Limits, number, table
+from ipm.views.html.shared.encoding import Json, Limits, number, table
 
 FAMILIES = {
     **dict.fromkeys((Kind.SEND, Kind.SENDRECV), "send"),

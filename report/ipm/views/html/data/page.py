@@ -11,7 +11,7 @@ from ipm.model.machine import Machine
 from ipm.model.profile import MAIN, Profile
 from ipm.tables.breakdown import by_region
 from ipm.views.html.data import calls, messages, ranks
-from ipm.views.html.data.encoding import Json, Limits, column, number, packed, short, table
+from ipm.views.html.shared.encoding import Json, Limits, column, number, packed, table
 
 MOST_BYTES = 2_500_000
 MOST_HOST_NAMES = 4096
@@ -33,9 +33,6 @@ def _collect(profile: Profile, peak: float | None, machine: Machine | None, want
     shared = limits.shared_by(len(detailed))
     return {
         "ranks": profile.job.ranks,
-        "parts": [
-            {"name": name, "label": name.upper(), "meaning": short(text)} for name, text in profile.parts.items()
-        ],
         "hostNames": column(profile.hosts[:MOST_HOST_NAMES]),
         "isTerse": is_terse(profile),
         "isIpm2": profile.job.format == 0,

@@ -11,7 +11,7 @@ from ipm.tables import breakdown
 from ipm.tables import counters as counter_table
 from ipm.tables import memory as memory_table
 from ipm.tables.records import Columns, Record, length, named, spread
-from ipm.views.html.data.encoding import Json, Limits, number, short, table
+from ipm.views.html.shared.encoding import Json, Limits, number, short, table
 
 OUTLIERS = 5
 TIMELINE_ROWS = 32
@@ -19,7 +19,7 @@ TIMELINE_ROWS = 32
 
 def time_columns(profile: Profile, times: Columns) -> Columns:
     """Of any form of the breakdown table: wall, each of the profile's parts, and wait."""
-    return {name: times[f"{name}_s"] for name in breakdown.time_names(profile)}
+    return {f"{name}_s": times[f"{name}_s"] for name in breakdown.time_names(profile)}
 
 
 def _spread(found: Record | None) -> Json | None:
@@ -42,11 +42,11 @@ def balance(profile: Profile, region: int, limits: Limits) -> Json:
 
     def listed(times: Columns, chosen: Ints | slice, key: str) -> Json:
         shown = pick(times, chosen)
-        names = {key: shown[key], "host": named(profile.hosts, shown["host"])}
+        names = {key: shown[key], "useful_s": shown["useful_s"], "host": named(profile.hosts, shown["host"])}
         return table(length(times), **names | time_columns(profile, shown))
 
     data = {
-        "spread": {name: _spread(spreads[f"{name}_s"]) for name in (*breakdown.time_names(profile), "cpu")},
+        "spread": {name: _spread(found) for name, found in spreads.items()},
         "ranks": listed(ranks, _greatest_of_runs(ranks["useful_s"], limits.columns), "rank"),
         "hosts": listed(hosts, slice(limits.rows), "ranks"),
     }

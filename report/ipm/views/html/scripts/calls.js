@@ -1,6 +1,7 @@
 import { bar } from "./bars.js";
 import { card, empty, html, note, notInTerse } from "./elements.js";
 import { formatBytes, formatCount, formatPercent, formatSeconds } from "./format.js";
+import { piecesOf } from "./parts.js";
 import { greatest, rowsOf } from "./rows.js";
 import { numbers, onRank, table, words } from "./table.js";
 
@@ -11,27 +12,26 @@ import { numbers, onRank, table, words } from "./table.js";
 /** @type {Column<Call>} */
 const CALL = { title: "Call", value: (row) => row.call, cell: (row) => row.call, style: "name" };
 
-/** @type {(rows: Call[], region: Region, job: Job) => Column<Call>[]} */
-function costColumns(rows, region, job) {
+/** @type {(rows: Call[], region: Region) => Column<Call>[]} */
+function costColumns(rows, region) {
   const longest = greatest(rows.map((row) => row.seconds));
-  const wait = (/** @type {Call} */ row) => (row.part === "mpi" && !job.isTerse ? row.wait : 0);
-  const share = (/** @type {Call} */ row) => row.seconds / (region.wall * region.ranks);
-  const pieces = (/** @type {Call} */ row) => ({ [row.part]: row.seconds - wait(row), wait: wait(row) });
+  const share = (/** @type {Call} */ row) => row.seconds / (region.wall_s * region.ranks);
+  const pieces = (/** @type {Call} */ row) => piecesOf((name) => ({ [row.part]: row.seconds, wait: row.wait })[name]);
   return [
     numbers("Count", "count", formatCount),
     numbers("Mean size", (row) => row.bytes / row.count || null, formatBytes),
     numbers("Time per call", (row) => row.seconds / row.count, formatSeconds),
     numbers("Time per rank", (row) => row.seconds / region.ranks, formatSeconds),
-    numbers("Waiting", (row) => wait(row) / region.ranks || null, formatSeconds),
+    numbers("Waiting", (row) => row.wait / region.ranks || null, formatSeconds),
     onRank("Most", "most", formatSeconds),
     numbers("Share", share, formatPercent),
     { title: "", cell: (row) => bar(pieces(row), longest, formatPercent(share(row))) },
   ];
 }
 
-/** @type {(rows: Call[], total: number, region: Region, job: Job) => Child} */
-export function callTable(rows, total, region, job) {
-  const [count, ...costs] = costColumns(rows, region, job);
+/** @type {(rows: Call[], total: number, region: Region) => Child} */
+export function callTable(rows, total, region) {
+  const [count, ...costs] = costColumns(rows, region);
   const options = { first: 10, total, noun: "call" };
   return table(rows, [CALL, count, numbers("Bytes", (row) => row.bytes || null, formatBytes), ...costs], options);
 }
@@ -43,7 +43,7 @@ function siteTable(sites, region, job) {
   if (!rows.length)
     return empty(job.isIpm2 ? "Logs of IPM 2 and earlier have no call sites." : "No call site was recorded here.");
   const place = words("Site", "place", (/** @type {Site} */ row) => html("code", { title: row.path }, row.place));
-  return table(rows, [place, CALL, ...costColumns(rows, region, job)], {
+  return table(rows, [place, CALL, ...costColumns(rows, region)], {
     total: sites.total,
     noun: "site",
     below: (row) => [row.via && `via ${row.via}`, row.caller && `called from ${row.caller}`].filter(Boolean).join("; "),
@@ -58,7 +58,7 @@ export function draw({ calls, sites }, region, job) {
     job.hasThreads && " Calls of all threads count, so shares may add up to more than the main thread's time in calls.",
   );
   return [
-    card("Calls", meaning, callTable(rowsOf(calls), calls.total, region, job)),
+    card("Calls", meaning, callTable(rowsOf(calls), calls.total, region)),
     card("Call sites", siteTable(sites, region, job)),
   ];
 }

@@ -104,25 +104,9 @@ export function columnChart(stacks, { xTitle, yTitle, format, width = WIDE, heig
   ]);
 }
 
-/** @type {(style: string, points: number[][]) => Marks} */
-export const line = (style, points) => (x, y) =>
-  svg("polyline", { class: style, points: points.map(([across, up]) => [x(across), y(up)]).join(" ") });
+/** @param {string} style @param {number[][]} positions */
+export const line = (style, positions) => svg("polyline", { class: style, points: positions.join(" ") });
 
-/** @type {(style: string, point: number[], description: string) => Marks} */
-export const dot = (style, point, description) => (x, y) =>
-  svg("circle", { class: style, cx: x(point[0]), cy: y(point[1]), r: 3.5 }, svg("title", {}, description));
-
-/** The SVG form of the hatching that marks waiting. */
-export function hatching() {
-  const size = { width: 6, height: 6 };
-  const stripes = [
-    svg("rect", { ...size, fill: "var(--wait)" }),
-    svg("rect", { ...size, width: 2, fill: "var(--mpi)" }),
-  ];
-  const pattern = { id: "hatch", ...size, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" };
-  return svg(
-    "svg",
-    { width: 0, height: 0, style: "position:absolute", "aria-hidden": "true" },
-    svg("pattern", pattern, stripes),
-  );
-}
+/** @type {(style: string, cx: number, cy: number, description: string) => Child} */
+export const dot = (style, cx, cy, description) =>
+  svg("circle", { class: style, cx, cy, r: 3.5 }, svg("title", {}, description));

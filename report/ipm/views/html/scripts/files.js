@@ -33,8 +33,8 @@ export function draw({ files, calls }, region, job) {
   const ioCalls = rowsOf(calls).filter((row) => row.part === "io");
   if (!files.total && !ioCalls.length) return card("Files", empty("No file I/O was recorded here."));
   const summary = tiles({
-    "IO time per rank": formatSeconds(region.io),
-    "Share of the time": formatPercent(region.io / region.wall),
+    "IO time per rank": formatSeconds(region.io_s),
+    "Share of the time": formatPercent(region.io_s / region.wall_s),
     "Bytes per rank": formatBytes(region.ioBytes),
     "MB/s per rank": formatNumber(region.ioRate),
   });
@@ -47,6 +47,6 @@ export function draw({ files, calls }, region, job) {
     : "This profile names files for the whole run only.";
   return [
     card("Files", summary, files.total ? list : empty(why)),
-    ioCalls.length > 0 && card("I/O calls", callTable(ioCalls, 0, region, job)),
+    ioCalls.length > 0 && card("I/O calls", callTable(ioCalls, 0, region)),
   ];
 }

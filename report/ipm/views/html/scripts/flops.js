@@ -23,11 +23,11 @@ function flops(region, { regions, peak }) {
   if (!rows.length) return empty("No flops were counted. Declare them with ", ways, ".");
   const fastest = peak ?? greatest(rows.map((row) => row.gflops ?? 0));
   const rateBar = (/** @type {number} */ rate) =>
-    bar({ calc: rate, unused: fastest - rate }, fastest, `${formatNumber(rate)} Gflop/s`);
+    bar({ rate, unused: fastest - rate }, fastest, `${formatNumber(rate)} Gflop/s`);
   /** @type {Column<Region>[]} */
   const columns = [
     regionColumn("flops"),
-    numbers("Time", "wall", formatSeconds),
+    numbers("Time", (row) => row.wall_s, formatSeconds),
     numbers("Gflop per rank", (row) => row.flops / 1e9, formatNumber),
     numbers("Gflop/s per rank", "gflops", formatNumber),
     ...(peak ? PERCENTS : []),

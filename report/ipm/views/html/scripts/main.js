@@ -1,7 +1,6 @@
 // Reads the data, and shows the view and region that the address names: #calls/3.
 
 import { draw as calls } from "./calls.js";
-import { hatching } from "./chart.js";
 import { byId, html, jsonIn, refill } from "./elements.js";
 import { draw as files } from "./files.js";
 import { draw as flops } from "./flops.js";
@@ -86,7 +85,6 @@ for (const { id, depth, name, hasViews } of job.regions) {
   if (hasViews) filter.append(html("option", { value: id }, depth ? name : "Whole run"));
 }
 filter.addEventListener("change", () => location.assign(`#${view}/${filter.value}`));
-document.body.append(hatching());
 addEventListener("hashchange", navigate);
 addEventListener("beforeprint", () => {
   for (const name of tabs.keys()) draw(name);

@@ -64,9 +64,14 @@ function transferChart(points, models) {
   const times = [...dots.map(({ time }) => time), ...curves.flat().map(([, time]) => time)];
   const xAxis = logAxis("Message size", sizes, 2, formatSizeClass);
   return chart(HALF, 250, xAxis, logAxis("Time per call", times, 10, formatSeconds.tick), (x, y) => [
-    models.map(({ style }, at) => line(style, curves[at])(x, y)),
+    models.map(({ style }, at) =>
+      line(
+        style,
+        curves[at].map(([size, time]) => [x(size), y(time)]),
+      ),
+    ),
     dots.map(({ style, size, time }) =>
-      dot(style, [size, time], `${formatBytes(size)}: ${style} ${formatSeconds(time)}`)(x, y),
+      dot(style, x(size), y(time), `${formatBytes(size)}: ${style} ${formatSeconds(time)}`),
     ),
   ]);
 }

@@ -1,7 +1,8 @@
-import { describeParts, legend, PART_NAMES, piecesOf, swatch } from "./bars.js";
+import { swatch } from "./bars.js";
 import { columnChart } from "./chart.js";
 import { card, note, switcher } from "./elements.js";
 import { formatCount, formatNumber, formatSeconds } from "./format.js";
+import { PARTS, partsLegend, stackOf } from "./parts.js";
 import { compare, rowsOf } from "./rows.js";
 import { MOST_RANK_ROWS, numbers, partColumns, spreadColumns, table, thinningNote, words } from "./table.js";
 
@@ -9,14 +10,22 @@ import { MOST_RANK_ROWS, numbers, partColumns, spreadColumns, table, thinningNot
 /** @typedef {Times & {ranks: number, host: string}} Host */
 /** @typedef {Record<string, Spread | null>} Spreads */
 
+const USEFUL = PARTS.flatMap((part) => (part.isUseful ? part.label : [])).join(" + ");
+
 /** @type {(spreads: Spreads, ranks: number) => Child} */
 function spreadTable(spreads, ranks) {
-  const rows = Object.entries({ ...PART_NAMES, wall: "Wall time", cpu: "CPU time" }).flatMap(([style, name]) =>
-    spreads[style]?.most ? { style, name, ...spreads[style] } : [],
-  );
+  const others = Object.entries({ wall: "Wall time", cpu: "CPU time" }).map(([name, label]) => ({
+    name,
+    label,
+    style: "",
+  }));
+  const rows = [...PARTS, ...others].flatMap((part) => {
+    const spread = spreads[`${part.name}_s`];
+    return spread?.most ? { ...part, ...spread } : [];
+  });
   /** @type {Column<(typeof rows)[0]>[]} */
   const columns = [
-    { title: "Part", cell: (row) => [swatch(row.style), row.name], style: "text" },
+    { title: "Part", cell: (row) => [swatch(row.style), row.label], style: "text" },
     ...spreadColumns(formatSeconds, ranks),
     numbers("Most / mean", (row) => row.most / row.mean, formatNumber),
   ];
@@ -37,17 +46,16 @@ function hostTable(hosts) {
 }
 
 /** @param {Rank[]} rows */
-const busiestFirst = (rows) => rows.toSorted((one, other) => other.calc + other.io - (one.calc + one.io));
+const busiestFirst = (rows) => rows.toSorted((one, other) => other.useful_s - one.useful_s);
 
 /** @type {(rows: Rank[], xTitle: string) => Child} */
 function rankChart(rows, xTitle) {
   const [busiest] = busiestFirst(rows);
-  const stacks = rows.map((row) => ({
-    label: String(row.rank),
-    pieces: piecesOf(row),
-    flag: row === busiest ? `rank ${row.rank} is the busiest` : "",
-    description: `Rank ${row.rank} on ${row.host}: ${describeParts(row)}`,
-  }));
+  const stacks = rows.map((row) => {
+    const { pieces, description } = stackOf(row);
+    const flag = row === busiest ? `rank ${row.rank} is the busiest` : "";
+    return { label: `${row.rank}`, pieces, flag, description: `Rank ${row.rank} on ${row.host}: ${description}` };
+  });
   return columnChart(stacks, { xTitle, yTitle: "Time", format: formatSeconds.tick });
 }
 
@@ -55,15 +63,15 @@ function rankChart(rows, xTitle) {
 function byRank(ranks) {
   const rows = rowsOf(ranks);
   const byHost = rows.toSorted((one, other) => compare(one.host, other.host));
-  if (ranks.total <= MOST_RANK_ROWS) return [legend(PART_NAMES), rankTable(byHost)];
+  if (ranks.total <= MOST_RANK_ROWS) return [partsLegend(), rankTable(byHost)];
   const thinned = thinningNote(ranks, "column is the busiest");
   const choices = switcher({
     "In rank order": () => rankChart(rows, "Rank"),
-    "Busiest first": () => rankChart(busiestFirst(rows), "Rank, by CALC + IO"),
+    "Busiest first": () => rankChart(busiestFirst(rows), `Rank, by ${USEFUL}`),
     "By host": () => rankChart(byHost, "Rank, by host"),
     ...(thinned ? {} : { Table: () => rankTable(byHost) }),
   });
-  return [thinned, choices, legend(PART_NAMES)];
+  return [thinned, choices, partsLegend()];
 }
 
 /** @type {Draw<{balance: {ranks: Table<Rank>, outliers: Table<Rank>, hosts: Table<Host>, spread: Spreads}}>} */
@@ -74,7 +82,7 @@ export function draw({ balance: { ranks, outliers, hosts, spread } }) {
     ranks.total > MOST_RANK_ROWS &&
       card(
         "The five busiest and five least busy ranks",
-        note("By CALC + IO. The others wait for the busiest."),
+        note(`By ${USEFUL}. The others wait for the busiest.`),
         rankTable(rowsOf(outliers)),
       ),
     hosts.total > 1 &&

@@ -1,14 +1,14 @@
-import { legend, PART_NAMES, partsBar } from "./bars.js";
 import { card, code, empty, note, tiles } from "./elements.js";
 import { counted, formatCount, formatPercent, formatSeconds } from "./format.js";
+import { partsBar, partsLegend } from "./parts.js";
 import { numbers, partColumns, regionColumn, table } from "./table.js";
 
 /** @type {Draw<null>} */
 export function draw(_, region, { regions, regionCount }) {
   const [whole] = regions;
   const summary = tiles({
-    "Time per rank": formatSeconds(region.wall),
-    "Share of the run": formatPercent((region.wall * region.ranks) / (whole.wall * whole.ranks)),
+    "Time per rank": formatSeconds(region.wall_s),
+    "Share of the run": formatPercent((region.wall_s * region.ranks) / (whole.wall_s * whole.ranks)),
     "CPU time per rank": formatSeconds(region.cpu),
     "Parallel efficiency": formatPercent(region.parallel),
     "Load balance": formatPercent(region.balance),
@@ -19,14 +19,14 @@ export function draw(_, region, { regions, regionCount }) {
     regionColumn("regions"),
     numbers("Ranks", "ranks", formatCount),
     numbers("Entries", "entries", formatCount),
-    numbers("Time", "wall", formatSeconds),
+    numbers("Time", (row) => row.wall_s, formatSeconds),
     numbers("Balance", "balance", formatPercent),
     ...partColumns(regions),
   ];
   const detailed = regions.filter((row) => row.hasViews).length;
   const marks = [code('MPI_Pcontrol(1, "name")'), " and ", code('MPI_Pcontrol(-1, "name")')];
   return [
-    card(region === whole ? "The whole run" : region.name, summary, partsBar(region, region.wall), legend(PART_NAMES)),
+    card(region === whole ? "The whole run" : region.name, summary, partsBar(region, region.wall_s), partsLegend()),
     card(
       "Region tree",
       note(

@@ -1,8 +1,8 @@
 // Sortable tables, and the columns that several views have.
 
-import { PARTS, partsBar } from "./bars.js";
 import { code, html, note, refill } from "./elements.js";
 import { counted, formatCount, formatSeconds } from "./format.js";
+import { PARTS, partsBar } from "./parts.js";
 import { compare, greatest } from "./rows.js";
 
 const DEEPEST_INDENT = 10;
@@ -47,8 +47,10 @@ export function spreadColumns(format, ranks) {
 
 /** @type {(rows: Times[]) => Column<Times>[]} */
 export function partColumns(rows) {
-  const longest = greatest(rows.map((row) => row.wall));
-  const times = PARTS.map(([part, name]) => numbers(name, (/** @type {Times} */ row) => row[part], formatSeconds));
+  const longest = greatest(rows.map((row) => row.wall_s));
+  const times = PARTS.map(({ name, label }) =>
+    numbers(label, (/** @type {Times} */ row) => row[`${name}_s`], formatSeconds),
+  );
   return [...times, picture("Parts", (row) => partsBar(row, longest))];
 }
 

@@ -1,29 +1,25 @@
-import { legend, PARTS } from "./bars.js";
 import { chart, linearAxis, MARGIN, slotAxis, stackedColumns, WIDE } from "./chart.js";
 import { card, empty, note } from "./elements.js";
 import { formatPercent, formatSeconds } from "./format.js";
+import { PARTS, partsLegend, piecesOf } from "./parts.js";
 import { rowsOf } from "./rows.js";
 import { thinningNote } from "./table.js";
 
-/** @typedef {Table<Pieces>} Shares each part's share of each bin */
+/** @typedef {Table<Record<string, number>>} Shares each part's share of each bin */
 /** @typedef {{step: number, end: number, mean: Shares, ranks: Table<{rank: number}>, strips: Shares[]}} Timeline */
 
-const NAMES = Object.fromEntries(PARTS.filter(([part]) => part !== "wait"));
+const WHOLE_PARTS = PARTS.filter((part) => !part.within);
 
 /** @param {Timeline} timeline */
 const timeAxis = ({ end }) => linearAxis("Time since MPI started", end, formatSeconds.tick, 10);
 
 /** A column per bin. The last ends with the run. @param {Timeline} timeline @param {Shares} shares */
 function bins({ step, end }, shares, whose = "") {
-  const columns = rowsOf(shares).map((pieces, bin) => {
+  const columns = rowsOf(shares).map((share, bin) => {
     const [from, to] = [bin * step, Math.min((bin + 1) * step, end)];
-    const parts = Object.entries(NAMES).map(([part, name]) => `${name} ${formatPercent(pieces[part])}`);
-    return {
-      from,
-      to,
-      pieces,
-      description: `${whose}${formatSeconds(from)} to ${formatSeconds(to)}: ${parts.join(", ")}`,
-    };
+    const parts = WHOLE_PARTS.map(({ name, label }) => `${label} ${formatPercent(share[name])}`);
+    const description = `${whose}${formatSeconds(from)} to ${formatSeconds(to)}: ${parts.join(", ")}`;
+    return { from, to, pieces: piecesOf((name) => share[name]), description };
   });
   return stackedColumns(columns, { gaps: false });
 }
@@ -49,7 +45,7 @@ export function draw({ timeline }, _, { isIpm2 }) {
   const meaning = `The mean over ranks, in bins of ${formatSeconds.tick(timeline.step)}. MPI includes its waiting; `;
   const thinned = thinningNote(timeline.ranks, "strip is the busiest");
   return [
-    card("Over time", note(meaning, "ranks that have ended leave a gap."), mean, legend(NAMES)),
-    timeline.strips.length > 1 && card("Over time, by rank", thinned, stripChart(timeline), legend(NAMES)),
+    card("Over time", note(meaning, "ranks that have ended leave a gap."), mean, partsLegend(WHOLE_PARTS)),
+    timeline.strips.length > 1 && card("Over time, by rank", thinned, stripChart(timeline), partsLegend(WHOLE_PARTS)),
   ];
 }

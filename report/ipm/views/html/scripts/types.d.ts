@@ -15,8 +15,8 @@ type Column<Row> = { title: string; cell: (row: Row) => Child; value?: (row: Row
 
 /** The pieces of a bar or column, by the CSS class that colours them. */
 type Pieces = Record<string, number>;
-type Part = "calc" | "io" | "mpi" | "wait" | "lbst";
-type Times = Record<Part | "wall", number>;
+/** Seconds: `wall_s`, and a column for each part. */
+type Times = Record<`${string}_s`, number>;
 type Spread = Record<"least" | "low" | "median" | "high" | "most" | "mean" | "leastRank" | "mostRank", number>;
 
 type RegionRow = Times &

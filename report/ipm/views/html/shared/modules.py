@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).parents[1]
 _IMPORTED_PATH = re.compile(r'(?<= from ")\.[^"]+\.js(?=";$)', re.MULTILINE)
 # Leaving these out keeps pages small, so no string in a script may span lines or look like a JSDoc comment.
 _TYPES_AND_INDENTS = re.compile(r"/\*\*.*?\*/\s*|^ +", re.DOTALL | re.MULTILINE)

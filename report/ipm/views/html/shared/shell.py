@@ -1,0 +1,38 @@
+"""Fills the pages' templates, with styles, scripts and figures inlined."""
+
+import json
+from collections.abc import Callable
+
+import jinja2
+from markupsafe import Markup
+
+from ipm.base.text import printable
+from ipm.views.html.shared import numbers
+from ipm.views.html.shared.encoding import number
+from ipm.views.html.shared.modules import FOLDER, import_map
+
+
+def asset(name: str) -> Markup:
+    """One of our own style sheets, to be inlined as it is."""
+    return Markup((FOLDER / name).read_text(encoding="utf-8"))
+
+
+def figure(name: str, *arguments: object, words: str = "") -> Markup:
+    """A place where scripts/figures.js draws `name(...arguments)`. Without scripts, the page shows `words` there."""
+    plain = json.loads(json.dumps(arguments), parse_float=lambda it: number(float(it)), parse_constant=lambda _: None)
+    return Markup('<div data-figure="{}">{}</div>').format(json.dumps([name, *plain], separators=(",", ":")), words)
+
+
+def render(template: str, filters: dict[str, Callable[..., object]], **context: object) -> str:
+    """The template extends base.html.j2, which needs `parts` from `drawn_parts`. Everything in `context` is escaped."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(FOLDER / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(asset=asset, figure=figure, import_map=import_map, number_rule=numbers.RULE)
+    environment.filters.update({**numbers.FILTERS, "printable": printable, **filters})
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    return environment.get_template(template).render(context)
