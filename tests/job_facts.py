@@ -25,7 +25,7 @@ def flops(task, region):
 
 
 def traffic(profile, side):
-    """{(source, dest): (messages, bytes)} as the senders ("sent") or the receivers ("received") booked it."""
+    """{(source, dest): (messages, bytes)} as the senders ("sent") or the receivers ("received") recorded it."""
     counts, sizes = Counter(), Counter()
     for rank, task in tasks(profile).items():
         for entry in task.iter(side):

@@ -38,7 +38,7 @@ class Program:
     def region(self, rank):
         return "/".join(f"r{label}" for label in self.regions[rank]) or "ipm_noregion"
 
-    def book(self, rank, call, peer=NO_PEER, size=0, direction=None):
+    def record(self, rank, call, peer=NO_PEER, size=0, direction=None):
         if rank in self.paused:
             return
         self.rows[rank, self.region(rank), call, peer, size] += 1
@@ -67,8 +67,8 @@ class Program:
         self.groups[comm] = [[rank for rank in order if colours[rank] == colour] for colour in set(colours.values())]
         for rank in self.world:
             self.say(rank, "Comm_split", colours[rank], comm, order.index(rank))
-            self.book(rank, "MPI_Comm_free")
-            self.book(rank, "MPI_Comm_split")
+            self.record(rank, "MPI_Comm_free")
+            self.record(rank, "MPI_Comm_split")
 
     def retype(self):
         shorts = self.random.randint(1, 5)
@@ -76,13 +76,13 @@ class Program:
         for rank in self.world:
             self.say(rank, "Type_vector", count=shorts)
             for call in ("free", "vector", "commit"):
-                self.book(rank, f"MPI_Type_{call}")
+                self.record(rank, f"MPI_Type_{call}")
 
     def write(self):
         rank, file, size = self.random.choice(self.world), self.random.randrange(5), self.random.randint(1, 999)
         self.say(rank, "write", file, count=size)
         for call in ("open", "write", "close"):
-            self.book(rank, call, size=size if call == "write" else 0)
+            self.record(rank, call, size=size if call == "write" else 0)
         if rank not in self.paused:
             self.written[rank, f"f{file}"] += size
 
@@ -112,10 +112,10 @@ class Program:
         word = self.random.choice(["Bsend", "Isend", "Ibsend", "Issend", "Bsend_init"])
         peer, size = (NOBODY, 0) if dest == NOBODY else (group.index(dest), count * self.type_sizes[kind])
         self.say(source, word, 0, comm, peer, count, kind, [tag])
-        self.book(source, f"MPI_{word}", dest, size, "traffic")
+        self.record(source, f"MPI_{word}", dest, size, "traffic")
         if word == "Bsend_init":
-            self.book(source, "MPI_Start")
-            self.book(source, "MPI_Request_free")
+            self.record(source, "MPI_Start")
+            self.record(source, "MPI_Request_free")
 
     def receive(self, comm, group, source, dest, count, kind, tag):
         if dest == NOBODY:
@@ -124,8 +124,8 @@ class Program:
         peer = NOBODY if source == NOBODY else self.random.choice([ANY, group.index(source)])
         self.say(dest, word, 0, comm, peer, count + self.random.randrange(9), kind, [tag])
         if word in ("Mrecv", "Imrecv"):
-            self.book(dest, "MPI_Mprobe", NO_PEER if peer == ANY else source)
-        self.book(dest, f"MPI_{word}", source, 0 if source == NOBODY else count * self.type_sizes[kind], "received")
+            self.record(dest, "MPI_Mprobe", NO_PEER if peer == ANY else source)
+        self.record(dest, f"MPI_{word}", source, 0 if source == NOBODY else count * self.type_sizes[kind], "received")
 
     def collective(self):
         comm, group = self.pick_group()
@@ -142,4 +142,4 @@ class Program:
             self.say(rank, word, form, comm, group.index(root), count, kind, counts)
             size = 0 if word == "Barrier" else count * self.type_sizes[kind]
             call = f"MPI_I{word.lower()}" if is_nonblocking else f"MPI_{word}"
-            self.book(rank, call, root if word in ROOTED else NO_PEER, size)
+            self.record(rank, call, root if word in ROOTED else NO_PEER, size)

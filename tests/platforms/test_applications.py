@@ -1,4 +1,4 @@
-"""Real applications pass their own checks under the profiler, and every byte sent is booked as received."""
+"""Real applications pass their own checks under the profiler, and every byte sent is recorded as received."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-// A nonblocking receive is booked in the region that posted it, whichever call completes it.
+// A nonblocking receive is recorded in the region that posted it, whichever call completes it.
 // stdout: sums 6 12 18 24.
 // expect: call=MPI_Irecv rank=1 region=for_waitany peer=0 count=3 bytes=240
 // expect: call=MPI_Irecv rank=1 region=for_waitsome peer=0 count=3 bytes=480
