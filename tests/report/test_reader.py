@@ -118,7 +118,7 @@ def test_long_traffic_lists_read_as_short_ones_do(tmp_path, line_end):
     for rank, region, peer in flows:
         tasks[rank].rows += [Row("MPI_Send", 0, counts[rank], 3, peer, region), Row("MPI_Recv", 0, 1, 7, peer, region)]
     xml = re.sub(rb"\n *", line_end, profile_xml(tasks)).replace(b'orank="99" count', b'orank="-3" count')
-    assert traffic.TrafficReader().lift(xml[: xml.rindex(b"</ipm_job")].rstrip()).count(b"<sent") == 100
+    assert traffic.TrafficReader().cut_out(xml[: xml.rindex(b"</ipm_job")].rstrip()).count(b"<sent") == 100
     (tmp_path / "p.xml").write_bytes(xml)
     profile = read_profile(tmp_path / "p.xml")
 

@@ -56,9 +56,9 @@ def test_the_stored_sample():
 def test_the_library_writes_rows_as_the_quick_reader_expects(sample, tmp_path, monkeypatch):
     xml = profile_job(sample, tmp_path).read_bytes()
     tasks = xml[: xml.rindex(b"</task>") + len("</task>")]
-    assert b"<hent" in tasks and b"<hent" not in Hents().lift(tasks)
-    monkeypatch.setattr(traffic, "LEAST_LIFTED_BYTES", 0)
-    assert b"<sent" in tasks and b"<sent" not in traffic.TrafficReader().lift(tasks)
+    assert b"<hent" in tasks and b"<hent" not in Hents().cut_out(tasks)
+    monkeypatch.setattr(traffic, "LEAST_SHORTCUT_BYTES", 0)
+    assert b"<sent" in tasks and b"<sent" not in traffic.TrafficReader().cut_out(tasks)
 
 
 def test_the_schema_refuses_what_the_format_does_not_allow():

@@ -13,7 +13,7 @@ from ipm.analyses.waits import row_waits
 from ipm.model.calls import Kind
 from ipm.model.columns import Floats, Groups, Ints, Mask, Table, ratio
 from ipm.model.parts import CALC, IO, LBST, MPI
-from ipm.model.profile import MAIN, SUMMED, Profile, once_a_profile
+from ipm.model.profile import MAIN, SUMMED, Profile, cached_per_profile
 
 Node = TypeVar("Node")
 
@@ -22,7 +22,6 @@ Node = TypeVar("Node")
 class TimeSpent(Table):
     """Seconds, bytes and flops of one rank. A region includes those nested in it; what is unknown is NaN."""
 
-    region: Ints
     wall_s: Floats
     part_s: dict[str, Floats]
     wait_s: Floats  # the MPI time spent waiting for other ranks
@@ -51,13 +50,6 @@ class TimeSpent(Table):
 
 
 @dataclass(frozen=True, eq=False)
-class Breakdown(TimeSpent):
-    """One entry for each of `profile.times`."""
-
-    rank: Ints
-
-
-@dataclass(frozen=True, eq=False)
 class RegionMeans(TimeSpent):
     """One entry for each of `profile.regions`: the mean over the ranks that entered it."""
 
@@ -65,23 +57,17 @@ class RegionMeans(TimeSpent):
     longest_s: Floats  # the wall time of its slowest rank
 
 
-@once_a_profile
-def breakdown(profile: Profile) -> Breakdown:
+@cached_per_profile
+def breakdown(profile: Profile) -> TimeSpent:
+    """One entry for each of `profile.times`."""
     rows, times = profile.rows, profile.times
     waits = row_waits(profile)
     waiting = (rows.thread == 0) & (waits > 0) & profile.rows_in_part(MPI)
     wait_s = np.minimum(_by_region(profile, waiting, waits) + _still_waiting(profile), times.part_s[MPI])
     terse = np.bincount(rows.rank, rows.folded != SUMMED, profile.job.ranks) == 0
     wait_s[terse[times.rank] & (times.part_s[MPI] > 0)] = np.nan
-    return Breakdown(
-        rank=times.rank,
-        region=times.region,
-        wall_s=times.wall_s,
-        part_s=times.part_s,
-        wait_s=wait_s,
-        io_bytes=_by_region(profile, profile.rows_of_kind(Kind.READ, Kind.WRITE), rows.bytes * on_main_thread(profile)),
-        flops=times.flops,
-    )
+    io_bytes = _by_region(profile, profile.rows_of_kind(Kind.READ, Kind.WRITE), rows.bytes * on_main_thread(profile))
+    return TimeSpent(times.wall_s, times.part_s, wait_s, io_bytes, times.flops)
 
 
 def on_main_thread(profile: Profile) -> Floats | Mask:
@@ -113,20 +99,19 @@ def _by_region(profile: Profile, chosen: Mask, values: Floats | Ints) -> Floats:
     return profile.with_nested(np.bincount(entry, values[chosen], len(profile.times)).astype(np.float64))
 
 
-@once_a_profile
+@cached_per_profile
 def region_means(profile: Profile) -> RegionMeans:
-    parts = breakdown(profile)
-    regions = Groups(parts.region)
+    spent = breakdown(profile)
+    regions = Groups(profile.times.region)
     ranks = regions.size()
     # A rank that declared no flops where others did has done none.
-    flops = regions.sum_of_known(parts.flops)
+    flops = regions.sum_of_known(spent.flops)
     return RegionMeans(
-        region=parts.region[regions.member],
         flops=flops / ranks,
         ranks=ranks,
-        longest_s=regions.max(parts.wall_s),
-        part_s={part: regions.sum(seconds) / ranks for part, seconds in parts.part_s.items()},
-        **{name: regions.sum(getattr(parts, name)) / ranks for name in ("wall_s", "wait_s", "io_bytes")},
+        longest_s=regions.max(spent.wall_s),
+        part_s={part: regions.sum(seconds) / ranks for part, seconds in spent.part_s.items()},
+        **{name: regions.sum(getattr(spent, name)) / ranks for name in ("wall_s", "wait_s", "io_bytes")},
     )
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ipm.model.columns import Floats, Groups, Ints, Table, ratio
 from ipm.model.parts import useful_s
-from ipm.model.profile import Profile, once_a_profile
+from ipm.model.profile import Profile, cached_per_profile
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +17,7 @@ class Efficiency(Table):
     parallel: Floats  # their product
 
 
-@once_a_profile
+@cached_per_profile
 def efficiency(profile: Profile) -> Efficiency:
     times = profile.times
     regions = Groups(times.region)

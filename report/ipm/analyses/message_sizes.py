@@ -8,7 +8,7 @@ from ipm.analyses.totals import totals
 from ipm.analyses.traffic import host_of_rank
 from ipm.model.calls import Kind, Trait
 from ipm.model.columns import Floats, Groups, Ints, Mask, Table
-from ipm.model.profile import MAIN, NONE, SIZE_LOST, SIZE_ROUNDED, Profile, once_a_profile
+from ipm.model.profile import MAIN, NONE, SIZE_LOST, SIZE_ROUNDED, Profile, cached_per_profile
 
 _SENDS = (Kind.SEND, Kind.SENDRECV)
 _WITH_DATA = (*_SENDS, Kind.RECEIVE, Kind.POST, Kind.ALL_TO_ALL, Kind.ROOTED, Kind.COLLECTIVE, Kind.PUT, Kind.GET)
@@ -48,14 +48,14 @@ class TransferTimes(Table):
         return fit_transfers(self.size, self.least_s)
 
 
-@once_a_profile
+@cached_per_profile
 def _size_classes(profile: Profile) -> Ints:
     """For each row, 0 for no bytes, else 1 + the whole part of its size's binary logarithm."""
     exponents: Ints = np.frexp(profile.rows.size)[1]
     return exponents
 
 
-@once_a_profile
+@cached_per_profile
 def _messages(profile: Profile) -> Mask:
     rows = profile.rows
     empty_sends = profile.rows_of_kind(*_SENDS) & (rows.peer >= 0)
@@ -70,7 +70,7 @@ def size_distribution(profile: Profile, region: int = MAIN) -> SizeDistribution:
     return SizeDistribution(rows.call[sums.row], sizes, sums.count, sums.bytes, sums.seconds)
 
 
-@once_a_profile
+@cached_per_profile
 def _transfers(profile: Profile) -> tuple[Mask, Mask]:
     """The rows of blocking transfers within nodes and between them. A nonblocking call's time is not its transfer's."""
     rows, hosts = profile.rows, host_of_rank(profile)

@@ -6,13 +6,13 @@ import numpy as np
 
 from ipm.model.calls import Kind, Trait
 from ipm.model.columns import Floats, Ints, Mask, Table
-from ipm.model.profile import Profile, once_a_profile
+from ipm.model.profile import Profile, cached_per_profile
 
 PROC_NULL = -2
 
 
 @dataclass(frozen=True, eq=False)
-class Carried(Table):
+class Payloads(Table):
     """One entry for each of `profile.rows`."""
 
     message_bytes: Floats  # the size of one message
@@ -24,29 +24,29 @@ def has_peer(profile: Profile) -> Mask:
     return np.where(profile.rows.peer == PROC_NULL, profile.rows_of_kind(Kind.SENDRECV), True)
 
 
-@once_a_profile
+@cached_per_profile
 def row_entries(profile: Profile) -> Ints:
     """Each row's position in `profile.times`."""
     return profile.time_of(profile.rows.rank, profile.rows.region).astype(np.int32)
 
 
-@once_a_profile
-def carried(profile: Profile) -> Carried:
+@cached_per_profile
+def payloads(profile: Profile) -> Payloads:
     """A row's own size; for calls that start or complete requests, a share of the region's nonblocking messages."""
     rows = profile.rows
     size = rows.size.astype(np.float64)
     if (only_receives := (rows.peer == PROC_NULL) & has_peer(profile)).any():
         size[only_receives] = _mean_received(profile)[row_entries(profile)[only_receives]]
-    completing = profile.rows_with(Trait.DRIVES_TRANSFERS)
-    if not completing.any():
-        return Carried(size, size)
-    entry = row_entries(profile)[completing]
+    driving = profile.rows_with(Trait.DRIVES_TRANSFERS)
+    if not driving.any():
+        return Payloads(size, size)
+    entry = row_entries(profile)[driving]
     messages, moved = _in_flight(profile)
-    calls = np.bincount(entry, rows.count[completing], len(profile.times))
+    calls = np.bincount(entry, rows.count[driving], len(profile.times))
     message_bytes, call_bytes = size, size.copy()
-    message_bytes[completing] = moved[entry] / np.maximum(messages[entry], 1)
-    call_bytes[completing] = moved[entry] / np.maximum(calls[entry], 1)
-    return Carried(message_bytes, call_bytes)
+    message_bytes[driving] = moved[entry] / np.maximum(messages[entry], 1)
+    call_bytes[driving] = moved[entry] / np.maximum(calls[entry], 1)
+    return Payloads(message_bytes, call_bytes)
 
 
 def _mean_received(profile: Profile) -> Floats:
@@ -61,15 +61,16 @@ def _in_flight(profile: Profile) -> tuple[Floats, Floats]:
     """Nonblocking messages and their bytes, for each of `profile.times`."""
     rows, times = profile.rows, profile.times
     real = rows.peer != PROC_NULL
-    nonblocking = profile.rows_with(Trait.NONBLOCKING) & ~profile.rows_of_kind(Kind.CREATE)
-    started = real & (nonblocking | profile.rows_of_kind(Kind.PUT, Kind.GET))
+    is_nonblocking = profile.rows_with(Trait.NONBLOCKING) & ~profile.rows_of_kind(Kind.CREATE)
+    started = real & (is_nonblocking | profile.rows_of_kind(Kind.PUT, Kind.GET))
     listed = real & profile.rows_of_kind(Kind.SEND, Kind.SENDRECV, Kind.PUT)
     entry, sender = row_entries(profile), profile.time_of(profile.sent.source, profile.sent.region)
 
     def total(of_rows: Ints, of_traffic: Ints) -> Floats:
         # Traffic that no send row accounts for is from persistent requests, and about as much comes back.
-        unlisted = np.bincount(sender, of_traffic, len(times)) - np.bincount(entry, of_rows * listed, len(times))
-        return np.asarray(np.bincount(entry, of_rows * started, len(times)) + 2 * unlisted.clip(0), np.float64)
+        in_rows, nonblocking = (np.bincount(entry[it], of_rows[it], len(times)) for it in (listed, started))
+        unlisted = np.bincount(sender, of_traffic, len(times)) - in_rows
+        return np.asarray(nonblocking + 2 * unlisted.clip(0), np.float64)
 
     messages, moved = total(rows.count, profile.sent.count), total(rows.bytes, profile.sent.bytes)
     posted_elsewhere = messages == 0

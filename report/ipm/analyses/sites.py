@@ -9,7 +9,7 @@ import numpy as np
 
 from ipm.analyses.binaries import Code, look_up
 from ipm.model.columns import Ints
-from ipm.model.profile import NONE, Binary, Profile, Site, once_a_profile
+from ipm.model.profile import NONE, Binary, Profile, Site, cached_per_profile
 
 _SYSTEM_LIBRARY = re.compile(
     r"^(/usr(/local)?)?/lib(64)?/|/lib(scalapack|blacs|mkl_|sci_|petsc|hdf5|p?netcdf|fftw3|HYPRE|python)[^/]*$"
@@ -57,7 +57,7 @@ class Source:
         return f"{self.place} via {' > '.join(names)}" if names else str(self.place)
 
 
-@once_a_profile
+@cached_per_profile
 def sources(profile: Profile) -> list[Source]:
     """One for each of `profile.sites`."""
     offsets: dict[Binary, set[int]] = defaultdict(set)
@@ -68,7 +68,7 @@ def sources(profile: Profile) -> list[Source]:
     return [_source(site, codes) for site in profile.sites]
 
 
-@once_a_profile
+@cached_per_profile
 def same_sites(profile: Profile) -> Ints:
     """For each row, the first site that is the same as its own, or NONE.
 

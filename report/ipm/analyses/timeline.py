@@ -1,4 +1,4 @@
-"""How the parts moved over the run, on one time axis for all ranks."""
+"""How the parts changed over the run, on one time axis for all ranks."""
 
 import math
 from dataclasses import dataclass

@@ -24,7 +24,7 @@ def profiler_cost_s(profile: Profile) -> float | None:
     rows, tasks = profile.rows, profile.tasks
     if np.isnan(tasks.call_cost_s).all():
         return None
-    calls = np.bincount(profile.task_of(rows.rank), rows.count * (rows.thread == 0), len(tasks))
+    calls = np.bincount(profile.task_of(rows.rank), np.where(rows.thread == 0, rows.count, 0), len(tasks))
     return float(np.nanmean(calls * tasks.call_cost_s))
 
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ipm.analyses.payloads import carried, has_peer
+from ipm.analyses.payloads import has_peer, payloads
 from ipm.model.calls import Kind, Trait
 from ipm.model.columns import Floats, Groups, Ints, Mask, Table
-from ipm.model.profile import Profile, once_a_profile
+from ipm.model.profile import Profile, cached_per_profile
 
 SLOW = 10  # a call this many times slower than it can be is taken to wait
-# The quickest and the slowest that a transfer is believed to be: seconds, and bytes a second.
+# The quickest and the slowest that a transfer is believed to be: seconds, and bytes per second.
 BEST_LATENCY_S, BEST_BANDWIDTH = 1e-6, 20e9
 WORST_LATENCY_S, WORST_BANDWIDTH = 10e-6, 1e9
 
@@ -20,8 +20,8 @@ class Waits(Table):
     """One entry for each of `profile.rows`."""
 
     seconds: Floats
-    meeting: Ints  # numbers the rows of a synchronising call at which the same ranks meet; -1 for other rows
-    moving: Mask  # every rank waits at this meeting, so they take turns at being last
+    sync_point: Ints  # one number for all the rows of a call at which the same ranks synchronise; -1 for other rows
+    all_wait: Mask  # every rank waits at this row's synchronisation point, so they take turns at being last
 
 
 def row_waits(profile: Profile) -> Floats:
@@ -29,7 +29,7 @@ def row_waits(profile: Profile) -> Floats:
     return waits(profile).seconds
 
 
-@once_a_profile
+@cached_per_profile
 def waits(profile: Profile) -> Waits:
     rows = profile.rows
     result = Waits(np.zeros(len(rows)), np.full(len(rows), -1, np.int32), np.zeros(len(rows), np.bool_))
@@ -37,13 +37,13 @@ def waits(profile: Profile) -> Waits:
         return result
     possible = (rows.count > 0) & (rows.comm_size != 1) & has_peer(profile)
     if len(chosen := np.flatnonzero(possible & profile.rows_with(Trait.SYNCHRONISES))):
-        result.seconds[chosen], result.meeting[chosen], result.moving[chosen] = _at_meetings(profile, chosen)
+        result.seconds[chosen], result.sync_point[chosen], result.all_wait[chosen] = _at_sync_points(profile, chosen)
     if len(chosen := np.flatnonzero(possible & profile.rows_with(Trait.BLOCKS))):
         result.seconds[chosen] = _for_messages(profile, chosen)
     return result
 
 
-def _at_meetings(profile: Profile, chosen: Ints) -> tuple[Floats, Ints, Mask]:
+def _at_sync_points(profile: Profile, chosen: Ints) -> tuple[Floats, Ints, Mask]:
     """The rank that comes last does not wait, so the smallest mean over the ranks is what the call costs."""
     rows = profile.rows.where(chosen)
     uneven = profile.rows_with(Trait.UNEVEN)[chosen]
@@ -52,17 +52,17 @@ def _at_meetings(profile: Profile, chosen: Ints) -> tuple[Floats, Ints, Mask]:
     # Ranks may come to one collective from different lines, or even regions.
     site = np.where(_lacks_ranks(profile, chosen, Groups(region, rows.call, size, site, rows.comm_size)), -2, site)
     region = np.where(_lacks_ranks(profile, chosen, Groups(region, rows.call, size, site, rows.comm_size)), -2, region)
-    meetings = Groups(region, rows.call, size, site, rows.comm_size)
-    visits = Groups(meetings.index, rows.rank)
+    points = Groups(region, rows.call, size, site, rows.comm_size)
+    visits = Groups(points.index, rows.rank)
     mean_s = (visits.sum(rows.seconds) / visits.sum(rows.count))[visits.index]
-    smallest_s = meetings.min(mean_s)
+    smallest_s = points.min(mean_s)
     least_s = np.where(uneven, WORST_LATENCY_S + rows.size / WORST_BANDWIDTH, np.maximum(rows.least_s, BEST_LATENCY_S))
-    least_s = np.where(uneven[meetings.member], meetings.max(least_s), meetings.min(least_s))
-    overall_s = meetings.sum(rows.seconds) / meetings.sum(rows.count)
-    moving = (smallest_s > SLOW * least_s) & (smallest_s > overall_s / 4)
-    cost_s = np.where(moving, least_s, smallest_s)[meetings.index]
+    least_s = np.where(uneven[points.member], points.max(least_s), points.min(least_s))
+    overall_s = points.sum(rows.seconds) / points.sum(rows.count)
+    all_wait = (smallest_s > SLOW * least_s) & (smallest_s > overall_s / 4)
+    cost_s = np.where(all_wait, least_s, smallest_s)[points.index]
     share = np.divide(mean_s - cost_s, mean_s, out=np.zeros(len(rows)), where=mean_s > 0)
-    return rows.seconds * share, meetings.index, moving[meetings.index]
+    return rows.seconds * share, points.index, all_wait[points.index]
 
 
 def _lacks_ranks(profile: Profile, chosen: Ints, groups: Groups) -> Mask:
@@ -78,7 +78,7 @@ def _for_messages(profile: Profile, chosen: Ints) -> Floats:
     """
     rows = profile.rows
     count, seconds, greatest_s = rows.count[chosen], rows.seconds[chosen], rows.greatest_s[chosen]
-    moved = carried(profile).call_bytes[chosen]
+    moved = payloads(profile).call_bytes[chosen]
     # The least time of a Wait, or of a collective's root, may hold no transfer at all.
     exact = profile.rows_of_kind(Kind.RECEIVE, Kind.SEND, Kind.SENDRECV)[chosen]
     alike = Groups(rows.call[chosen], np.where(exact, -1, rows.site[chosen]), np.frexp(moved)[1])

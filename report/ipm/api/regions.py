@@ -21,7 +21,7 @@ _add_flops = _library_function("ipm_add_flops", ctypes.c_double)
 
 
 def region(name: str) -> "contextlib._GeneratorContextManager[None]":
-    """Books a `with` block, or each call of a decorated function, to the region `name` of the calling thread."""
+    """Counts a `with` block, or each call of a decorated function, in the region `name` of the calling thread."""
     if not isinstance(name, str):
         raise TypeError(f'a region needs a name, as in ipm.region("solve"), not {name!r}')
     return _inside(name.encode(errors="backslashreplace"))

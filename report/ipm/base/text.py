@@ -71,7 +71,7 @@ def format_ranks(ranks: list[int], most_runs: int = 8) -> str:
         else:
             runs.append([rank, rank])
     words = [str(first) if first == last else f"{first}-{last}" for first, last in runs[:most_runs]]
-    return ", ".join(words + ["..."] * (len(runs) > most_runs))
+    return ", ".join([*words, "..."] if len(runs) > most_runs else words)
 
 
 def _unit_of(value: float, quantity: str) -> tuple[str, float]:

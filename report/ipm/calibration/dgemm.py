@@ -1,4 +1,4 @@
-"""Prints one core's DGEMM rate, by numpy's BLAS. `ipm calibrate` starts it once a rank."""
+"""Prints one core's DGEMM rate, by numpy's BLAS. `ipm calibrate` starts it once per rank."""
 
 import os
 import sys

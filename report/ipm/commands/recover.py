@@ -33,7 +33,7 @@ def command(folders: tuple[Path, ...], named: str, cookie: str | None) -> None:
         if names_folder(named):
             output /= recovery.default_name(profile)
         recovery.keep(profile, output)
-    job, still = profile.job, ", which is still running," * recovery.is_running(profile)
+    job, still = profile.job, ", which is still running," if recovery.is_running(profile) else ""
     found = f"{len(profile.tasks):,} of {counted(job.ranks, 'rank')}"
     click.echo(printable(f"Recovered {found} of {job.name}{still} into {output}"), err=True)
     if hang := explain_hang(profile):

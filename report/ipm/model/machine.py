@@ -15,7 +15,7 @@ MAX_BYTES = 65536
 
 @dataclass(frozen=True)
 class Machine:
-    """Latency and bandwidth are one-way, between two ranks; the rates are a rank's. MB is 10^6 bytes."""
+    """Latency and bandwidth are one-way, between two ranks; the rates are per rank. MB is 10^6 bytes."""
 
     host: str
     latency_s: float
@@ -34,7 +34,7 @@ def peak_of(peak_gflops: float | None, machine: Machine | None) -> float | None:
     if peak_gflops is None:
         return machine.dgemm_gflops if machine else None
     if not 0 < peak_gflops < math.inf:
-        raise InputError(f"the peak must be a positive number of Gflop/s a rank, not {peak_gflops:g}")
+        raise InputError(f"the peak must be a positive number of Gflop/s per rank, not {peak_gflops:g}")
     return peak_gflops
 
 

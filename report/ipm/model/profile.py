@@ -281,7 +281,7 @@ class Profile:
 Result = TypeVar("Result")
 
 
-def once_a_profile(analysis: Callable[[Profile], Result]) -> Callable[[Profile], Result]:
+def cached_per_profile(analysis: Callable[[Profile], Result]) -> Callable[[Profile], Result]:
     """Keeps an analysis's result for as long as its profile lives. Callers must not change the result."""
     results: WeakKeyDictionary[Profile, Result] = WeakKeyDictionary()
 

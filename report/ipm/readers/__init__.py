@@ -31,7 +31,10 @@ def read_profile(path: str | PathLike[str], on_progress: Callable[[int, int], No
     """Raises InputError for a bad file. `on_progress` gets the bytes read so far and the file's size."""
     hents, traffic = Hents(), TrafficReader()
     return read_into(
-        lambda header: ProfileBuilder(Path(path), header, hents, traffic), path, on_progress, [traffic.lift, hents.lift]
+        lambda header: ProfileBuilder(Path(path), header, hents, traffic),
+        path,
+        on_progress,
+        [traffic.cut_out, hents.cut_out],
     )
 
 

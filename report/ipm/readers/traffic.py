@@ -7,11 +7,11 @@ import numpy as np
 
 from ipm.model.columns import Ints
 from ipm.model.profile import NO_REGION, Traffic
-from ipm.readers.xml.shortcut import Lifter
+from ipm.readers.xml.shortcut import Shortcut
 from ipm.readers.xml.stream import Element
 from ipm.readers.xml.to_columns import Attributes, Columns, looked_up
 
-LEAST_LIFTED_BYTES = 4096  # below it, numpy's cost a call outweighs the gain
+LEAST_SHORTCUT_BYTES = 4096  # below it, numpy's cost per call outweighs the gain
 _TAGS = ("sent", "received")
 _ANY_ENTRY = [Attributes(tag, region="0", orank=None, count=None, total_bytes="0") for tag in _TAGS]
 # The limits on digits keep each number within its column's type.
@@ -22,7 +22,7 @@ _USUAL_ENTRY = re.compile(
 _MARKUP = f'{string.ascii_letters}_="/<'.encode()
 
 
-class TrafficReader(Lifter[Ints]):
+class TrafficReader(Shortcut[Ints]):
     def __init__(self) -> None:
         super().__init__("traffic", _usual_entries)
         types = {"region": np.int32, "rank": np.int32, "orank": np.int32, "count": np.int64, "total_bytes": np.int64}
@@ -52,7 +52,7 @@ class TrafficReader(Lifter[Ints]):
 
 def _usual_entries(xml: bytes) -> Ints | None:
     """Five numbers for each entry: its position in _TAGS, then its attributes."""
-    if len(xml) < LEAST_LIFTED_BYTES or _USUAL_ENTRY.sub(b"", xml):
+    if len(xml) < LEAST_SHORTCUT_BYTES or _USUAL_ENTRY.sub(b"", xml):
         return None
     numbers = xml.replace(b"<s", b"0").replace(b"<r", b"1").translate(bytes.maketrans(b">", b" "), _MARKUP)
     return np.fromstring(numbers, np.int64, sep=" ").reshape(-1, 5)

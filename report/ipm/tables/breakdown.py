@@ -9,12 +9,11 @@ from ipm.tables.records import Columns, Record, named, spread, with_region_names
 
 
 def export(profile: Profile, peak_gflops: float | None) -> Columns:
-    spent = breakdown(profile)
+    times = profile.times
     parents = [None if region.parent == NONE else profile.regions[region.parent].label for region in profile.regions]
-    columns = {"rank": spent.rank, "region": spent.region, "parent": named(parents, spent.region)}
-    return with_region_names(
-        profile, columns | _times_and_rates(spent, peak_gflops) | {"entries": profile.times.entries}
-    )
+    columns = {"rank": times.rank, "region": times.region, "parent": named(parents, times.region)}
+    columns |= _times_and_rates(breakdown(profile), peak_gflops)
+    return with_region_names(profile, columns | {"entries": times.entries})
 
 
 def _times_and_rates(spent: TimeSpent, peak_gflops: float | None) -> Columns:
@@ -44,10 +43,10 @@ def by_region(profile: Profile, peak_gflops: float | None = None) -> Columns:
 def by_rank(profile: Profile, region: int = MAIN) -> Columns:
     """One row for each rank that entered the region. `host` is a position in `profile.hosts`."""
     entered = profile.times.region == region
-    spent = breakdown(profile).where(entered)
+    spent, rank = breakdown(profile).where(entered), profile.times.rank[entered]
     return {
-        "rank": spent.rank,
-        "host": profile.tasks.host[profile.task_of(spent.rank)],
+        "rank": rank,
+        "host": profile.tasks.host[profile.task_of(rank)],
         **{f"{name}_s": seconds for name, seconds in spent.seconds.items()},
         "cpu_s": profile.times.cpu_s[entered],
         "useful_s": useful_s(spent.part_s),

@@ -17,7 +17,7 @@ from ipm.workload.store import Record, Store, writing
 from ipm.workload.workers import Outcome, read_jobs, workers
 
 # A worker takes a chunk of files at a time; a batch of jobs becomes one Parquet file.
-CHUNK_FILES, CHUNK_BYTES, CHUNKS_A_WORKER = 50, 2 << 20, 4
+CHUNK_FILES, CHUNK_BYTES, CHUNKS_PER_WORKER = 50, 2 << 20, 4
 BATCH_JOBS, BATCH_CALLS, BATCH_SECONDS = 2500, 100_000, 60
 # Findings cost several times all the rest, so only the jobs that the page could show get them unasked.
 DIAGNOSED_JOBS, DIAGNOSED_APPLICATIONS = 25, 50
@@ -42,8 +42,8 @@ def add(folder: Path, paths: list[Path], processes: int, all_findings: bool, on_
         processes = max(min(processes, total), 1)
         try:
             with workers(processes, adder.jobs) as pool:
-                chunk_files = min(total // (processes * CHUNKS_A_WORKER) + 1, CHUNK_FILES)
-                adder.run(pool, adder.new_chunks(paths, chunk_files), processes * CHUNKS_A_WORKER, all_findings)
+                chunk_files = min(total // (processes * CHUNKS_PER_WORKER) + 1, CHUNK_FILES)
+                adder.run(pool, adder.new_chunks(paths, chunk_files), processes * CHUNKS_PER_WORKER, all_findings)
         except BrokenProcessPool:
             raise InputError("a worker was killed, perhaps for lack of memory; try fewer --processes") from None
     return adder.tally

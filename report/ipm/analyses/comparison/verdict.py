@@ -80,7 +80,7 @@ def cautions(comparison: Comparison) -> list[str]:
     work = [entry.region.flops * (1 if comparison.weak else entry.run.ranks) for entry in comparison.rated]
     if any(abs(flops - work[0]) > 0.25 * work[0] for flops in work):
         notes.append(
-            "The runs differ in flops a rank, which weak scaling takes to be fixed."
+            "The runs differ in flops per rank, which weak scaling takes to be fixed."
             if comparison.weak
             else "The runs differ in total flops. If the problem grows with the ranks, use --weak."
         )

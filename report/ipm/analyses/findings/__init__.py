@@ -1,35 +1,40 @@
 """What is wrong with a job, where, and what to do about it."""
 
+from collections.abc import Callable
+
 from ipm.analyses.findings import communication, file_io, imbalance, machine
 from ipm.analyses.findings.finding import Finding
-from ipm.analyses.findings.unexplained import Ledger
+from ipm.analyses.findings.unexplained import Diagnosis, RegionDiagnosis
 from ipm.model.profile import Profile
 
-__all__ = ["Finding", "findings"]
+Rule = Callable[[RegionDiagnosis], Finding | list[Finding] | None]
 
-# Each rule takes its seconds from those that the rules before it left, so causes come before their symptoms.
-_CAUSES = (file_io.serial_io, imbalance.late_rank)
-_COSTS = (
-    communication.latency_bound_reductions,
-    imbalance.moving_imbalance,
-    imbalance.late_sender,
-    communication.bandwidth_bound,
-    file_io.small_io,
-    file_io.metadata,
-    communication.polling,
-    communication.setup_churn,
-)
+# Each rule, and the regions that it looks at. A rule explains only seconds that those before it left unexplained,
+# so causes come before their symptoms.
+_RULES: list[tuple[Rule, Callable[[Diagnosis], list[RegionDiagnosis]]]] = [
+    (machine.slow_host, Diagnosis.whole_run),
+    (file_io.serial_io, Diagnosis.long_regions),
+    (imbalance.late_rank, Diagnosis.long_regions),
+    (communication.tiny_messages, Diagnosis.regions_with_long_calls),
+    (machine.starved, Diagnosis.whole_run),
+    (imbalance.last_to_arrive, Diagnosis.regions_with_long_calls),
+    (communication.latency_bound_reductions, Diagnosis.regions_with_long_calls),
+    (imbalance.moving_imbalance, Diagnosis.regions_with_long_calls),
+    (imbalance.late_sender, Diagnosis.regions_with_long_calls),
+    (communication.bandwidth_bound, Diagnosis.regions_with_long_calls),
+    (file_io.small_io, Diagnosis.regions_with_long_calls),
+    (file_io.metadata, Diagnosis.regions_with_long_calls),
+    (communication.polling, Diagnosis.regions_with_long_calls),
+    (communication.setup_churn, Diagnosis.regions_with_long_calls),
+    (machine.distorted, Diagnosis.whole_run),
+]
 
 
 def findings(profile: Profile, source_lines: bool = True) -> list[Finding]:
     """Most seconds first; none for a healthy job. Without `source_lines`, no binary is opened."""
-    ledger = Ledger(profile, source_lines)
-    scopes = ledger.scopes()
-    found = [machine.slow_host(ledger)]
-    found += [rule(scope) for rule in _CAUSES for scope in scopes]
-    found += [communication.tiny_messages(scope) for scope in scopes if scope.could_matter]
-    found.append(machine.starved(ledger))
-    found += [finding for scope in scopes if scope.could_matter for finding in imbalance.last_to_arrive(scope)]
-    found += [rule(scope) for rule in _COSTS for scope in scopes if scope.could_matter]
-    found.append(machine.distorted(ledger))
-    return sorted(filter(None, found), key=lambda finding: -finding.seconds)
+    job = Diagnosis(profile, source_lines)
+    found: list[Finding] = []
+    for rule, regions in _RULES:
+        for result in filter(None, map(rule, regions(job))):
+            found += result if isinstance(result, list) else [result]
+    return sorted(found, key=lambda finding: -finding.seconds)

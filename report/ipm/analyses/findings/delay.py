@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ipm.analyses.findings.unexplained import LEAST_WAIT_S, Claim, Ledger, Scope
+from ipm.analyses.findings.unexplained import LEAST_WAIT_S, Cost, Diagnosis, RegionDiagnosis
 from ipm.analyses.waits import waits
 from ipm.model.calls import Kind
 from ipm.model.columns import Floats, Groups, Mask
@@ -14,66 +14,69 @@ from ipm.model.profile import NONE
 
 @dataclass
 class Delay:
-    claim: Claim
+    cost: Cost
     early_s: Floats  # the part that each rank spent in MPI_Finalize
     seconds: float  # a mean over ranks
 
-    def settle(self, ledger: Ledger) -> None:
-        ledger.settle(self.claim)
-        ledger.early_s -= self.early_s
+    def explain(self, job: Diagnosis) -> None:
+        job.explain(self.cost)
+        job.early_s -= self.early_s
 
 
-def settled_delay(scope: Scope, task: int, excess_s: float) -> Delay | None:
-    """None, and nothing settled, unless the others waited for half of the excess and that is worth a finding."""
-    ledger = scope.ledger
-    if not ledger.is_worth(excess_s, LEAST_WAIT_S):
+def explained_delay(region: RegionDiagnosis, task: int, excess_s: float) -> Delay | None:
+    """None, and nothing explained, unless the others waited for half of the excess and that is worth a finding."""
+    job = region.job
+    if not job.is_worth(excess_s, LEAST_WAIT_S):
         return None
-    delay = delay_by(ledger, task, scope.region, excess_s)
-    if delay.seconds < excess_s / 2 or not ledger.is_worth(delay.seconds, LEAST_WAIT_S):
+    delay = delay_by(job, task, region.number, excess_s)
+    if delay.seconds < excess_s / 2 or not job.is_worth(delay.seconds, LEAST_WAIT_S):
         return None
-    delay.settle(ledger)
+    delay.explain(job)
     return delay
 
 
-def delay_by(ledger: Ledger, task: int, region: int, excess_s: float) -> Delay:
-    """Up to `excess_s` a rank of what the others spent in MPI and this rank did not.
+def delay_by(job: Diagnosis, task: int, region: int, excess_s: float) -> Delay:
+    """Up to `excess_s` per rank of what the others spent in MPI and this rank did not.
 
     They often wait outside the region that holds the work, so the search widens to those around it.
     """
-    profile = ledger.profile
-    claim = ledger.claim()
-    wanted = excess_s * ledger.ranks
-    waited = _waited_longer(ledger, task)
+    profile = job.profile
+    cost = job.unexplained()
+    wanted = excess_s * job.ranks
+    waited = _waited_longer(job, task)
     while region != NONE:
-        offered = (waited - claim.waiting) * profile.inside(region)[profile.rows.region]
-        claim.waiting += (taken := _at_most(offered, wanted))
+        offered = np.where(profile.rows_inside(region), waited - cost.waiting, 0)
+        cost.waiting += (taken := _at_most(offered, wanted))
         wanted -= taken.sum()
         region = profile.regions[region].parent
-    early_s = _at_most(_beyond(ledger.early_s, np.arange(ledger.ranks) == task, ledger.ranks), wanted)
+    early_s = _at_most(_beyond(job.early_s, np.arange(job.ranks) == task, job.ranks), wanted)
     wanted -= early_s.sum()
     # Waiting inside long transfers cannot be told from the rows, but the others' greater total shows it.
     blocking = profile.rows_in_part(MPI, LBST) & ~profile.rows_of_kind(Kind.POLL, Kind.CREATE)
-    claim.working += _at_most(_beyond(ledger.working * blocking, ledger.task == task, ledger.ranks), wanted)
-    return Delay(claim, early_s, ledger.mean(claim.seconds) + ledger.mean(early_s))
+    cost.working += _at_most(_beyond(np.where(blocking, job.working, 0), job.task == task, job.ranks), wanted)
+    return Delay(cost, early_s, cost.mean_s + job.mean(early_s))
 
 
-def _waited_longer(ledger: Ledger, task: int) -> Floats:
+def _waited_longer(job: Diagnosis, task: int) -> Floats:
     """Judged site by site, since this rank may in turn wait for another elsewhere."""
-    rows = ledger.profile.rows
-    chosen = np.flatnonzero(ledger.waiting > 0)
-    meeting = waits(ledger.profile).meeting[chosen]
-    places = Groups(meeting, *(np.where(meeting < 0, key[chosen], -1) for key in (rows.region, rows.call, rows.site)))
-    own = ledger.task[chosen] == task
-    others_s, own_s = places.sum(ledger.waiting[chosen] * ~own), places.sum(ledger.waiting[chosen] * own)
-    share = (1 - own_s * (ledger.ranks - 1) / np.maximum(others_s, 1e-12)).clip(0)
+    rows = job.profile.rows
+    chosen = np.flatnonzero(job.waiting > 0)
+    sync_point = waits(job.profile).sync_point[chosen]
+    places = Groups(
+        sync_point, *(np.where(sync_point < 0, key[chosen], -1) for key in (rows.region, rows.call, rows.site))
+    )
+    own = job.task[chosen] == task
+    of_others = np.where(own, 0, job.waiting[chosen])
+    others_s, own_s = places.sum(of_others), places.sum(job.waiting[chosen] - of_others)
+    share = (1 - own_s * (job.ranks - 1) / np.maximum(others_s, 1e-12)).clip(0)
     longer = np.zeros(len(rows))
-    longer[chosen] = ledger.waiting[chosen] * ~own * share[places.index]
+    longer[chosen] = of_others * share[places.index]
     return longer
 
 
 def _beyond(seconds: Floats, own: Mask, ranks: int) -> Floats:
     """The other ranks' seconds, scaled down to what they have more than this one."""
-    others = seconds * ~own
+    others = np.where(own, 0, seconds)
     return _at_most(others, others.sum() - seconds[own].sum() * (ranks - 1))
 
 

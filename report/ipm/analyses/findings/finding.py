@@ -1,33 +1,22 @@
 """One thing to fix."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-TITLES = {
-    "late_rank": "Late rank",
-    "serial_io": "Serial I/O",
-    "moving_imbalance": "Moving imbalance",
-    "tiny_messages": "Tiny messages",
-    "latency_bound_reductions": "Latency-bound reductions",
-    "late_sender": "Late sender",
-    "late_receiver": "Late receiver",
-    "bandwidth_bound": "Bandwidth-bound",
-    "small_io": "Small I/O",
-    "metadata": "Metadata and syncs",
-    "polling": "Polling",
-    "setup_churn": "Set-up churn",
-    "starved": "Starved of CPU",
-    "slow_host": "Slow host",
-    "distorted": "Distorted profile",
-}
+
+class FindingKind(NamedTuple):
+    name: str  # public: scripts rely on it
+    title: str
+    evidence: str  # where a reader sees it: ranks, calls, messages, files or run
 
 
 @dataclass(frozen=True)
 class Finding:
-    kind: str  # a key of TITLES
+    kind: str
     title: str
+    evidence: str
     region: int
     rank: int | None  # the one at fault, where it is one
-    site: int  # NONE where unknown
     where: str  # the site as text; empty where unknown
     seconds: float  # at stake: an upper bound, and a mean over ranks
     share: float  # of the wall time

@@ -1,4 +1,4 @@
-"""The job's seconds that no finding has taken yet, and the words that findings share."""
+"""The job's seconds that no finding has explained yet, and the words that findings share."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ipm.analyses.breakdown import on_main_thread
-from ipm.analyses.findings.finding import TITLES, Finding
+from ipm.analyses.findings.finding import Finding, FindingKind
 from ipm.analyses.sites import Source, bare_source, sources
 from ipm.analyses.waits import row_waits
 from ipm.model.columns import Floats, Groups, Ints, Mask
@@ -21,18 +21,25 @@ CROWDED_SHARE = 0.1
 
 
 @dataclass
-class Claim:
-    """Seconds that a finding takes from each row."""
+class Cost:
+    """The seconds of each row that one finding explains."""
 
     waiting: Floats
     working: Floats
+    ranks: int
 
     @cached_property
     def seconds(self) -> Floats:
         return self.waiting + self.working
 
+    @property
+    def mean_s(self) -> float:
+        return float(self.seconds.sum()) / self.ranks
 
-class Ledger:
+
+class Diagnosis:
+    """One pass of the rules over a job. `waiting`, `working`, `calc_s`, `io_s` and `early_s` shrink as they go."""
+
     def __init__(self, profile: Profile, source_lines: bool) -> None:
         self.profile = profile
         self.source_lines = source_lines
@@ -55,19 +62,29 @@ class Ledger:
         tasks = self.profile.tasks
         return bool((tasks.queued_s > CROWDED_SHARE * tasks.wall_s).any())
 
-    def scopes(self) -> list["Scope"]:
+    def whole_run(self) -> list["RegionDiagnosis"]:
+        return [RegionDiagnosis(self, MAIN)]
+
+    def regions_with_long_calls(self) -> list["RegionDiagnosis"]:
+        return [region for region in self.long_regions() if region.has_long_calls]
+
+    def long_regions(self) -> list["RegionDiagnosis"]:
         """The regions long enough to hold a finding, inner ones first."""
+        return self._long_regions
+
+    @cached_property
+    def _long_regions(self) -> list["RegionDiagnosis"]:
         times = self.profile.times
         regions = Groups(times.region)
         least_s = max(WORTH_SHARE * self.wall_s, LEAST_WORK_S)
         common = regions.sum(times.wall_s) >= least_s * self.ranks
         # A region of a few ranks can hold up the rest. If every rank has its own, only the busiest are worth a look.
-        busy_s = regions.max(useful_s(times.part_s)) * ~common
+        busy_s = np.where(common, 0, regions.max(useful_s(times.part_s)))
         rare = np.argsort(-busy_s)[:MOST_RARE_REGIONS]
         long_enough = sorted([*np.flatnonzero(common).tolist(), *rare[busy_s[rare] >= least_s].tolist()])
-        if len(self.profile.regions) == 2:
+        if not self.profile.has_regions:
             long_enough = [region for region in long_enough if region != MAIN]
-        return [Scope(self, region) for region in reversed(long_enough)]
+        return [RegionDiagnosis(self, region) for region in reversed(long_enough)]
 
     def is_worth(self, seconds: float, least_s: float = LEAST_WORK_S) -> bool:
         return seconds >= max(WORTH_SHARE * self.wall_s, least_s)
@@ -76,96 +93,94 @@ class Ledger:
         """Over the ranks, of a column of rows."""
         return float(seconds.sum()) / self.ranks
 
-    def claim(self, waiting: Mask | None = None, working: Mask | None = None) -> Claim:
-        """All that is left of these rows' waiting and working. It stays in the ledger until it is settled."""
-        return Claim(
-            self.waiting * (False if waiting is None else waiting),
-            self.working * (False if working is None else working),
-        )
+    def unexplained(self, waiting: Mask | None = None, working: Mask | None = None) -> Cost:
+        """What is left of these rows' waiting and working. It stays unexplained until `explain` is called."""
+        waiting_s = np.where(False if waiting is None else waiting, self.waiting, 0)
+        return Cost(waiting_s, np.where(False if working is None else working, self.working, 0), self.ranks)
 
-    def settle(self, claim: Claim) -> None:
-        self.waiting -= claim.waiting
-        self.working -= claim.working
+    def explain(self, cost: Cost) -> None:
+        self.waiting -= cost.waiting
+        self.working -= cost.working
 
-    def busiest_rank(self, claim: Claim) -> int:
-        return int(np.bincount(self.profile.rows.rank, claim.seconds).argmax())
+    def busiest_rank(self, cost: Cost) -> int:
+        return int(np.bincount(self.profile.rows.rank, cost.seconds).argmax())
 
     def source(self, site: int) -> Source:
         return sources(self.profile)[site] if self.source_lines else bare_source(self.profile.sites[site])
 
-    def main_row(self, claim: Claim) -> int | None:
-        """The longest row of the call and site that hold most of the claim."""
+    def main_row(self, cost: Cost) -> int | None:
+        """The longest row of the call and site that hold most of the cost."""
         rows = self.profile.rows
-        if not claim.seconds.any():
+        if not cost.seconds.any():
             return None
-        at_site = claim.seconds * (rows.site == np.bincount(rows.site + 1, claim.seconds).argmax() - 1)
-        return int((at_site * (rows.call == np.bincount(rows.call, at_site).argmax())).argmax())
+        at_site = np.where(rows.site == np.bincount(rows.site + 1, cost.seconds).argmax() - 1, cost.seconds, 0)
+        return int(np.where(rows.call == np.bincount(rows.call, at_site).argmax(), at_site, 0).argmax())
 
-    def call_and_site(self, claim: Claim) -> str:
+    def call_and_site(self, cost: Cost) -> str:
         """`MPI_Allreduce at solve.c:12 (step)`."""
-        row = self.main_row(claim)
+        row = self.main_row(cost)
         if row is None:
             return "MPI_Finalize"
         call, site = self.profile.calls[self.profile.rows.call[row]], self.profile.rows.site[row]
         return call.name if site == NONE else f"{call} at {self.source(site)}"
 
-    def in_region(self, region: int) -> str:
-        """Ends a clause, with a space before it. A job without regions needs no mention of them."""
-        if len(self.profile.regions) == 2:
-            return ""
-        phrases = {MAIN: " over the whole run", NO_REGION: " outside all regions"}
-        return phrases.get(region, f" in region {self.profile.regions[region].name}")
-
-    def finding(
-        self, kind: str, region: int, rank: int | None, seconds: float, claim: Claim, problem: str, advice: str
-    ) -> Finding:
-        row = self.main_row(claim)
-        site = NONE if row is None else int(self.profile.rows.site[row])
-        where = "" if site == NONE else str(self.source(site))
-        share = seconds / self.wall_s if self.wall_s else 0.0
-        return Finding(kind, TITLES[kind], region, rank, site, where, seconds, share, problem, advice)
+    def who_pays(self, cost: Cost) -> str:
+        return f"They cost rank {self.busiest_rank(cost)} most, above all in {self.call_and_site(cost)}."
 
 
-class Scope:
+class RegionDiagnosis:
     """A region, with those nested in it, as the rules see it."""
 
-    def __init__(self, ledger: Ledger, region: int) -> None:
-        self.ledger = ledger
-        self.profile = ledger.profile
-        self.region = region
-        self.regions = self.profile.inside(region)
-        self.phrase = ledger.in_region(region)
+    def __init__(self, job: Diagnosis, number: int) -> None:
+        self.job, self.profile, self.number = job, job.profile, number
+        self.inside = self.profile.inside(number)
+
+    @property
+    def phrase(self) -> str:
+        """Ends a clause, with a space before it. A job without regions needs no mention of them."""
+        phrases = {MAIN: " over the whole run", NO_REGION: " outside all regions"}
+        name = self.profile.regions[self.number].name
+        return phrases.get(self.number, f" in region {name}") if self.profile.has_regions else ""
 
     @cached_property
     def rows(self) -> Mask:
-        return np.where(self.profile.rows.thread == 0, self.regions[self.profile.rows.region], False)
+        return np.asarray((self.profile.rows.thread == 0) & self.inside[self.profile.rows.region])
 
     @cached_property
     def times(self) -> Mask:
-        return self.regions[self.profile.times.region]
+        return self.inside[self.profile.times.region]
 
     @cached_property
     def wall_s(self) -> float:
         """A mean over all ranks."""
-        return self.ledger.mean(self.profile.times.wall_s[self.profile.times.region == self.region])
+        return self.job.mean(self.profile.times.wall_s[self.profile.times.region == self.number])
 
     @cached_property
-    def could_matter(self) -> bool:
+    def has_long_calls(self) -> bool:
         """Whether its calls, all together, take long enough for a finding."""
         times = self.profile.times
-        return self.ledger.is_worth(self.ledger.mean((times.wall_s - times.part_s[CALC])[times.region == self.region]))
+        return self.job.is_worth(self.job.mean((times.wall_s - times.part_s[CALC])[times.region == self.number]))
 
     def by_task(self, own_s: Floats) -> Floats:
         """Each rank's sum of a column of `profile.times` that leaves out nested regions."""
         tasks = self.profile.task_of(self.profile.times.rank)
-        return np.bincount(tasks, own_s * self.times, self.ledger.ranks).astype(np.float64)
+        return np.bincount(tasks, np.where(self.times, own_s, 0), self.job.ranks).astype(np.float64)
 
-    def report(self, kind: str, claim: Claim, problem: str, advice: str, rank: int | None = None) -> Finding:
-        """Settles a claim, and blames the rank that has most of it unless another is named."""
-        ledger = self.ledger
-        ledger.settle(claim)
-        rank = ledger.busiest_rank(claim) if rank is None else rank
-        return ledger.finding(kind, self.region, rank, ledger.mean(claim.seconds), claim, problem, advice)
+    def report(self, kind: FindingKind, cost: Cost, problem: str, advice: str, rank: int | None = None) -> Finding:
+        """Explains a cost, and blames the rank that has most of it unless another is named."""
+        self.job.explain(cost)
+        rank = self.job.busiest_rank(cost) if rank is None else rank
+        return self.finding(kind, rank, cost.mean_s, cost, problem, advice)
+
+    def finding(
+        self, kind: FindingKind, rank: int | None, seconds: float, cost: Cost, problem: str, advice: str
+    ) -> Finding:
+        """Explains nothing: `cost` only gives the site."""
+        row = self.job.main_row(cost)
+        site = NONE if row is None else int(self.profile.rows.site[row])
+        where = "" if site == NONE else str(self.job.source(site))
+        share = seconds / self.job.wall_s if self.job.wall_s else 0.0
+        return Finding(*kind, self.number, rank, where, seconds, share, problem, advice)
 
 
 def _finished_early(profile: Profile) -> Floats:

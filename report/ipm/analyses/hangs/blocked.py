@@ -16,7 +16,8 @@ COLLECTIVES = (Kind.BARRIER, Kind.ALL_TO_ALL, Kind.ROOTED, Kind.COLLECTIVE)
 
 class Blocked(NamedTuple):
     call: Calling
-    on: tuple[int, ...]  # empty where no particular rank is known; the ranks of one collective share one tuple
+    # Empty where no particular rank is known. The ranks in one collective share one set, which is hashed only once.
+    on: frozenset[int]
     certain: bool  # False where data may be on its way, or `on` is inferred from earlier messages
     any_source: bool = False
 
@@ -26,7 +27,7 @@ def is_collective(call: Calling) -> bool:
 
 
 def current_calls(profile: Profile) -> dict[int, Calling]:
-    """One call a rank: that of its first thread that is in one."""
+    """One call per rank: that of its first thread that is in one."""
     return {call.rank: call for call in sorted(profile.calling, key=lambda call: (call.rank, -call.thread))}
 
 
@@ -45,7 +46,7 @@ class Messages:
         """Messages that were sent, or are being sent, and that `dest` has not taken."""
         call = self.calls.get(source)
         under_way = call is not None and call.call.kind in SENDING and call.peer == dest
-        return self.sent[dest][source] - self.received[dest][source] + under_way
+        return self.sent[dest][source] - self.received[dest][source] + int(under_way)
 
     def expects(self, dest: int, source: int) -> bool:
         call = self.calls.get(dest)
@@ -68,13 +69,13 @@ def _by_dest(traffic: Traffic) -> defaultdict[int, Counter[int]]:
 
 def blocked_ranks(profile: Profile, messages: Messages) -> dict[int, Blocked]:
     blocked = {}
-    meetings: defaultdict[tuple[Call, int, tuple[range, ...]], list[Calling]] = defaultdict(list)
+    collectives: defaultdict[tuple[Call, int, tuple[range, ...]], list[Calling]] = defaultdict(list)
     for rank, call in messages.calls.items():
         if is_collective(call):
-            meetings[call.call, call.comm_size, call.members].append(call)
+            collectives[call.call, call.comm_size, call.members].append(call)
         elif call.call.kind in (*SENDING, *RECEIVING, Kind.WAIT):
             blocked[rank] = _point_to_point(call, messages)
-    for arrived in meetings.values():
+    for arrived in collectives.values():
         missing = _missing_from(arrived, profile)
         blocked |= {call.rank: Blocked(call, missing, certain=True) for call in arrived}
     return dict(sorted(blocked.items()))
@@ -85,21 +86,21 @@ def _point_to_point(call: Calling, messages: Messages) -> Blocked:
     posted = messages.posted[rank]
     if kind == Kind.SENDRECV:  # Only its destination is recorded, though it is usually the receive that waits.
         silent = [source for source in messages.received[rank] if source >= 0 and messages.unreceived(source, rank) < 1]
-        return Blocked(call, tuple(silent or [peer] * (peer >= 0)), certain=False)
+        if not silent and peer >= 0:
+            silent = [peer]
+        return Blocked(call, frozenset(silent), certain=False)
     if kind == Kind.WAIT and Trait.MANY_REQUESTS in call.call.traits:
-        silent = sorted(
-            source for source, count in posted.items() if source >= 0 and messages.unreceived(source, rank) < count
-        )
+        silent = [source for source, n in posted.items() if source >= 0 and messages.unreceived(source, rank) < n]
         if silent:
-            return Blocked(call, tuple(silent), certain=Trait.WAITS_FOR_ALL in call.call.traits or len(silent) == 1)
+            return Blocked(call, frozenset(silent), certain=Trait.WAITS_FOR_ALL in call.call.traits or len(silent) == 1)
     if peer < 0:
-        return Blocked(call, (), False, any_source=peer == NONE and (kind == Kind.RECEIVE or posted[NONE] > 0))
+        return Blocked(call, frozenset(), False, any_source=peer == NONE and (kind == Kind.RECEIVE or posted[NONE] > 0))
     if kind == Kind.RECEIVE or (kind == Kind.WAIT and posted[peer]):
-        return Blocked(call, (peer,), certain=messages.unreceived(peer, rank) < 1)
-    return Blocked(call, (peer,), certain=not messages.expects(peer, rank))
+        return Blocked(call, frozenset([peer]), certain=messages.unreceived(peer, rank) < 1)
+    return Blocked(call, frozenset([peer]), certain=not messages.expects(peer, rank))
 
 
-def _missing_from(arrived: list[Calling], profile: Profile) -> tuple[int, ...]:
+def _missing_from(arrived: list[Calling], profile: Profile) -> frozenset[int]:
     """The members that are not in this collective and have not already left it."""
     first, rows, world = arrived[0], profile.rows, profile.job.ranks
     finalizes = Trait.FINALIZES in first.call.traits
@@ -112,4 +113,4 @@ def _missing_from(arrived: list[Calling], profile: Profile) -> tuple[int, ...]:
         completed = np.bincount(rows.rank[same], rows.count[same], world)
         behind = min(completed[call.rank] for call in arrived)
         missing = {rank for rank in missing if completed[rank] <= behind}
-    return tuple(sorted(missing))
+    return frozenset(missing)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ipm.analyses.hangs.blocked import Blocked, Messages, blocked_ranks, is_collective
 from ipm.base.text import counted, format_ranks, format_seconds
-from ipm.model.profile import Profile, once_a_profile
+from ipm.model.profile import Profile, cached_per_profile
 
 STUCK_S = 0.25  # A running rank that has been in a call for less is taken to be making progress.
 CYCLE_STEPS_SHOWN = 6
@@ -20,9 +20,7 @@ class Wait:
     """Ranks that wait in the same call, at the same site, for the same ranks."""
 
     ranks: tuple[int, ...]
-    call: str
     site: int
-    region: int
     seconds: float  # the longest of them
     text: str  # "Ranks 0-2 wait in MPI_Barrier for rank 3"
 
@@ -35,7 +33,7 @@ class Hang:
     waits: tuple[Wait, ...]  # the culprits' first, then the longest first
 
 
-@once_a_profile
+@cached_per_profile
 def explain_hang(profile: Profile) -> Hang | None:
     """None unless the profile is partial and some rank was waiting for another."""
     if not profile.calling:
@@ -56,9 +54,7 @@ def explain_hang(profile: Profile) -> Hang | None:
 def _diagnose(profile: Profile, blocked: dict[int, Blocked], messages: Messages) -> tuple[str, tuple[int, ...], str]:
     if cycle := _cycle({rank: entry.on for rank, entry in blocked.items() if entry.certain}):
         return "deadlock", cycle, f"Deadlock: {_cycle_text(cycle, blocked)}."
-    if outside := sorted(
-        {rank for on in _distinct(entry.on for entry in blocked.values()) for rank in on} - set(blocked)
-    ):
+    if outside := sorted(frozenset().union(*{entry.on for entry in blocked.values()}) - set(blocked)):
         return "held_up", tuple(outside), _held_up_text(profile, outside, blocked, messages)
     lasting = {rank: entry for rank, entry in blocked.items() if entry.call.seconds >= STUCK_S}
     if cycle := _cycle({rank: entry.on for rank, entry in lasting.items()}):
@@ -71,18 +67,14 @@ def _diagnose(profile: Profile, blocked: dict[int, Blocked], messages: Messages)
     return "waiting", (), _waiting_text(blocked)
 
 
-def _distinct(tuples: Iterable[tuple[int, ...]]) -> Iterable[tuple[int, ...]]:
-    """By identity: thousands of ranks in one collective share one long tuple."""
-    return {id(ranks): ranks for ranks in tuples}.values()
-
-
-def _cycle(waits_for: dict[int, tuple[int, ...]]) -> tuple[int, ...]:
-    """Each shared tuple is a node between its ranks, numbered below zero, so that the edges do not multiply."""
-    graph = {rank: (-id(on),) for rank, on in waits_for.items()} | {-id(on): on for on in waits_for.values()}
+def _cycle(waits_for: dict[int, frozenset[int]]) -> tuple[int, ...]:
+    """Each set is a node between the ranks that wait and its members, or a collective would need an edge per pair."""
+    graph: dict[int | frozenset[int], Iterable[int | frozenset[int]]] = {rank: [on] for rank, on in waits_for.items()}
+    graph |= {on: sorted(on) for on in dict.fromkeys(waits_for.values())}
     try:
         graphlib.TopologicalSorter(graph).prepare()
     except graphlib.CycleError as error:
-        cycle = [node for node in reversed(error.args[1][1:]) if node >= 0]
+        cycle = [node for node in reversed(error.args[1][1:]) if isinstance(node, int)]
         start = cycle.index(min(cycle))
         return (*cycle[start:], *cycle[:start])
     return ()
@@ -90,16 +82,15 @@ def _cycle(waits_for: dict[int, tuple[int, ...]]) -> tuple[int, ...]:
 
 def _ranks(ranks: Iterable[int]) -> str:
     listed = sorted(ranks)
-    return f"rank{'s' * (len(listed) > 1)} {format_ranks(listed)}"
+    return f"{'ranks' if len(listed) > 1 else 'rank'} {format_ranks(listed)}"
 
 
 def _cycle_text(cycle: tuple[int, ...], blocked: dict[int, Blocked]) -> str:
     steps = []
     for rank, target in zip(cycle[:CYCLE_STEPS_SHOWN], [*cycle[1:], cycle[0]], strict=False):
         call = blocked[rank].call
-        steps.append(
-            f"rank {rank} waits in {call.call} for rank {target}" + ", which never reached it" * is_collective(call)
-        )
+        absent = ", which never reached it" if is_collective(call) else ""
+        steps.append(f"rank {rank} waits in {call.call} for rank {target}{absent}")
     if len(cycle) > CYCLE_STEPS_SHOWN:
         steps.append(f"and so on, in a cycle of {counted(len(cycle), 'rank')}")
         return "; ".join(steps)
@@ -109,8 +100,8 @@ def _cycle_text(cycle: tuple[int, ...], blocked: dict[int, Blocked]) -> str:
 def _held_up_text(profile: Profile, outside: list[int], blocked: dict[int, Blocked], messages: Messages) -> str:
     """Tells of the longest wait for a rank that itself waits for nobody."""
     outsiders = set(outside)
-    held = {id(on) for on in _distinct(entry.on for entry in blocked.values()) if not outsiders.isdisjoint(on)}
-    longest = max((entry for entry in blocked.values() if id(entry.on) in held), key=lambda entry: entry.call.seconds)
+    held = {on for on in {entry.on for entry in blocked.values()} if not outsiders.isdisjoint(on)}
+    longest = max((entry for entry in blocked.values() if entry.on in held), key=lambda entry: entry.call.seconds)
     call, late = longest.call, sorted(outsiders.intersection(longest.on))
     running = bool((profile.tasks.state == "running").any())
     if is_collective(call):
@@ -149,17 +140,15 @@ def _waiting_text(blocked: dict[int, Blocked]) -> str:
 
 
 def _waits(blocked: dict[int, Blocked], culprits: set[int]) -> tuple[Wait, ...]:
-    canonical: dict[tuple[int, ...], int] = {}
-    number = {id(on): canonical.setdefault(on, len(canonical)) for on in _distinct(e.on for e in blocked.values())}
     alike = defaultdict(list)
     for entry in blocked.values():
-        alike[entry.call.call, entry.call.site, entry.call.region, number[id(entry.on)]].append(entry)
+        alike[entry.call.call, entry.call.site, entry.call.region, entry.on].append(entry)
     waits = map(_wait, alike.values())
     return tuple(sorted(waits, key=lambda wait: (culprits.isdisjoint(wait.ranks), -wait.seconds)))
 
 
 def _wait(entries: list[Blocked]) -> Wait:
     (call, on, _, any_source), ranks = entries[0], tuple(entry.call.rank for entry in entries)
-    target = f" for {_ranks(on)}" if on else " for any rank" * any_source
-    text = f"{_ranks(ranks).capitalize()} wait{'s' * (len(ranks) == 1)} in {call.call}{target}"
-    return Wait(ranks, call.call.name, call.site, call.region, max(entry.call.seconds for entry in entries), text)
+    target = f" for {_ranks(on)}" if on else " for any rank" if any_source else ""
+    text = f"{_ranks(ranks).capitalize()} {'waits' if len(ranks) == 1 else 'wait'} in {call.call}{target}"
+    return Wait(ranks, call.site, max(entry.call.seconds for entry in entries), text)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from ipm.readers.xml.shortcut import Lifter
+from ipm.readers.xml.shortcut import Shortcut
 from ipm.readers.xml.stream import Element
 from ipm.readers.xml.to_columns import Attributes
 
@@ -34,7 +34,7 @@ _USUAL_ROW = re.compile(
 RowTexts = dict[str, Sequence[Any]]
 
 
-class Hents(Lifter[RowTexts]):
+class Hents(Shortcut[RowTexts]):
     def __init__(self) -> None:
         super().__init__("hash", _usual_rows)
 

@@ -24,14 +24,6 @@ from ipm.views.html.shared.shell import render
 
 MOST_FINDINGS, MOST_WAITS, MOST_STOPPED, MOST_IN_SUMMARY = 30, 10, 64, 5
 
-# The view that holds the evidence for each kind of finding, where it is not the ranks'.
-EVIDENCE = {
-    **dict.fromkeys(("serial_io", "small_io", "metadata"), "files"),
-    **dict.fromkeys(("tiny_messages", "bandwidth_bound"), "messages"),
-    **dict.fromkeys(("latency_bound_reductions", "late_sender", "late_receiver", "polling", "setup_churn"), "calls"),
-    "distorted": "run",
-}
-
 
 def write_page(
     profile: Profile, path: str | PathLike[str], peak_gflops: float | None = None, machine: Machine | None = None
@@ -47,7 +39,6 @@ def write_page(
         started=_date(profile.job.start),
         findings=found[:MOST_FINDINGS],
         finding_count=len(found),
-        evidence=EVIDENCE,
         data=page_data(profile, peak_gflops, machine, {finding.region for finding in found[:MOST_FINDINGS]}),
         **_summary(profile),
         **_trust(profile),
