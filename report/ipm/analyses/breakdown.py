@@ -29,11 +29,6 @@ class TimeSpent(Table):
     flops: Floats
 
     @property
-    def seconds(self) -> dict[str, Floats]:
-        """The times that every view shows, by name."""
-        return {"wall": self.wall_s, **self.part_s, "wait": self.wait_s}
-
-    @property
     def io_mb_per_s(self) -> Floats:
         return ratio(np.where(self.io_bytes > 0, self.io_bytes / 1e6, np.nan), self.part_s[IO])
 

@@ -1,22 +1,19 @@
 """Which messages a row's time went into. A Wait has no bytes of its own, yet most transfers happen inside it."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ipm.model.calls import Kind, Trait
-from ipm.model.columns import Floats, Ints, Mask, Table
+from ipm.model.columns import Floats, Ints, Mask
 from ipm.model.profile import Profile, cached_per_profile
 
 PROC_NULL = -2
 
 
-@dataclass(frozen=True, eq=False)
-class Payloads(Table):
-    """One entry for each of `profile.rows`."""
-
-    message_bytes: Floats  # the size of one message
-    call_bytes: Floats  # what one call moves
+class Payloads(NamedTuple):
+    message_bytes: Floats  # for each of `profile.rows`, the size of one message
+    call_bytes: Floats  # and what one call moves
 
 
 def has_peer(profile: Profile) -> Mask:

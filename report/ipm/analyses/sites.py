@@ -45,10 +45,6 @@ class Source:
     frames: tuple[Place, ...]  # innermost first, inlined functions included
     called_from: tuple[Place, ...]  # the user's own frames that led to `place`, innermost first
 
-    @property
-    def stack(self) -> str:
-        return chain_text(self.frames)
-
     def __str__(self) -> str:
         """Short enough for a sentence."""
         names = [name for name in self.routines if not name.startswith(_SCALAPACK_INNARDS)] or list(self.routines)

@@ -23,9 +23,8 @@ class JobTimeline:
 
     def shares(self, row: int | None = None) -> dict[str, Floats]:
         """Of each bin, for one rank or as a mean. The rank that ran longest fills a bin, so the others leave a gap."""
-        return {
-            part: ratio(it.mean(axis=0) if row is None else it[row], self._full_s) for part, it in self.part_s.items()
-        }
+        seconds = {part: it.mean(axis=0) if row is None else it[row] for part, it in self.part_s.items()}
+        return {part: ratio(it, self._full_s) for part, it in seconds.items()}
 
     @cached_property
     def _full_s(self) -> Floats:

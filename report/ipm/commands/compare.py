@@ -30,7 +30,7 @@ PAPERS_REGION = "remap"
 @format_option("text", "json", "csv", help="What to print: tables (the default), or a row for each region of each run.")
 @click.option("--machine", "machines", type=PATH, multiple=True, metavar="FILE", help="A file from `ipm calibrate`.")
 @click.option(
-    "--peak-gflops", "peaks", type=float, multiple=True, metavar="X", help="The peak per rank. Default: its DGEMM rate."
+    "--peak-gflops", "peaks", type=float, multiple=True, metavar="X", help="Peak per rank. Default: the DGEMM rate."
 )
 @click.option("--leave-out", metavar="REGION", help="The region that percent of peak first leaves out. Default: remap.")
 def command(

@@ -1,12 +1,13 @@
 """Profiles from files: format 1, and the logs of IPM 0.98 to 2.0.6."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Protocol, TypeVar
 
 from ipm.base.errors import InputError
-from ipm.base.progress import progress
+from ipm.base.progress import Update, progress
 from ipm.base.text import printable
 from ipm.model.profile import Profile
 from ipm.readers.builder import ProfileBuilder
@@ -15,8 +16,6 @@ from ipm.readers.traffic import TrafficReader
 from ipm.readers.xml.hents import Hents
 from ipm.readers.xml.stream import Element, Rewrite, UnescapedLog, read_tasks
 from ipm.readers.xml.unescaped import escape_user_text
-
-__all__ = ["read_into", "read_profile", "read_with_progress"]
 
 Built = TypeVar("Built", covariant=True)
 
@@ -27,7 +26,7 @@ class Builder(Protocol[Built]):
     def finish(self, root: Element) -> Built: ...
 
 
-def read_profile(path: str | PathLike[str], on_progress: Callable[[int, int], None] | None = None) -> Profile:
+def read_profile(path: str | PathLike[str], on_progress: Update | None = None) -> Profile:
     """Raises InputError for a bad file. `on_progress` gets the bytes read so far and the file's size."""
     hents, traffic = Hents(), TrafficReader()
     return read_into(
@@ -47,20 +46,17 @@ def read_with_progress(path: str | PathLike[str]) -> Profile:
 def read_into(
     new_builder: Callable[[Header], Builder[Built]],
     path: str | PathLike[str],
-    on_progress: Callable[[int, int], None] | None = None,
+    on_progress: Update | None = None,
     rewrites: Sequence[Rewrite] = (),
 ) -> Built:
     def read(*first: Rewrite) -> Built:
-        builder = None
-
-        def add_task(root: Element, task: Element) -> None:
-            nonlocal builder
-            builder = builder or new_builder(Header(root))
-            builder.add_task(task)
-
-        root = read_tasks(Path(path), add_task, on_progress, [*first, *rewrites])
-        if builder is None:
+        tasks = read_tasks(Path(path), on_progress, [*first, *rewrites])
+        if (first_task := next(tasks, None)) is None:
             raise InputError("the profile holds no ranks")
+        root = first_task.getroottree().getroot()
+        builder = new_builder(Header(root))
+        for task in chain([first_task], tasks):
+            builder.add_task(task)
         return builder.finish(root)
 
     try:

@@ -11,12 +11,11 @@ from ipm.base.errors import InputError
 from ipm.model.parts import CALC
 from ipm.model.profile import NO_REGION, NONE, Binary, Calling, Files, Frame, Job, Profile, Tasks, Timeline
 from ipm.readers.header import Header
-from ipm.readers.ipm2 import mend_rows, with_derived
 from ipm.readers.module_tables import ModuleTableReader
 from ipm.readers.regions import MOST_SECONDS, RegionReader
 from ipm.readers.rows import RowReader, TaskIds
 from ipm.readers.traffic import TrafficReader
-from ipm.readers.unstated import may_lack_rows, states_parts
+from ipm.readers.unstated import may_lack_rows, mend_ipm2_rows, states_parts, with_derived
 from ipm.readers.xml.hents import Hents
 from ipm.readers.xml.stream import Element
 from ipm.readers.xml.to_columns import Columns, Numbering
@@ -57,26 +56,25 @@ class ProfileBuilder:
         ids = TaskIds(rank, regions.ids, self._read_sites(children), self._read_files(rank, children))
         if "hash" in children:
             self.rows.read(ids, children["hash"])
-        perf = dict(children.get("perf", _NOTHING).items())
+        perf = children["perf"].attrib if "perf" in children else ()
         if may_lack_rows(perf, children):
             self.rows.read_totals(rank, regions.elements)
         if "traffic" in children:
             self.traffic.read(rank, regions.ids, children["traffic"])
         elif not states_parts(perf):
             self.without_traffic.append(rank)
-        self._read_task(rank, task, children, perf, regions.wall_s)
+        self._read_task(rank, task, children, regions.wall_s)
         if "timeline" in children:
             self.timelines[rank] = _timeline(children["timeline"], self.header)
-        if "calling" in children:
-            self.calling += [_calling(ids, element, self.header) for element in task.iterchildren("calling")]
+        for calling in task.iterchildren("calling") if "calling" in children else ():
+            self.calling.append(_calling(ids, calling, self.header))
         for table in task.iterchildren("table") if "table" in children else ():
             self.module_tables.read(rank, regions.ids, table)
         for lost in task.iterchildren("lost") if "lost" in children else ():
             self.lost[lost.get("what", "")] += int(lost.get("count", "1"))
 
-    def _read_task(
-        self, rank: int, task: Element, children: dict[str, Element], perf: dict[str, str], wall_s: float
-    ) -> None:
+    def _read_task(self, rank: int, task: Element, children: dict[str, Element], wall_s: float) -> None:
+        perf = dict(children.get("perf", _NOTHING).items())
         self.tasks.append(
             rank,
             self.hosts[_text(children, "host") or "unknown"],
@@ -122,7 +120,7 @@ class ProfileBuilder:
         ranks = max(self.job.pop("ranks"), int(tasks.rank[-1]) + 1)
         calls = list(map(self.header.call, self.rows.calls))
         if self.header.format == 0:
-            mend_rows(rows, calls, ranks)
+            mend_ipm2_rows(rows, calls, ranks)
         # A profile that does not state its size still names its ranks' peers.
         ranks = max(ranks, *(int(peers.max(initial=0)) + 1 for peers in (rows.peer, sent.dest, received.source)))
         for call in self.calling:
@@ -201,9 +199,8 @@ def job_facts(task: Element, children: dict[str, Element]) -> dict[str, Any]:
 
 def _binary(element: Element) -> Binary:
     get = element.get
-    return Binary(
-        get("path", ""), get("kind") == "program", get("build_id", ""), int(get("size", 0)), int(get("mtime_ns", 0))
-    )
+    size, mtime_ns = int(get("size", 0)), int(get("mtime_ns", 0))
+    return Binary(get("path", ""), get("kind") == "program", get("build_id", ""), size, mtime_ns)
 
 
 def _frame(word: str, binaries: dict[str, Binary]) -> Frame:
@@ -219,9 +216,8 @@ def _timeline(element: Element, header: Header) -> Timeline:
     step_s = float(element.get("step_s", 0))
     if step_s > MOST_SECONDS:
         raise ValueError("a <timeline> has no valid step_s")
-    return Timeline(
-        step_s, {part: np.array(bins + ["0"] * (length - len(bins)), np.int64) for part, bins in lists.items()}
-    )
+    padded = {part: bins + ["0"] * (length - len(bins)) for part, bins in lists.items()}
+    return Timeline(step_s, {part: np.array(bins, np.int64) for part, bins in padded.items()})
 
 
 def _calling(ids: TaskIds, element: Element, header: Header) -> Calling:

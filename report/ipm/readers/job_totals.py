@@ -82,10 +82,7 @@ class _TotalsBuilder:
         for (call, size, count, moved, seconds), _ in rows:
             if self.header.format == 0 and self.header.call(call).kind in unstated.REPEAT_BYTES_IN_IPM2:
                 size, moved = None if size is None else 0, 0
-            total = self.calls[call, size]
-            total[0] += count
-            total[1] += moved
-            total[2] += seconds
+            _add_to(self.calls[call, size], count, moved, seconds)
 
     def finish(self, root: Element) -> JobTotals:
         calls: list[CallSum] = [(call, size, n, moved, s) for (call, size), (n, moved, s) in self.calls.items()]
@@ -97,6 +94,12 @@ class _TotalsBuilder:
         facts = {"ranks": ranks, "start": self.start, "wall_s": self.wall_s, "partial": partial, **self.facts}
         job = Job(format=self.header.format, absent={}, **facts)
         return JobTotals(job, len(self.hosts), ranks + self.more_threads, self.core_seconds, calls, self.running)
+
+
+def _add_to(total: list[Any], count: int, moved: int, seconds: float) -> None:
+    total[0] += count
+    total[1] += moved
+    total[2] += seconds
 
 
 def _row(hent: Element) -> _Row:
@@ -111,12 +114,12 @@ def _row(hent: Element) -> _Row:
 
 def _unlisted(outermost: list[Element], rows: list[_Row]) -> list[_Row]:
     """The calls that a <func> counts and no <hent> does: in a terse profile, all of them."""
-    signed = [total for region in outermost for total in unstated.func_totals(region)]
-    signed += [(call, -count, -moved, -seconds) for (call, _, count, moved, seconds), _ in rows]
-    rest: dict[str, tuple[int, int, float]] = {}
-    for call, count, moved, seconds in signed:
-        before = rest.get(call, (0, 0, 0.0))
-        rest[call] = before[0] + count, before[1] + moved, before[2] + seconds
+    rest: dict[str, list[Any]] = defaultdict(lambda: [0, 0, 0.0])
+    for region in outermost:
+        for call, count, moved, seconds in unstated.func_totals(region):
+            _add_to(rest[call], count, moved, seconds)
+    for (call, _, count, moved, seconds), _ in rows:
+        _add_to(rest[call], -count, -moved, -seconds)
     found: list[_Row] = []
     for call, (count, moved, seconds) in rest.items():
         is_unlisted, moved, seconds = unstated.unlisted_calls(count, moved, seconds)

@@ -16,14 +16,18 @@ def export(profile: Profile, peak_gflops: float | None) -> Columns:
     return with_region_names(profile, columns | {"entries": times.entries})
 
 
+def _times(spent: TimeSpent) -> Columns:
+    return {"wall_s": spent.wall_s, **{f"{part}_s": it for part, it in spent.part_s.items()}, "wait_s": spent.wait_s}
+
+
 def _times_and_rates(spent: TimeSpent, peak_gflops: float | None) -> Columns:
-    times = {f"{name}_s": seconds for name, seconds in spent.seconds.items()}
-    return times | {"io_mb_per_s": spent.io_mb_per_s, "gflops": spent.gflops} | spent.percents_of_peak(peak_gflops)
+    rates = {"io_mb_per_s": spent.io_mb_per_s, "gflops": spent.gflops}
+    return _times(spent) | rates | spent.percents_of_peak(peak_gflops)
 
 
 def time_names(profile: Profile) -> list[str]:
     """The times that each form of this table has as NAME_s: wall, each part, and wait."""
-    return list(breakdown(profile).seconds)
+    return ["wall", *profile.parts, "wait"]
 
 
 def by_region(profile: Profile, peak_gflops: float | None = None) -> Columns:
@@ -31,7 +35,7 @@ def by_region(profile: Profile, peak_gflops: float | None = None) -> Columns:
     means, times = region_means(profile), profile.times
     regions = Groups(times.region)
     return {
-        **vars(efficiency(profile)),
+        **efficiency(profile),
         **_times_and_rates(means, peak_gflops),
         **{name: getattr(means, name) for name in ("ranks", "longest_s", "io_bytes", "flops")},
         "cpu_s": regions.sum(times.cpu_s) / means.ranks,
@@ -47,7 +51,7 @@ def by_rank(profile: Profile, region: int = MAIN) -> Columns:
     return {
         "rank": rank,
         "host": profile.tasks.host[profile.task_of(rank)],
-        **{f"{name}_s": seconds for name, seconds in spent.seconds.items()},
+        **_times(spent),
         "cpu_s": profile.times.cpu_s[entered],
         "useful_s": useful_s(spent.part_s),
     }

@@ -6,4 +6,4 @@ from ipm.tables.records import Columns, with_region_names
 
 
 def export(profile: Profile, _peak_gflops: float | None) -> Columns:
-    return with_region_names(profile, vars(efficiency(profile)))
+    return with_region_names(profile, {"region": list(range(len(profile.regions))), **efficiency(profile)})

@@ -1,6 +1,6 @@
 """Calls by the place in the source that made them, over all ranks."""
 
-from ipm.analyses.sites import same_sites, sources
+from ipm.analyses.sites import chain_text, same_sites, sources
 from ipm.model.columns import Mask
 from ipm.model.profile import MAIN, NONE, Profile
 from ipm.tables.calls import over_ranks
@@ -20,7 +20,7 @@ def export(profile: Profile, _peak_gflops: float | None) -> Columns:
         "offset": [hex(place.offset) if place else None for place in places],
         "routines": [" > ".join(source.routines) or None if source else None for source in found],
         "caller": [str(source.caller) if source and source.caller else None for source in found],
-        "stack": [source.stack if source else None for source in found],
+        "stack": [chain_text(source.frames) if source else None for source in found],
     }
 
 

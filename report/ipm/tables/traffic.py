@@ -29,7 +29,5 @@ class RegionTraffic(NamedTuple):
 def in_region(profile: Profile, region: int = MAIN) -> RegionTraffic:
     ranks = rank_links(profile, region)
     nodes, pattern = node_links(profile, ranks), traffic_pattern(profile, region, ranks)
-    messages, total_bytes = int(ranks.count.sum()), int(ranks.bytes.sum())
-    return RegionTraffic(
-        ranks, nodes, messages, total_bytes, node_split(nodes), alltoall_bytes(profile, region), pattern
-    )
+    sums = int(ranks.count.sum()), int(ranks.bytes.sum())
+    return RegionTraffic(ranks, nodes, *sums, node_split(nodes), alltoall_bytes(profile, region), pattern)

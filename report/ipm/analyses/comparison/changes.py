@@ -151,9 +151,7 @@ def _counts(profile: Profile, calls: CallTotals) -> Counts:
         if Trait.REPEATS not in call.traits
     }
     keys, entries = region_keys(profile), Groups(profile.times.region).sum(profile.times.entries)
-    counts |= {
-        (key, "(entries)"): (int(count), 0) for key, count in zip(keys, entries, strict=True) if not key.built_in
-    }
+    counts |= {(key, "(entries)"): (int(entries[at]), 0) for at, key in enumerate(keys) if not key.built_in}
     # The bytes of persistent sends are in no row.
     starting = {region for region, call in calls if Trait.STARTS_PERSISTENT in call.traits}
     for at, key in enumerate(keys):
@@ -175,12 +173,10 @@ def _site_times(profile: Profile) -> list[SiteTime]:
     """In the order of their addresses."""
     rows, known, regions = profile.rows, sources(profile), region_keys(profile)
     sums = totals(profile, rows.region, rows.call, rows.site, chosen=rows.site != NONE)
-    keys = rows.where(sums.row)
+    names, mean_s = [call.name for call in profile.calls], sums.seconds / len(profile.tasks)
     found = [
-        SiteTime(regions[region], profile.calls[call].name, profile.sites[site], known[site], float(seconds))
-        for region, call, site, seconds in zip(
-            keys.region, keys.call, keys.site, sums.seconds / len(profile.tasks), strict=True
-        )
+        SiteTime(regions[rows.region[row]], names[rows.call[row]], profile.sites[site], known[site], seconds)
+        for row, site, seconds in zip(sums.row, rows.site[sums.row], mean_s.tolist(), strict=True)
     ]
     return sorted(found, key=lambda site: [frame.offset for frame in reversed(site.frames)])
 

@@ -120,8 +120,8 @@ def summarise(profile: Profile, peak_gflops: float | None = None) -> Run:
             io_mb_per_s=float(rates[at]),
             flops=float(means.flops[at]),
             percents_of_peak={name: float(values[at]) for name, values in percents.items()},
-            load_balance=float(pop.load_balance[at]),
-            communication=float(pop.communication[at]),
+            load_balance=float(pop["load_balance"][at]),
+            communication=float(pop["communication"][at]),
             ranks=int(means.ranks[at]),
             own_s=own[at],
         )

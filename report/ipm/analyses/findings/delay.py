@@ -62,9 +62,8 @@ def _waited_longer(job: Diagnosis, task: int) -> Floats:
     rows = job.profile.rows
     chosen = np.flatnonzero(job.waiting > 0)
     sync_point = waits(job.profile).sync_point[chosen]
-    places = Groups(
-        sync_point, *(np.where(sync_point < 0, key[chosen], -1) for key in (rows.region, rows.call, rows.site))
-    )
+    keys = (np.where(sync_point < 0, key[chosen], -1) for key in (rows.region, rows.call, rows.site))
+    places = Groups(sync_point, *keys)
     own = job.task[chosen] == task
     of_others = np.where(own, 0, job.waiting[chosen])
     others_s, own_s = places.sum(of_others), places.sum(job.waiting[chosen] - of_others)

@@ -51,9 +51,8 @@ def small_io(region: RegionDiagnosis) -> Finding | None:
         return None
     calls = int(rows.count[chosen].sum())
     mean_size = format_bytes(rows.bytes[chosen].sum() / calls)
-    problem = (
-        f"The job makes {calls:,} small reads or writes{region.phrase}, of {mean_size} on average. {job.who_pays(cost)}"
-    )
+    problem = f"The job makes {calls:,} small reads or writes{region.phrase}, of {mean_size} on average."
+    problem += f" {job.who_pays(cost)}"
     advice = f"Buffer {_files(region, cost)} into pieces of 1 MiB or more, or use collective I/O."
     return region.report(SMALL_IO, cost, problem, advice)
 

@@ -62,18 +62,9 @@ class Diagnosis:
         tasks = self.profile.tasks
         return bool((tasks.queued_s > CROWDED_SHARE * tasks.wall_s).any())
 
-    def whole_run(self) -> list["RegionDiagnosis"]:
-        return [RegionDiagnosis(self, MAIN)]
-
-    def regions_with_long_calls(self) -> list["RegionDiagnosis"]:
-        return [region for region in self.long_regions() if region.has_long_calls]
-
+    @cached_property
     def long_regions(self) -> list["RegionDiagnosis"]:
         """The regions long enough to hold a finding, inner ones first."""
-        return self._long_regions
-
-    @cached_property
-    def _long_regions(self) -> list["RegionDiagnosis"]:
         times = self.profile.times
         regions = Groups(times.region)
         least_s = max(WORTH_SHARE * self.wall_s, LEAST_WORK_S)

@@ -12,6 +12,7 @@ from pathlib import Path
 from lxml import etree
 
 from ipm.base.errors import InputError
+from ipm.base.progress import Update
 from ipm.readers.xml.unescaped import escape_user_text
 
 Element = etree._Element
@@ -31,13 +32,8 @@ class UnescapedLog(Exception):
     """A log of IPM 2 or earlier that is not well-formed as it stands."""
 
 
-def read_tasks(
-    path: Path,
-    on_task: Callable[[Element, Element], None],
-    on_progress: Callable[[int, int], None] | None,
-    rewrites: list[Rewrite],
-) -> Element:
-    """`on_task` gets the root and a task. The root that is returned has lost its tasks. `rewrites` precede parsing."""
+def read_tasks(path: Path, on_progress: Update | None, rewrites: list[Rewrite]) -> Iterator[Element]:
+    """Each task leaves its root once the next is asked for. `rewrites` change the XML before it is parsed."""
     try:
         with path.open("rb") as file:
             chunks = _chunks(file, on_progress)
@@ -45,7 +41,7 @@ def read_tasks(
                 chunks = _whole_tasks(chunks)
             for rewrite in rewrites:
                 chunks = map(rewrite, chunks)
-            return _parse(chunks, on_task, retry=escape_user_text not in rewrites and file.seekable())
+            yield from _parse(chunks, retry=escape_user_text not in rewrites and file.seekable())
     except EOFError:
         raise InputError(CUT_OFF) from None
     except (gzip.BadGzipFile, zlib.error) as error:
@@ -56,7 +52,7 @@ def read_tasks(
         raise InputError(f"cannot read it: {error.strerror}") from None
 
 
-def _chunks(file: BufferedReader, on_progress: Callable[[int, int], None] | None) -> Iterator[bytes]:
+def _chunks(file: BufferedReader, on_progress: Update | None) -> Iterator[bytes]:
     size = os.fstat(file.fileno()).st_size
     source = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
     done = 0
@@ -90,7 +86,7 @@ def _lacks_its_end(file: BufferedReader, size: int) -> bool:
     return b"</hent>" in tail and f"</{ROOT}".encode() not in tail
 
 
-def _parse(chunks: Iterable[bytes], on_task: Callable[[Element, Element], None], retry: bool) -> Element:
+def _parse(chunks: Iterable[bytes], retry: bool) -> Iterator[Element]:
     # Without huge_tree, libxml2 refuses deeply nested regions. MOST_TASK_BYTES bounds memory in its place.
     parser = etree.XMLPullParser(
         ("start", "end"),
@@ -111,7 +107,7 @@ def _parse(chunks: Iterable[bytes], on_task: Callable[[Element, Element], None],
             if root is None:
                 root = _checked_root(element)
             elif event == "end" and element.getparent() is root:
-                on_task(root, element)
+                yield element
                 element.clear()
                 root.remove(element)
                 since_task = 0
@@ -123,7 +119,6 @@ def _parse(chunks: Iterable[bytes], on_task: Callable[[Element, Element], None],
         raise UnescapedLog
     if fault or since_task > MOST_TASK_BYTES:
         raise InputError(fault or f"one rank's part is too large: the limit is {MOST_TASK_BYTES >> 20} MiB")
-    return root
 
 
 def _feed(parser: etree.XMLPullParser, chunk: bytes | None) -> str | None:
