@@ -1,5 +1,8 @@
 # The front library, a backend for each MPI, and the spool reader. Included by the top Makefile.
 
+# The folders of libipm/modules that are built in; runtime/modules.h says what one may do.
+MODULES = mpi papi posix
+
 CFLAGS ?= -O2 -g
 # A newer compiler's new warnings must not stop a user's build; `make lint` sets this.
 WERROR ?=
@@ -15,15 +18,17 @@ LIB_LDFLAGS = $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,now,-z,relro,-z,nodelete,-Bsym
 
 # pip hands its build dependencies over in PYTHONPATH.
 GENERATE = PYTHONPATH='wrappers-gen$(if $(PYTHONPATH),:$(PYTHONPATH))' $(PYTHON) -m wrappers_gen
-GENERATOR := $(wildcard wrappers-gen/wrappers_gen/*.* wrappers-gen/wrappers_gen/templates/*)
+GENERATOR := $(shell find wrappers-gen -type f -not -name '*.pyc')
 
 objects_of = $(patsubst libipm/%.c,$(LIB_OBJ)/%.o,$(wildcard $(1:%=libipm/%/*.c)))
-CORE_OBJECTS := $(call objects_of,base store stacks runtime profile modules/papi)
-FRONT_OBJECTS := $(CORE_OBJECTS) $(call objects_of,loader modules/mpi modules/posix) $(LIB_OBJ)/trampolines.o
+CORE_OBJECTS := $(call objects_of,base store stacks runtime profile collect)
+FRONT_OBJECTS := $(CORE_OBJECTS) $(call objects_of,loader $(MODULES:%=modules/%)) $(LIB_OBJ)/trampolines.o
 BACKEND_SOURCES := $(wildcard libipm/modules/mpi/backend/*.c)
 
-# Every MPI on PATH, or the one named by MPICC. A backend's name is its ABI and the version of its mpi.h.
+# Every MPI on PATH, or the one named by MPICC; and those of earlier runs, or their backends would go stale.
+# A backend's name is its ABI and the version of its mpi.h.
 MPICCS := $(if $(MPICC),$(MPICC),$(foreach name,mpicc.mpich mpicc.openmpi mpicc mpicc_abi,$(shell command -v $(name))))
+MPICCS += $(filter-out $(MPICCS),$(shell cat $(GENERATED)/*/mpicc 2> /dev/null))
 BACKEND_PAIRS := $(foreach mpicc,$(MPICCS),$(shell libipm/backend-name '$(mpicc)')=$(mpicc))
 BACKENDS := $(sort $(foreach pair,$(filter-out =%,$(BACKEND_PAIRS)),$(firstword $(subst =, ,$(pair)))))
 mpicc_of = $(patsubst $(1)=%,%,$(firstword $(filter $(1)=%,$(BACKEND_PAIRS))))
@@ -40,7 +45,14 @@ $(GENERATED)/call_list.h $(GENERATED)/trampolines.S: $(GENERATED)/%: $(GENERATOR
 	@mkdir -p $(@D)
 	$(GENERATE) $* > $@
 
-$(LIB_OBJ)/%.o: libipm/%.c $(GENERATED)/call_list.h
+# A hash of every header of the library that a backend sees.
+$(GENERATED)/backend_stamp.h: $(shell find libipm -name '*.h') $(GENERATED)/call_list.h
+	@$(CC) $(LIB_LANGUAGE) -MM -MT '' libipm/modules/mpi/interface.h | tr -d ':\\' | xargs cat | sha256sum | \
+	  sed 's/\([0-9a-f]*\).*/#define IPM_BACKEND_STAMP "\1"/' > $@
+
+GENERATED_HEADERS = $(GENERATED)/call_list.h $(GENERATED)/backend_stamp.h
+
+$(LIB_OBJ)/%.o: libipm/%.c $(GENERATED)/call_list.h | $(GENERATED_HEADERS)
 	@mkdir -p $(@D)
 	@echo "CC $<"
 	@$(CC) $(LIB_CFLAGS) -c $< -o $@
@@ -73,6 +85,7 @@ $(BUILD)/include/ipm.mod: $(BUILD)/include/ipm.f90
 define BACKEND_RULES
 $(GENERATED)/$(1)/wrappers.c: $(GENERATOR) | $(VENV_READY)
 	@mkdir -p $$(@D)
+	realpath -s "$$$$(command -v $(call mpicc_of,$(1)))" > $$(@D)/mpicc
 	echo '#include <mpi.h>' > $$(@D)/header.c && $(call mpicc_of,$(1)) -E $$(@D)/header.c > $$(@D)/header.i
 	$(GENERATE) wrappers.c $$(@D)/header.i > $$@
 
@@ -80,7 +93,7 @@ $(1)_INCLUDE = $$$$(sed -n 's|^. [0-9]* "\(.*\)/mpi\(_abi\)\?\.h".*|-isystem \1|
   $(if $(filter abi-%,$(1)),-DMPI_ABI)
 $(1)_OBJECTS = $(BACKEND_SOURCES:libipm/modules/mpi/backend/%.c=$(LIB_OBJ)/$(1)/%.o) $(LIB_OBJ)/$(1)/wrappers.o
 
-$(LIB_OBJ)/$(1)/%.o: libipm/modules/mpi/backend/%.c $(GENERATED)/call_list.h | $(GENERATED)/$(1)/wrappers.c
+$(LIB_OBJ)/$(1)/%.o: libipm/modules/mpi/backend/%.c $(GENERATED)/call_list.h | $(GENERATED_HEADERS) $(GENERATED)/$(1)/wrappers.c
 	@mkdir -p $$(@D)
 	@echo "CC $$< for $(1)"
 	@$(CC) $(LIB_CFLAGS) -fexceptions $$($(1)_INCLUDE) -c $$< -o $$@
@@ -95,14 +108,14 @@ $(BUILD)/lib/libipm-$(1).so: $$($(1)_OBJECTS) $(BUILD)/lib/libipm.so
 	@$(CC) $(LIB_LDFLAGS) -Wl,-z,defs $$^ -o $$@
 
 .PHONY: $(BACKEND_SOURCES:%=tidy-$(1)/%)
-$(BACKEND_SOURCES:%=tidy-$(1)/%): tidy-$(1)/%: $(GENERATED)/call_list.h $(GENERATED)/$(1)/wrappers.c
+$(BACKEND_SOURCES:%=tidy-$(1)/%): tidy-$(1)/%: $(GENERATED_HEADERS) $(GENERATED)/$(1)/wrappers.c
 	@clang-tidy --quiet $$* -- $(LIB_LANGUAGE) -fno-caret-diagnostics $$($(1)_INCLUDE)
 endef
 $(foreach backend,$(BACKENDS),$(eval $(call BACKEND_RULES,$(backend))))
 
 TIDY_FRONT := $(addprefix tidy-front/,$(filter-out $(BACKEND_SOURCES),$(shell find libipm -name '*.c')))
 .PHONY: $(TIDY_FRONT)
-$(TIDY_FRONT): tidy-front/%: $(GENERATED)/call_list.h
+$(TIDY_FRONT): tidy-front/%: $(GENERATED_HEADERS)
 	@clang-tidy --quiet $* -- $(LIB_LANGUAGE) -fno-caret-diagnostics
 tidy-library: $(TIDY_FRONT) $(foreach backend,$(firstword $(BACKENDS)),$(BACKEND_SOURCES:%=tidy-$(backend)/%))
 

@@ -46,7 +46,7 @@ class Variant:
     def link_to_core(self, source, folder, *words):
         core = self.make("obj/libipm/libcore.a")
         includes = [f"-I{ROOT / 'libipm'}", f"-I{self.folder / 'generated'}"]
-        return self.compile(folder / source.stem, *includes, source, core, *words, "-pthread", "-ldl")
+        return self.compile(folder / source.stem, *includes, source, *words, core, "-pthread", "-ldl")
 
 
 def check(command, **options):

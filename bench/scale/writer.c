@@ -5,46 +5,45 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "collect/merge.h"
 #include "profile/destination.h"
 #include "profile/write.h"
 #include "runtime/life_cycle.h"
 #include "runtime/regions.h"
-#include "runtime/threads.h"
 #include "store/call_table.h"
 
 enum { REGIONS = 3, NEIGHBOURS = 6, REDUCTIONS = 4, MILLION = 1000000 };
 
 static void record(enum ipm_call_id call, uint64_t site, int peer, uint64_t flags, uint64_t bytes) {
   struct ipm_thread *thread = ipm_thread_self();
-  uint64_t call_word = ipm_call_word(call, ipm_get(thread->region), peer) | IPM_ON_MAIN | flags;
+  uint64_t call_word = ipm_with_peer(ipm_thread_call_word(thread, call), peer) | flags;
   for (uint64_t step = 0; step < 1000; step++)
     ipm_table_add(&thread->table, 4000 + site, call_word, bytes, 3000 + step);
 }
 
 static void record_one_rank(int ranks) {
   static const char labels[REGIONS][8] = {"setup", "solve", "output"};
-  ipm_job_prepare();
-  ipm_job_describe(0, ranks, "synthetic");
-  struct ipm_identity identity = ipm_job_new_identity();
-  ipm_job_join(&identity);
-  ipm_job_begin(0);
+  ipm_life_prepare();
+  ipm_life_describe(0, ranks, "synthetic");
+  ipm_merge_start_alone();
+  ipm_life_start(0);
   for (int region = 0; region < REGIONS; region++) {
-    ipm_region_enter_label(labels[region], strlen(labels[region]));
+    ipm_region_enter(labels[region], strlen(labels[region]));
     for (int peer = ranks - NEIGHBOURS; peer < ranks; peer++) {
       record(IPM_CALL_MPI_Isend, 1, peer, IPM_SENT, 80000);
       record(IPM_CALL_MPI_Irecv, 2, peer, IPM_RECEIVED, 80000);
     }
     record(IPM_CALL_MPI_Waitall, 3, IPM_NO_PEER, 0, 0);
     for (int site = 0; site < REDUCTIONS; site++) record(IPM_CALL_MPI_Allreduce, 4 + site, IPM_NO_PEER, 0, 8);
-    ipm_region_leave_label(labels[region], strlen(labels[region]));
+    ipm_region_leave(labels[region], strlen(labels[region]));
   }
   usleep(60000); /* fills the timeline */
-  ipm_job_end();
+  ipm_life_stop();
 }
 
 static void snapshot_as(struct ipm_snapshot *snapshot, int rank) {
   ipm_this_rank->rank = rank;
-  if (ipm_snapshot_open(snapshot, ipm_this_rank, SIZE_MAX)) abort();
+  if (ipm_snapshot_open(snapshot, ipm_store, SIZE_MAX, false)) abort();
   ipm_snapshot_total(snapshot, IPM_TASK_FINISHED, 0);
 }
 

@@ -1,10 +1,11 @@
-/* Compiler hints and two small helpers that all of the library uses. */
+/* Compiler hints and a few small helpers that all of the library uses. */
 #pragma once
 
 #include <errno.h>
+#include <stdbool.h>
 #include <string.h>
 
-/* Exported, for the backends or the program. A preloaded name hides the program's own, so each is long and specific. */
+/* Seen by the program or by a backend. A preloaded name hides the program's own, so each is long and specific. */
 #define IPM_EXPORT __attribute__((visibility("default")))
 /* A slow path of a wrapper. The compiler need keep nothing ready for an exception from it. */
 #define IPM_SLOW_PATH __attribute__((nothrow))
@@ -19,9 +20,20 @@ static inline void ipm_restore_errno(const int *saved) { errno = *saved; }
 /* The program sees the errno that it had when this block began. */
 #define IPM_KEEP_ERRNO() __attribute__((cleanup(ipm_restore_errno), unused)) const int saved_errno = errno
 
-/* Copies as much as fits, and ends it. */
+static inline bool ipm_fail_with(int error) {
+  errno = error;
+  return false;
+}
+
+/* Copies as much as fits, and terminates it. */
 static inline void ipm_copy_text(char *to, size_t room, const char *from) {
   size_t length = strnlen(from, room - 1);
   memcpy(to, from, length);
   to[length] = '\0';
+}
+
+/* Not toupper, which follows the program's locale. */
+static inline void ipm_to_capitals(char *text) {
+  for (; *text; text++)
+    if (*text >= 'a' && *text <= 'z') *text += 'A' - 'a';
 }

@@ -1,7 +1,6 @@
 #include "base/clock.h"
 
-#include <fcntl.h>
-#include <unistd.h>
+#include "base/paths.h"
 
 #if defined(__x86_64__)
 #include <cpuid.h>
@@ -20,12 +19,9 @@ static bool counter_is_steady(void) {
   unsigned eax, ebx, ecx, edx;
   if (__get_cpuid(0x80000007, &eax, &ebx, &ecx, &edx) && (edx & 1U << 8)) return true;
   /* Virtual machines hide that bit, though their kernel may have tested the counter and chosen it. */
-  char source[8] = "";
-  int fd = open("/sys/devices/system/clocksource/clocksource0/current_clocksource", O_RDONLY | O_CLOEXEC);
-  if (fd < 0) return false;
-  bool chosen = read(fd, source, sizeof source - 1) > 0 && strcmp(source, "tsc\n") == 0;
-  close(fd);
-  return chosen;
+  char source[8];
+  ipm_read_file("/sys/devices/system/clocksource/clocksource0/current_clocksource", source, sizeof source);
+  return strcmp(source, "tsc\n") == 0;
 #else
   return true;
 #endif

@@ -1,11 +1,9 @@
 /* Time in ticks: of the CPU's counter where that is steady, and nanoseconds elsewhere. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
 #include <time.h>
 
-#include "base/base.h"
+#include "base/number.h"
 
 extern IPM_EXPORT bool ipm_clock_counts_cycles;
 
@@ -26,12 +24,6 @@ IPM_INLINE uint64_t ipm_cycles(void) {
 }
 
 IPM_INLINE uint64_t ipm_ticks(void) { return ipm_clock_counts_cycles ? ipm_cycles() : ipm_clock_ns(CLOCK_MONOTONIC); }
-
-/* Counters of two cores may differ by a few ticks, and a thread may move between them. */
-IPM_INLINE uint64_t ipm_growth(uint64_t from, uint64_t to) {
-  uint64_t ticks;
-  return __builtin_expect_with_probability(__builtin_sub_overflow(to, from, &ticks), 0, 1) ? 0 : ticks;
-}
 
 /* Chooses the clock. No tick is read before. */
 void ipm_clock_start(void);

@@ -1,12 +1,13 @@
 #include "base/handles.h"
 
-#include "store/store.h"
+#include "base/lock.h"
+#include "base/memory.h"
 
 enum { BUCKET_SLOTS = 4, SECOND_LEVEL_BITS = 8, BITS_PER_LEVEL = 2 };
 
 struct ipm_level {
   _Atomic(struct ipm_level *) next;
-  _Alignas(IPM_CELL_BYTES) struct ipm_slot buckets[][BUCKET_SLOTS];
+  _Alignas(BUCKET_SLOTS * sizeof(struct ipm_slot)) struct ipm_slot buckets[][BUCKET_SLOTS];
 };
 
 struct ipm_slot *ipm_handles_find_deeper(struct ipm_handles *table, uintptr_t handle) {

@@ -5,7 +5,8 @@
  * were alive at one time. */
 #pragma once
 
-#include "base/map.h"
+#include "base/hash.h"
+#include "base/number.h"
 
 /* No MPI has these as the handle of a live object. */
 enum { IPM_SLOT_FREE = 0, IPM_SLOT_HELD = 1 };

@@ -1,26 +1,33 @@
 #include "base/map.h"
 
-static void insert(struct ipm_entry *entries, int bits, uint64_t key, uint64_t value) {
+/* The key's entry, or the free one where it belongs. */
+static struct ipm_entry *entry_for(struct ipm_entry *entries, int bits, uint64_t key) {
   size_t at = ipm_map_home(key, bits);
-  while (ipm_get(&entries[at].key)) at = (at + 1) % (1UL << bits);
-  atomic_store_explicit(&entries[at].value, value, memory_order_release);
-  atomic_store_explicit(&entries[at].key, key, memory_order_release);
+  while (ipm_get(&entries[at].key) && ipm_get(&entries[at].key) != key) at = (at + 1) % (1UL << bits);
+  return &entries[at];
+}
+
+static void fill(struct ipm_entry *entry, uint64_t key, uint64_t value) {
+  atomic_store_explicit(&entry->value, value, memory_order_release);
+  atomic_store_explicit(&entry->key, key, memory_order_release);
 }
 
 /* The small array keeps its entries, for the readers that are still in it. */
 static void grow(struct ipm_map *map) {
-  for (const struct ipm_entry *entry = map->small; entry < map->small + IPM_LENGTH(map->small); entry++)
-    if (ipm_get(&entry->key)) insert(map->large, IPM_MAP_BITS, ipm_get(&entry->key), ipm_get(&entry->value));
+  for (const struct ipm_entry *entry = map->small; entry < map->small + IPM_LENGTH(map->small); entry++) {
+    uint64_t key = ipm_get(&entry->key);
+    if (key) fill(entry_for(map->large, IPM_MAP_BITS, key), key, ipm_get(&entry->value));
+  }
   map->is_large = true;
 }
 
 bool ipm_map_put(struct ipm_map *map, uint64_t key, uint64_t value) {
-  if (map->count == IPM_MAP_ROOM) return false;
-  if (map->count++ == IPM_SMALL_MAP_ROOM) grow(map);
-  if (map->is_large)
-    insert(map->large, IPM_MAP_BITS, key, value);
-  else
-    insert(map->small, IPM_SMALL_MAP_BITS, key, value);
+  if (!ipm_map_get(map, key)) {
+    if (map->count == IPM_MAP_ROOM) return false;
+    if (map->count++ == IPM_SMALL_MAP_ROOM) grow(map);
+  }
+  fill(map->is_large ? entry_for(map->large, IPM_MAP_BITS, key) : entry_for(map->small, IPM_SMALL_MAP_BITS, key), key,
+       value);
   return true;
 }
 

@@ -1,13 +1,12 @@
-/* A map between nonzero words, with a fixed limit. Reading takes no lock; changing it needs the store's. */
+/* A map between nonzero words, with a fixed limit, for what wrappers read without the lock. Changing it needs the
+ * lock. Where readers can take the lock too, base/dictionary.h is the simpler choice. */
 #pragma once
 
-#include "base/base.h"
-#include "store/records.h"
+#include "base/hash.h"
+#include "base/number.h"
 
 enum { IPM_MAP_BITS = 13, IPM_MAP_ROOM = 3 << (IPM_MAP_BITS - 2) };
 enum { IPM_SMALL_MAP_BITS = 9, IPM_SMALL_MAP_ROOM = 3 << (IPM_SMALL_MAP_BITS - 2) };
-
-#define IPM_GOLDEN 0x9e3779b97f4a7c15ULL
 
 struct ipm_entry {
   _Atomic uint64_t key, value;
@@ -38,18 +37,6 @@ IPM_INLINE uint64_t ipm_map_get(const struct ipm_map *map, uint64_t key) {
   }
 }
 
-/* False if the map is full. A key that is put twice has either value. */
+/* Adds the key, or replaces its value. False if the map is full. */
 bool ipm_map_put(struct ipm_map *map, uint64_t key, uint64_t value);
 void ipm_map_clear(struct ipm_map *map);
-
-IPM_INLINE uint64_t ipm_hash_word(uint64_t hash, uint64_t word) {
-  hash = (hash ^ word) * IPM_GOLDEN;
-  return hash ^ hash >> 32;
-}
-
-/* Never 0. Among the few thousand texts that a map holds, 64 bits tell one from another. */
-static inline uint64_t ipm_hash_bytes(uint64_t seed, const void *bytes, size_t length) {
-  uint64_t hash = ipm_hash_word(ipm_hash_word(IPM_GOLDEN, seed), length);
-  for (size_t at = 0; at < length; at++) hash = ipm_hash_word(hash, ((const unsigned char *)bytes)[at]);
-  return hash | 1;
-}

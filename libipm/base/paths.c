@@ -1,5 +1,6 @@
 #include "base/paths.h"
 
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -36,6 +37,15 @@ bool ipm_make_folders(const char *path) {
     *slash = '/';
   }
   return mkdir(prefix, 0777) == 0 || errno == EEXIST;
+}
+
+size_t ipm_read_file(const char *path, char *text, size_t room) {
+  int fd = open(path, O_RDONLY | O_CLOEXEC);
+  ssize_t length = fd < 0 ? 0 : read(fd, text, room - 1);
+  if (fd >= 0) close(fd);
+  if (length < 0) length = 0;
+  text[length] = '\0';
+  return length;
 }
 
 bool ipm_file_may_reach(size_t bytes) {

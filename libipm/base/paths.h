@@ -1,4 +1,4 @@
-/* Paths and folders. */
+/* Paths, folders and small files. */
 #pragma once
 
 #include <limits.h>
@@ -13,6 +13,9 @@ bool ipm_absolute_path(const char *path, char *result, size_t room);
 
 /* As mkdir -p; sets errno. */
 bool ipm_make_folders(const char *path);
+
+/* Reads a small file such as those in /proc, and terminates the text. Returns its length: 0 if it cannot be read. */
+size_t ipm_read_file(const char *path, char *text, size_t room);
 
 /* False where a file of that size would bring the process SIGXFSZ. */
 bool ipm_file_may_reach(size_t bytes);

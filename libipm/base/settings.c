@@ -7,7 +7,6 @@
 
 #include "base/base.h"
 #include "base/paths.h"
-#include "store/records.h"
 
 enum { DEFAULT_ROWS = 16384, FEWEST_ROWS = 16, MOST_ROWS = 1 << 24 };
 
@@ -88,7 +87,7 @@ void ipm_settings_parse(char *const *environment, struct ipm_settings *settings)
   settings->disabled = read_switch(&reader, "IPM_DISABLE");
   settings->log_by_date = read_switch(&reader, "IPM_LOG_BY_DATE");
   settings->table_rows = read_number(&reader, "IPM_TABLE_ROWS", FEWEST_ROWS, MOST_ROWS, DEFAULT_ROWS);
-  settings->stack_depth = (int)read_number(&reader, "IPM_STACK_DEPTH", 1, IPM_MAX_FRAMES, 1);
+  settings->stack_depth = (int)read_number(&reader, "IPM_STACK_DEPTH", 1, IPM_MAX_STACK_DEPTH, 1);
   read_path(&reader, "IPM_LOGDIR", settings->logdir);
   read_path(&reader, "IPM_OUTFILE", settings->outfile);
   read_path(&reader, "IPM_SPOOL", settings->spool);

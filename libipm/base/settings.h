@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { IPM_MAX_STACK_DEPTH = 32 };
 enum ipm_detail { IPM_NONE, IPM_TERSE, IPM_FULL };
 
 struct ipm_settings {

@@ -1,5 +1,4 @@
-/* What the front library and a backend agree on. A backend links to no MPI: it reaches it through what it is given
- * here. */
+/* How a backend is loaded. It links to no MPI: it reaches MPI through what it is given here. */
 #pragma once
 
 #include <stdbool.h>
@@ -15,11 +14,10 @@ enum ipm_function_id {
 
 typedef void (*ipm_function)(void);
 
-#define IPM_BACKEND_STAMP IPM_VERSION "/" IPM_CALL_LIST_STAMP
 #define IPM_BACKEND_SYMBOL "ipm_mpi_backend"
 
 struct ipm_backend {
-  const char *stamp;
+  const char *stamp; /* the IPM_BACKEND_STAMP that it was built with */
   /* `real` holds MPI's own functions, NULL where it lacks one. Returns the wrappers, or NULL if it can't serve. */
   const ipm_function *(*start)(const ipm_function *real, void *(*find_object)(const char *name));
 };

@@ -1,4 +1,6 @@
 /* At the first MPI call: finds the process's MPI, loads the backend for its ABI, and fills the trampolines' slots. */
+#include "loader/bind.h"
+
 #include <dirent.h>
 #include <dlfcn.h>
 #include <limits.h>
@@ -7,15 +9,19 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "backend_stamp.h"
 #include "base/messages.h"
 #include "base/paths.h"
 #include "loader/backend.h"
 #include "loader/symbols.h"
-#include "runtime/state.h"
-#include "stacks/binaries.h"
+#include "loader/weak_references.h"
+#include "runtime/life_cycle.h"
 #include "store/store.h"
 
 enum { BY_MPI_NAME, BY_PMPI_NAME, NAMES };
+
+_Atomic uintptr_t ipm_address_in_libmpi, ipm_address_of_next_init;
+IPM_THREAD_LOCAL uintptr_t ipm_last_pmpi_caller;
 
 /* The trampolines jump through these. */
 _Atomic ipm_function ipm_slots[IPM_FUNCTION_COUNT][NAMES];
@@ -83,14 +89,14 @@ static const ipm_function *load_backend(const char *abi) {
 }
 
 static const ipm_function *choose_wrappers(const Dl_info *mpi) {
-  if (ipm_state_prepare() == IPM_OFF) return NULL;
+  if (ipm_life_prepare() == IPM_OFF) return NULL;
   const char *abi = libmpi ? abi_of(mpi->dli_fbase) : NULL;
   const ipm_function *wrappers = abi ? load_backend(abi) : NULL;
   if (wrappers) return wrappers;
-  ipm_state_set(IPM_OFF);
+  ipm_life_disable();
   if (ipm_launched_as_rank_zero())
     ipm_warn("this job runs unprofiled: %s %s", mpi->dli_fname,
-             abi ? "has no backend beside libipm.so; `make backend MPICC=/path/to/its/mpicc` builds one"
+             abi ? "has no backend of this build beside libipm.so; `make backend MPICC=/path/to/its/mpicc` builds one"
                  : "is not compatible with MPICH, Open MPI or the standard ABI");
   return NULL;
 }
@@ -106,7 +112,8 @@ static void fill_slots(const ipm_function *wrappers) {
     ipm_function wrapper = wrappers && real[function] ? wrappers[function] : NULL;
     if (wrapper && !belongs_to_another_tool(function)) targets[function][BY_MPI_NAME] = wrapper;
     targets[function][BY_PMPI_NAME] = wrapper ? wrapper : real[function];
-    /* mpi4py asks this first when it is imported, which may be after MPI has started: it stays a way in here. */
+    /* mpi4py asks this first when it is imported, which may be after MPI has started. So its slot stays empty, and
+     * ipm_resolve sees each caller; one that it has seen before takes no lock. */
     if (function == IPM_FUNCTION_MPI_Initialized) continue;
     for (int by = 0; by < NAMES; by++) ipm_slots[function][by] = targets[function][by];
   }
@@ -124,7 +131,8 @@ static void bind_to_mpi(void) {
     real[function] = (ipm_function)find_function(name_of(function, BY_PMPI_NAME));
     targets[function][BY_MPI_NAME] = (ipm_function)find_function(name_of(function, BY_MPI_NAME));
   }
-  ipm_binaries_set_mpi(landmark, (void *)real[IPM_FUNCTION_MPI_Init]);
+  ipm_address_in_libmpi = (uintptr_t)landmark;
+  ipm_address_of_next_init = (uintptr_t)real[IPM_FUNCTION_MPI_Init];
   fill_slots(choose_wrappers(&mpi));
   dlerror();
   bound_in = getpid();
@@ -133,7 +141,7 @@ static void bind_to_mpi(void) {
 
 /* dlsym passes over this library, so whoever finds PMPI_Init with it starts MPI unseen. */
 __attribute__((destructor)) static void warn_if_bypassed(void) {
-  if (!is_bound || ipm_state() != IPM_BEFORE_INIT || ipm_this_rank->ranks || getpid() != bound_in) return;
+  if (!is_bound || ipm_state() != IPM_READY || ipm_this_rank->ranks || getpid() != bound_in) return;
   int (*ask)(int *) = (int (*)(int *))real[IPM_FUNCTION_MPI_Initialized], has_started = 0;
   if (ask && ask(&has_started) == 0 && has_started && ipm_launched_as_rank_zero())
     ipm_warn(
@@ -145,8 +153,8 @@ static int answer_no(int *flag) { return *flag = 0; }
 static int fail(void) { return 1; }
 
 /* Called by a trampoline whose slot is empty; returns where it should jump. */
-ipm_function ipm_resolve(int slot);
-ipm_function ipm_resolve(int slot) {
+ipm_function ipm_resolve(int slot, uintptr_t caller);
+ipm_function ipm_resolve(int slot, uintptr_t caller) {
   static pthread_mutex_t binding = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
   IPM_KEEP_ERRNO();
   int function = slot / NAMES, by = slot % NAMES;
@@ -155,7 +163,7 @@ ipm_function ipm_resolve(int slot) {
     if (!is_bound) bind_to_mpi();
     pthread_mutex_unlock(&binding);
   }
-  ipm_clear_weak_references();
+  ipm_weak_references_clear_for(caller);
   ipm_function target = is_bound ? targets[function][by] : NULL;
   if (!target) target = (ipm_function)ipm_next_definition(name_of(function, by));
   if (target) return target;

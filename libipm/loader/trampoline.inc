@@ -26,6 +26,7 @@
     .cfi_adjust_cfa_offset 8
   .endr
   movl %r11d, %edi
+  movq 56(%rsp), %rsi
   call ipm_resolve
   movq %rax, %r11
   .irp register, r9, r8, rcx, rdx, rsi, rdi, rax
@@ -64,6 +65,7 @@
   stp x4, x5, [sp, 48]
   stp x6, x7, [sp, 64]
   mov w0, w17
+  mov x1, x30
   bl ipm_resolve
   mov x16, x0
   ldp x0, x1, [sp, 16]

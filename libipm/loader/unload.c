@@ -3,8 +3,9 @@
 #include <link.h>
 
 #include "loader/next.h"
+#include "loader/weak_references.h"
 #include "runtime/state.h"
-#include "stacks/sites.h"
+#include "runtime/threads.h"
 
 static int read_unloads(struct dl_phdr_info *file, size_t size, void *unloads) {
   (void)size;
@@ -13,12 +14,13 @@ static int read_unloads(struct dl_phdr_info *file, size_t size, void *unloads) {
 }
 
 WRAP(int, dlclose, (void *library)) {
+  ipm_weak_references_forget_callers();
   enum ipm_state state = ipm_state();
   if (state == IPM_UNUSED || state == IPM_OFF) return NEXT(dlclose)(library);
   unsigned long long before = 0, after = 0;
   dl_iterate_phdr(read_unloads, &before);
   int result = NEXT(dlclose)(library);
   dl_iterate_phdr(read_unloads, &after);
-  if (after != before) ipm_sites_forget_addresses();
+  if (after != before) ipm_threads_forget_walks();
   return result;
 }

@@ -1,4 +1,5 @@
-/* The banner that rank 0 prints at the end. */
+#include "profile/banner.h"
+
 #include <inttypes.h>
 #include <locale.h>
 #include <stdarg.h>
@@ -6,7 +7,6 @@
 #include <time.h>
 
 #include "base/messages.h"
-#include "profile/summary.h"
 
 #define RULE "########################################################################"
 
@@ -36,9 +36,9 @@ static void describe_job(FILE *text, const struct ipm_summary *summary, const st
   struct tm fields;
   if (localtime_r(&(time_t){(time_t)(rank->began_epoch_ns / 1000000000)}, &fields))
     strftime(start, sizeof start, "%Y-%m-%d %H:%M:%S", &fields);
-  line(text, " command   : %.200s", first->command);
+  line(text, " command   : %.200s", ipm_snapshot_text(first, IPM_TEXT_COMMAND, 0));
   line(text, " start     : %s on %s", start, rank->host);
-  line(text, " mpi_tasks : %d on %d host%s", summary->ranks, rank->job.hosts, rank->job.hosts == 1 ? "" : "s");
+  line(text, " mpi_tasks : %d on %d host%s", summary->ranks, rank->hosts, rank->hosts == 1 ? "" : "s");
   line(text, " wallclock : %.3f s, after %.3f s to initialise MPI", wall, figures[IPM_FIGURE_INIT].most);
   line(text, " memory    : %.1f MB at most on one rank, %.1f MB in all", figures[IPM_FIGURE_MEMORY].most / 1e6,
        figures[IPM_FIGURE_MEMORY].sum / 1e6);
@@ -46,15 +46,14 @@ static void describe_job(FILE *text, const struct ipm_summary *summary, const st
     line(text, " gflop/sec : %.3f", figures[IPM_FIGURE_FLOPS].sum / wall / 1e9);
 }
 
-static void list_parts(FILE *text, const struct ipm_summary *summary) {
-  static const struct {
-    char name[5];
-    uint8_t figure;
-  } parts[] = {{"CALC", IPM_FIGURE_CALC}, {"MPI", IPM_FIGURE_MPI}, {"IO", IPM_FIGURE_IO}, {"LBST", IPM_FIGURE_LBST}};
+static void list_parts(FILE *text, const struct ipm_summary *summary, const struct ipm_snapshot *first) {
   line(text, " %-9s : %7s %11s %11s %8s %11s %8s", "seconds", "%wall", "mean", "least", "rank", "most", "rank");
-  for (size_t at = 0; at < IPM_LENGTH(parts); at++) {
-    const struct ipm_spread *part = &summary->figures[parts[at].figure];
-    line(text, " %-9s : %7.1f %11.3f %11.3f %8d %11.3f %8d", parts[at].name, share_of_wall(summary, part->sum),
+  for (size_t at = 0; at < first->texts[IPM_TEXT_PART].count; at++) {
+    const struct ipm_spread *part = &summary->figures[IPM_FIGURE_FIRST_PART + at];
+    char label[16];
+    ipm_copy_text(label, sizeof label, ipm_snapshot_text(first, IPM_TEXT_PART, at));
+    ipm_to_capitals(label);
+    line(text, " %-9s : %7.1f %11.3f %11.3f %8d %11.3f %8d", label, share_of_wall(summary, part->sum),
          part->sum / summary->ranks, part->least, part->least_rank, part->most, part->most_rank);
   }
 }
@@ -64,27 +63,27 @@ static void list_calls(FILE *text, const struct ipm_summary *summary, const stru
   line(text, " %-26s %6s %11s %11s %14s", "all ranks", "%wall", "seconds", "count", "bytes");
   for (;;) {
     int longest = -1;
-    for (int id = 0; id < IPM_MAX_CALLS; id++)
+    for (int id = 0; id < (int)first->call_table->count; id++)
       if (summary->calls[id].count && !listed[id] &&
           (longest < 0 || summary->calls[id].seconds > summary->calls[longest].seconds))
         longest = id;
     if (longest < 0) return;
     const struct ipm_call_total *call = &summary->calls[longest];
     listed[longest] = true;
-    line(text, " %-26.*s %6.1f %11.3f %11" PRIu64 " %14" PRIu64, first->calls[longest].length,
-         first->calls[longest].text, share_of_wall(summary, call->seconds), call->seconds, call->count, call->bytes);
+    line(text, " %-26s %6.1f %11.3f %11" PRIu64 " %14" PRIu64, first->call_table->calls[longest].name,
+         share_of_wall(summary, call->seconds), call->seconds, call->count, call->bytes);
   }
 }
 
-void ipm_summary_print(const struct ipm_summary *summary, const struct ipm_snapshot *first, bool with_calls,
-                       const char *profile) {
+void ipm_banner_print(const struct ipm_summary *summary, const struct ipm_snapshot *first, bool with_calls,
+                      const char *profile) {
   static char banner[64 << 10];
   FILE *text = fmemopen(banner, sizeof banner - 1, "w");
   if (!text) return;
   line(text, "#IPMv" IPM_VERSION "%s", &RULE[strlen("#IPMv" IPM_VERSION) - 2]);
   describe_job(text, summary, first);
   line(text, "%s", "");
-  list_parts(text, summary);
+  list_parts(text, summary, first);
   line(text, "%s", "");
   if (with_calls) {
     list_calls(text, summary, first);

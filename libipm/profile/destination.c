@@ -18,7 +18,7 @@
 enum choice { CONFIGURED, START_FOLDER, TEMPORARY_FOLDER, CHOICES };
 
 static bool append(char path[PATH_MAX], const char *more) {
-  if (strlen(path) + strlen(more) >= PATH_MAX) return errno = ENAMETOOLONG, false;
+  if (strlen(path) + strlen(more) >= PATH_MAX) return ipm_fail_with(ENAMETOOLONG);
   stpcpy(strchr(path, '\0'), more);
   return true;
 }
@@ -53,7 +53,7 @@ static bool name_outfile(char path[PATH_MAX], const char *suffix) {
   char *slash = strrchr(path, '/');
   bool exists = stat(path, &existing) == 0;
   if (exists && S_ISDIR(existing.st_mode)) return append_default_name(path);
-  if (exists && !S_ISREG(existing.st_mode)) return errno = EINVAL, false; /* a rename would replace a device */
+  if (exists && !S_ISREG(existing.st_mode)) return ipm_fail_with(EINVAL); /* a rename would replace a device */
   if (!slash[1]) return ipm_make_folders(path) && append_default_name(path);
   *slash = '\0';
   bool has_folder = slash == path || ipm_make_folders(path);
@@ -99,6 +99,12 @@ static bool open_draft(struct ipm_destination *destination) {
   return destination->fd >= 0;
 }
 
+void ipm_destination_start(struct ipm_destination *destination, const char *suffix) {
+  destination->suffix = suffix;
+  destination->choice = CONFIGURED;
+  destination->first_failure[0] = '\0';
+}
+
 bool ipm_destination_open(struct ipm_destination *destination) {
   if (destination->choice == CONFIGURED && !ipm_settings()->outfile[0] && !ipm_settings()->logdir[0])
     destination->choice++;
@@ -136,4 +142,9 @@ bool ipm_destination_close(struct ipm_destination *destination) {
   }
   if (destination->first_failure[0]) ipm_warn("%s; the profile is %s", destination->first_failure, destination->path);
   return true;
+}
+
+void ipm_destination_discard(struct ipm_destination *destination) {
+  close(destination->fd);
+  unlink(destination->draft);
 }

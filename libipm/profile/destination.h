@@ -15,11 +15,15 @@ struct ipm_destination {
   char first_failure[PATH_MAX + 128];
 };
 
+void ipm_destination_start(struct ipm_destination *destination, const char *suffix);
+
 /* Opens the next place that takes a file. False, with a warning, when none is left. */
-IPM_EXPORT bool ipm_destination_open(struct ipm_destination *destination);
+bool ipm_destination_open(struct ipm_destination *destination);
 
 /* Fits struct ipm_xml's `deliver`. */
-IPM_EXPORT void ipm_destination_write(void *destination, const char *bytes, size_t length);
+void ipm_destination_write(void *destination, const char *bytes, size_t length);
 
 /* Gives the file its name; or, if a write failed, removes it and returns false. */
-IPM_EXPORT bool ipm_destination_close(struct ipm_destination *destination);
+bool ipm_destination_close(struct ipm_destination *destination);
+
+void ipm_destination_discard(struct ipm_destination *destination);

@@ -1,7 +1,6 @@
 /* Makes sense of one rank's store, be it this process's or a spool's bytes. Trusts nothing in it. */
 #pragma once
 
-#include "base/base.h"
 #include "store/records.h"
 
 enum ipm_task_state { IPM_TASK_FINISHED, IPM_TASK_RUNNING, IPM_TASK_DEAD };
@@ -11,65 +10,67 @@ struct ipm_list {
   size_t count;
 };
 
-/* All of it includes the regions inside, and none the other threads' time. */
+/* All of it includes the regions inside, and none the other threads' time. The parts add up to the wall time. */
 struct ipm_region_sums {
-  uint64_t wall_ns, part_ns[IPM_PARTS], mpi_calls_ns;
+  uint64_t wall_ns, part_ns[IPM_MAX_PARTS], family_ns[IPM_MAX_FAMILIES];
   double flops;
   struct ipm_usage spent;
 };
 
 struct ipm_region_node {
   const struct ipm_region *record;
+  const struct ipm_region_time *time; /* the main thread's; NULL if that never entered the region */
   struct ipm_region_sums sums;
-  uint32_t first_child, next_sibling, children; /* 0 for none */
-  uint32_t position, size;                      /* its subtree's place in a walk from the root */
+  uint32_t parent, first_child, next_sibling, children; /* 0 for none */
+  uint32_t position, size;                              /* its subtree's place in a walk from the root */
 };
 
 struct ipm_snapshot {
-  const struct ipm_rank *rank;
+  const struct ipm_store_header *store;
   size_t bytes;
+  struct ipm_list records[IPM_RECORD_TYPES]; /* the rows include the pending requests */
+  struct ipm_list texts[IPM_TEXT_IDS];
+  const struct ipm_rank *rank;
+  const struct ipm_call_table *call_table;
+  const struct ipm_timeline *timeline; /* the main thread's */
+  struct ipm_region_node *regions;     /* by id */
+
+  /* totals.h fills in these, and the regions' sums. */
   enum ipm_task_state state;
   uint64_t ended;
-  struct ipm_call_name {
-    const char *text; /* not ended */
-    int length;
-    enum ipm_kind kind; /* 0 where no call has that id */
-  } calls[IPM_MAX_CALLS];
-  struct ipm_list records[IPM_RECORD_TYPES]; /* the rows include the pending requests */
-  struct ipm_region_node *regions;           /* by id */
-  struct ipm_region_sums outside;            /* ipm_noregion */
-  const char *command;
+  struct ipm_region_sums outside; /* ipm_noregion */
+
   void *memory; /* mapped, where the room below is too small */
   size_t memory_bytes;
   /* For a full table of the default size, so that a job that has used up its memory still gets its profile. */
-  _Alignas(max_align_t) char room[512 << 10];
+  _Alignas(max_align_t) char room[768 << 10];
 };
 
-/* Checks the header alone: NULL, or what is wrong with it. */
-const char *ipm_snapshot_check_header(const void *store, size_t bytes);
+/* NULL, or what is wrong; either way ipm_snapshot_close must follow. `bytes` is SIZE_MAX for the own store. Of a store
+ * that `may_grow` while it is read, rows that name later records are left out. */
+const char *ipm_snapshot_open(struct ipm_snapshot *snapshot, const void *store, size_t bytes, bool may_grow);
+void ipm_snapshot_close(struct ipm_snapshot *snapshot);
 
-/* NULL, or what is wrong; either way ipm_snapshot_close must follow. */
-IPM_EXPORT const char *ipm_snapshot_open(struct ipm_snapshot *snapshot, const void *store, size_t bytes);
-IPM_EXPORT void ipm_snapshot_close(struct ipm_snapshot *snapshot);
+/* Whether the snapshot has all that the key names. */
+bool ipm_snapshot_knows_key(const struct ipm_snapshot *snapshot, uint64_t site_word, uint64_t call_word);
 
-uint64_t ipm_snapshot_last_activity(const struct ipm_snapshot *snapshot);
+/* The communicator or the file of a known key; NULL or 0 if it names none. */
+const struct ipm_communicator *ipm_snapshot_communicator(const struct ipm_snapshot *snapshot, uint64_t site_word,
+                                                         uint64_t call_word);
+uint32_t ipm_snapshot_file(const struct ipm_snapshot *snapshot, uint64_t site_word, uint64_t call_word);
 
-/* Adds up the regions. A rank that has not finished is taken to end at that time, or at its last activity if later. */
-IPM_EXPORT void ipm_snapshot_total(struct ipm_snapshot *snapshot, enum ipm_task_state state, uint64_t ended);
+/* An entry of a list of texts, or "" past its end. */
+const char *ipm_snapshot_text(const struct ipm_snapshot *snapshot, enum ipm_text_id list, size_t at);
 
-uint64_t ipm_snapshot_ns(const struct ipm_snapshot *snapshot, uint64_t ticks);
+/* Where that text is in the list; the list's length if it is not. */
+size_t ipm_snapshot_find_text(const struct ipm_snapshot *snapshot, enum ipm_text_id list, const char *text);
 
-/* For how long the thread had been in its call at the end; 0 if it was in none. */
-uint64_t ipm_snapshot_ticks_in_call(const struct ipm_snapshot *snapshot, const struct ipm_activity *thread);
+static inline const struct ipm_call_info *ipm_snapshot_call(const struct ipm_snapshot *snapshot, uint64_t call_word) {
+  return &snapshot->call_table->calls[ipm_call_in(call_word)];
+}
 
-/* NULL unless there is such a record at that cell. */
-const struct ipm_members *ipm_snapshot_members(const struct ipm_snapshot *snapshot, uint64_t cell);
-
-/* Of the declared flops, or else the counted. */
-double ipm_snapshot_flops(const struct ipm_snapshot *snapshot, const struct ipm_region_sums *sums);
-
-static inline const struct ipm_call_name *ipm_snapshot_call(const struct ipm_snapshot *snapshot, uint64_t call_word) {
-  return &snapshot->calls[ipm_call_in(call_word)];
+static inline const struct ipm_row *ipm_snapshot_row(const struct ipm_snapshot *snapshot, size_t at) {
+  return snapshot->records[IPM_ROW].items[at];
 }
 
 static inline uint64_t ipm_row_total_bytes(const struct ipm_row *row) {

@@ -1,5 +1,7 @@
 #include "profile/summary.h"
 
+void ipm_summary_clear(struct ipm_summary *summary) { memset(summary, 0, ipm_summary_bytes(summary)); }
+
 void ipm_summary_of_rank(struct ipm_summary *summary, const struct ipm_snapshot *snapshot) {
   const struct ipm_rank *rank = snapshot->rank;
   const struct ipm_region_sums *run = &snapshot->regions[0].sums;
@@ -9,14 +11,11 @@ void ipm_summary_of_rank(struct ipm_summary *summary, const struct ipm_snapshot 
       [IPM_FIGURE_MEMORY] = (double)rank->peak_kib * 1024,
       [IPM_FIGURE_FLOPS] = ipm_snapshot_flops(snapshot, run),
   };
-  uint64_t calc_ns = run->wall_ns;
-  for (int part = 0; part < IPM_PARTS; part++) {
-    values[part] = (double)run->part_ns[part] / 1e9;
-    calc_ns -= run->part_ns[part];
-  }
-  values[IPM_FIGURE_CALC] = (double)calc_ns / 1e9;
+  for (int part = 0; part < IPM_MAX_PARTS; part++)
+    values[IPM_FIGURE_FIRST_PART + part] = (double)run->part_ns[part] / 1e9;
 
-  memset(summary, 0, sizeof *summary);
+  ipm_summary_clear(summary);
+  summary->call_count = snapshot->call_table->count;
   summary->ranks = 1;
   for (int at = 0; at < IPM_FIGURES; at++)
     summary->figures[at] = (struct ipm_spread){values[at], values[at], values[at], rank->rank, rank->rank};
@@ -25,17 +24,29 @@ void ipm_summary_of_rank(struct ipm_summary *summary, const struct ipm_snapshot 
     const struct ipm_row *row = snapshot->records[IPM_ROW].items[at];
     if (!ipm_row_is_call(row)) continue;
     struct ipm_call_total *total = &summary->calls[ipm_call_in(row->call_word)];
+    total->was_made = true;
     total->count += ipm_get(&row->count);
     total->bytes += ipm_row_total_bytes(row);
     total->seconds += (double)ipm_snapshot_ns(snapshot, ipm_get(&row->ticks)) / 1e9;
     if (ipm_fold_in(row->call_word)) summary->folded_calls += ipm_get(&row->count);
   }
+  for (size_t at = 0; at < snapshot->records[IPM_THREAD].count; at++) {
+    const struct ipm_activity *thread = snapshot->records[IPM_THREAD].items[at];
+    if (ipm_snapshot_ticks_in_call(snapshot, thread))
+      summary->calls[ipm_call_in(ipm_get(&thread->call_word))].was_made = true;
+  }
 }
 
 static void merge_spread(struct ipm_spread *spread, const struct ipm_spread *more, bool is_first) {
   spread->sum += more->sum;
-  if (is_first || more->least < spread->least) spread->least = more->least, spread->least_rank = more->least_rank;
-  if (is_first || more->most > spread->most) spread->most = more->most, spread->most_rank = more->most_rank;
+  if (is_first || more->least < spread->least) {
+    spread->least = more->least;
+    spread->least_rank = more->least_rank;
+  }
+  if (is_first || more->most > spread->most) {
+    spread->most = more->most;
+    spread->most_rank = more->most_rank;
+  }
 }
 
 void ipm_summary_merge(struct ipm_summary *summary, const struct ipm_summary *more) {
@@ -44,7 +55,9 @@ void ipm_summary_merge(struct ipm_summary *summary, const struct ipm_summary *mo
   summary->ranks += more->ranks;
   summary->folded_calls += more->folded_calls;
   summary->other_losses += more->other_losses;
-  for (int id = 0; id < IPM_MAX_CALLS; id++) {
+  if (more->call_count > summary->call_count) summary->call_count = more->call_count;
+  for (size_t id = 0; id < more->call_count; id++) {
+    summary->calls[id].was_made |= more->calls[id].was_made;
     summary->calls[id].count += more->calls[id].count;
     summary->calls[id].bytes += more->calls[id].bytes;
     summary->calls[id].seconds += more->calls[id].seconds;

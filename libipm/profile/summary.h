@@ -1,18 +1,15 @@
 /* What the banner and the head of the profile need to know of all ranks. Its size is fixed, and summaries merge. */
 #pragma once
 
-#include "profile/snapshot.h"
+#include "profile/totals.h"
 
 enum ipm_figure {
-  IPM_FIGURE_MPI = IPM_PART_MPI,
-  IPM_FIGURE_IO = IPM_PART_IO,
-  IPM_FIGURE_LBST = IPM_PART_LBST,
-  IPM_FIGURE_CALC,
   IPM_FIGURE_WALL,
   IPM_FIGURE_INIT,
   IPM_FIGURE_MEMORY,
   IPM_FIGURE_FLOPS,
-  IPM_FIGURES
+  IPM_FIGURE_FIRST_PART,
+  IPM_FIGURES = IPM_FIGURE_FIRST_PART + IPM_MAX_PARTS
 };
 
 struct ipm_summary {
@@ -22,15 +19,20 @@ struct ipm_summary {
     double sum, least, most;
     int least_rank, most_rank;
   } figures[IPM_FIGURES];
+  size_t call_count;
   struct ipm_call_total {
     uint64_t count, bytes;
     double seconds;
+    bool was_made; /* though perhaps never finished */
   } calls[IPM_MAX_CALLS];
 };
 
-IPM_EXPORT void ipm_summary_of_rank(struct ipm_summary *summary, const struct ipm_snapshot *snapshot);
-IPM_EXPORT void ipm_summary_merge(struct ipm_summary *summary, const struct ipm_summary *more);
+/* The part of it that is in use. */
+static inline size_t ipm_summary_bytes(const struct ipm_summary *summary) {
+  return offsetof(struct ipm_summary, calls) + summary->call_count * sizeof *summary->calls;
+}
 
-/* Prints the banner. `profile` is NULL where none was written. */
-IPM_EXPORT void ipm_summary_print(const struct ipm_summary *summary, const struct ipm_snapshot *first, bool with_calls,
-                                  const char *profile);
+void ipm_summary_clear(struct ipm_summary *summary);
+
+void ipm_summary_of_rank(struct ipm_summary *summary, const struct ipm_snapshot *snapshot);
+void ipm_summary_merge(struct ipm_summary *summary, const struct ipm_summary *more);

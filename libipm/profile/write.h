@@ -4,26 +4,24 @@
 #include "profile/summary.h"
 #include "profile/xml.h"
 
-IPM_EXPORT void ipm_write_profile_head(struct ipm_xml *xml, const struct ipm_summary *summary,
-                                       const struct ipm_snapshot *any_rank, bool is_partial);
-IPM_EXPORT void ipm_write_profile_task(struct ipm_xml *xml, struct ipm_snapshot *snapshot, bool with_rows);
-IPM_EXPORT void ipm_write_profile_tail(struct ipm_xml *xml);
+void ipm_write_profile_head(struct ipm_xml *xml, const struct ipm_summary *summary, const struct ipm_snapshot *any_rank,
+                            bool is_partial);
+void ipm_write_profile_task(struct ipm_xml *xml, struct ipm_snapshot *snapshot, bool with_rows);
+void ipm_write_profile_tail(struct ipm_xml *xml);
 
 /* The parts of a task, for write_task.c. They sort the snapshot's rows as each needs them. */
 void ipm_write_times(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, const struct ipm_region_sums *sums);
-void ipm_write_modules(struct ipm_xml *xml, const struct ipm_region_sums *sums);
+void ipm_write_families(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, const struct ipm_region_sums *sums);
 void ipm_write_regions(struct ipm_xml *xml, struct ipm_snapshot *snapshot);
 void ipm_write_rows(struct ipm_xml *xml, const struct ipm_snapshot *snapshot);
 void ipm_write_traffic(struct ipm_xml *xml, struct ipm_snapshot *snapshot);
 void ipm_write_files(struct ipm_xml *xml, struct ipm_snapshot *snapshot);
 void ipm_write_sites(struct ipm_xml *xml, struct ipm_snapshot *snapshot);
+void ipm_write_module_tables(struct ipm_xml *xml, const struct ipm_snapshot *snapshot);
 
 /* The attributes that a row and a call under way share. */
-void ipm_write_call_name(struct ipm_xml *xml, const char *attribute, const struct ipm_call_name *call);
-void ipm_write_place(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint64_t site_word, uint64_t call_word);
 
-typedef uint64_t ipm_row_order(const struct ipm_snapshot *snapshot, const struct ipm_row *row);
-void ipm_sort_rows(struct ipm_snapshot *snapshot, ipm_row_order *order);
+void ipm_write_place(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint64_t site_word, uint64_t call_word);
 
 static inline double ipm_gflops(const struct ipm_snapshot *snapshot, const struct ipm_region_sums *sums) {
   return sums->wall_ns ? ipm_snapshot_flops(snapshot, sums) / (double)sums->wall_ns : 0;

@@ -1,34 +1,40 @@
 /* A task's tree of regions, each with its totals by call. */
+#include "profile/row_groups.h"
 #include "profile/write.h"
 
 void ipm_write_times(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, const struct ipm_region_sums *sums) {
-  const uint64_t *parts = sums->part_ns;
+  size_t mpi = ipm_snapshot_find_text(snapshot, IPM_TEXT_FAMILY, "MPI");
   ipm_attr_seconds(xml, "wtime", sums->wall_ns);
   if (snapshot->state == IPM_TASK_FINISHED) {
     ipm_attr_seconds(xml, "utime", sums->spent.user_ns);
     ipm_attr_seconds(xml, "stime", sums->spent.system_ns);
   }
-  ipm_attr_seconds(xml, "mtime", sums->mpi_calls_ns);
-  ipm_attr_seconds(xml, "calc_s", sums->wall_ns - parts[IPM_PART_MPI] - parts[IPM_PART_IO] - parts[IPM_PART_LBST]);
-  ipm_attr_seconds(xml, "mpi_s", parts[IPM_PART_MPI]);
-  ipm_attr_seconds(xml, "io_s", parts[IPM_PART_IO]);
-  ipm_attr_seconds(xml, "lbst_s", parts[IPM_PART_LBST]);
+  ipm_attr_seconds(xml, "mtime", mpi < IPM_MAX_FAMILIES ? sums->family_ns[mpi] : 0);
+  for (size_t part = 0; part < snapshot->texts[IPM_TEXT_PART].count; part++) {
+    ipm_xml_join(xml, " ", ipm_snapshot_text(snapshot, IPM_TEXT_PART, part), "_s=\"", NULL);
+    ipm_xml_billionths(xml, sums->part_ns[part]);
+    ipm_xml_raw(xml, "\"");
+  }
 }
 
-void ipm_write_modules(struct ipm_xml *xml, const struct ipm_region_sums *sums) {
-  const uint64_t *parts = sums->part_ns;
-  ipm_xml_raw(xml, "<modules nmod=\"2\"><module name=\"MPI\"");
-  ipm_attr_seconds(xml, "time", sums->mpi_calls_ns);
-  ipm_xml_raw(xml, "/><module name=\"POSIXIO\"");
-  ipm_attr_seconds(xml, "time", parts[IPM_PART_MPI] + parts[IPM_PART_IO] + parts[IPM_PART_LBST] - sums->mpi_calls_ns);
-  ipm_xml_raw(xml, "/></modules>\n");
+/* IPM 2 calls a family a module. */
+void ipm_write_families(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, const struct ipm_region_sums *sums) {
+  ipm_xml_raw(xml, "<modules");
+  ipm_attr_count(xml, "nmod", snapshot->texts[IPM_TEXT_FAMILY].count);
+  ipm_xml_raw(xml, ">");
+  for (size_t family = 0; family < snapshot->texts[IPM_TEXT_FAMILY].count; family++) {
+    ipm_xml_raw(xml, "<module");
+    ipm_attr_text(xml, "name", ipm_snapshot_text(snapshot, IPM_TEXT_FAMILY, family));
+    ipm_attr_seconds(xml, "time", sums->family_ns[family]);
+    ipm_xml_raw(xml, "/>");
+  }
+  ipm_xml_raw(xml, "</modules>\n");
 }
 
 static void write_counters(struct ipm_xml *xml, const struct ipm_snapshot *snapshot,
                            const struct ipm_region_sums *sums) {
-  int events = 0;
-  while (events < IPM_MAX_COUNTERS && snapshot->rank->counter_names[events][0]) events++;
-  if (snapshot->state != IPM_TASK_FINISHED) events = 0; /* those of open regions were never read */
+  /* Until the rank has finished, those of open regions were never read. */
+  int events = snapshot->state == IPM_TASK_FINISHED ? snapshot->texts[IPM_TEXT_COUNTER].count : 0;
   if (!events && sums->flops == 0) return;
   ipm_xml_raw(xml, "<hpm");
   ipm_attr_text(xml, "api", events ? "PAPI" : "IPM");
@@ -43,7 +49,7 @@ static void write_counters(struct ipm_xml *xml, const struct ipm_snapshot *snaps
   }
   for (int at = 0; at < events; at++) {
     ipm_xml_raw(xml, "<counter");
-    ipm_attr_text(xml, "name", snapshot->rank->counter_names[at]);
+    ipm_attr_text(xml, "name", ipm_snapshot_text(snapshot, IPM_TEXT_COUNTER, at));
     ipm_xml_raw(xml, ">");
     ipm_xml_number(xml, sums->spent.counters[at], 10);
     ipm_xml_raw(xml, "</counter>");
@@ -83,10 +89,10 @@ static void write_functions(struct ipm_xml *xml, const struct ipm_snapshot *snap
     totals[ipm_call_in(row->call_word)].bytes += ipm_row_total_bytes(row);
     totals[ipm_call_in(row->call_word)].ns += ipm_snapshot_ns(snapshot, ipm_get(&row->ticks));
   }
-  for (int id = 0; id < IPM_MAX_CALLS && snapshot->calls[id].kind; id++) {
+  for (size_t id = 0; id < snapshot->call_table->count; id++) {
     if (totals[id].count) {
       ipm_xml_raw(xml, "<func");
-      ipm_write_call_name(xml, "name", &snapshot->calls[id]);
+      ipm_attr_text(xml, "name", snapshot->call_table->calls[id].name);
       ipm_attr_count(xml, "count", totals[id].count);
       ipm_attr_count(xml, "bytes", totals[id].bytes);
       ipm_xml_raw(xml, ">");
@@ -106,9 +112,9 @@ static void open_region(struct ipm_xml *xml, const struct ipm_snapshot *snapshot
   ipm_attr_count(xml, "id", id);
   ipm_attr_count(xml, "nexits", id ? ipm_get(&node->record->exits) : 1);
   ipm_write_times(xml, snapshot, sums);
-  if (id && ipm_get(&node->record->entered)) ipm_attr_count(xml, "open", 1);
+  if (id && node->time && ipm_get(&node->time->entered)) ipm_attr_count(xml, "open", 1);
   ipm_xml_raw(xml, ">\n");
-  ipm_write_modules(xml, sums);
+  ipm_write_families(xml, snapshot, sums);
   write_counters(xml, snapshot, sums);
   write_functions(xml, snapshot, node->position, id ? node->size : 1);
 }

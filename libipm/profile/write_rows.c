@@ -1,53 +1,6 @@
 /* A task's rows, and what follows from them: traffic, files and sites. */
-#include <stdlib.h>
-
+#include "profile/row_groups.h"
 #include "profile/write.h"
-
-#define UNLISTED UINT64_MAX /* the order of a row that has no part in a list */
-
-struct sorting {
-  const struct ipm_snapshot *snapshot;
-  ipm_row_order *order;
-};
-
-static int compare_rows(const void *a, const void *b, void *data) {
-  const struct sorting *sorting = data;
-  uint64_t left = sorting->order(sorting->snapshot, *(const struct ipm_row *const *)a);
-  uint64_t right = sorting->order(sorting->snapshot, *(const struct ipm_row *const *)b);
-  return (left > right) - (left < right);
-}
-
-void ipm_sort_rows(struct ipm_snapshot *snapshot, ipm_row_order *order) {
-  struct ipm_list *rows = &snapshot->records[IPM_ROW];
-  qsort_r(rows->items, rows->count, sizeof *rows->items, compare_rows, &(struct sorting){snapshot, order});
-}
-
-/* Steps through the runs of rows that share an order, once they are sorted by it. */
-struct group {
-  size_t first, end;
-  uint64_t order;
-};
-
-static const struct ipm_row *row_at(const struct ipm_snapshot *snapshot, size_t at) {
-  return snapshot->records[IPM_ROW].items[at];
-}
-
-static bool next_group(const struct ipm_snapshot *snapshot, ipm_row_order *order, struct group *group) {
-  size_t count = snapshot->records[IPM_ROW].count;
-  if (group->end == count) return false;
-  group->first = group->end;
-  group->order = order(snapshot, row_at(snapshot, group->end++));
-  while (group->end < count && order(snapshot, row_at(snapshot, group->end)) == group->order) group->end++;
-  return group->order != UNLISTED;
-}
-
-void ipm_write_call_name(struct ipm_xml *xml, const char *attribute, const struct ipm_call_name *call) {
-  ipm_xml_raw(xml, " ");
-  ipm_xml_raw(xml, attribute);
-  ipm_xml_raw(xml, "=\"");
-  ipm_xml_text(xml, call->text, call->length);
-  ipm_xml_raw(xml, "\"");
-}
 
 static uint32_t known_site(const struct ipm_snapshot *snapshot, uint64_t site_word, uint64_t call_word) {
   uint32_t site = ipm_sums_bytes(call_word) ? 0 : ipm_site_in(site_word);
@@ -58,16 +11,15 @@ void ipm_write_place(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, u
   ipm_attr_int(xml, "orank", ipm_peer_in(call_word));
   ipm_attr_count(xml, "region", ipm_region_in(call_word));
   ipm_attr_count(xml, "callsite", known_site(snapshot, site_word, call_word));
-  if (ipm_object_in(site_word))
-    ipm_attr_count(xml, ipm_is_io(ipm_snapshot_call(snapshot, call_word)->kind) ? "file" : "comm_size",
-                   ipm_object_in(site_word));
+  uint32_t file = ipm_snapshot_file(snapshot, site_word, call_word);
+  const struct ipm_communicator *communicator = ipm_snapshot_communicator(snapshot, site_word, call_word);
+  if (file) ipm_attr_count(xml, "file", file);
+  if (communicator) ipm_attr_count(xml, "comm_size", communicator->size);
 }
 
 static uint64_t size_of_one(const struct ipm_row *row) {
   if (row->head.type == IPM_REQUEST) return 0;
-  if (!ipm_sums_bytes(row->call_word)) return ipm_get(&row->bytes);
-  uint32_t bit_length = ipm_site_in(row->site_word);
-  return bit_length ? 1ULL << (bit_length - 1) % 64 : 0;
+  return ipm_sums_bytes(row->call_word) ? ipm_least_size_in(row->site_word) : ipm_get(&row->bytes);
 }
 
 static void write_row(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, const struct ipm_row *row, size_t key) {
@@ -75,7 +27,7 @@ static void write_row(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, 
   uint64_t count = ipm_get(&row->count), total = ipm_row_total_bytes(row), ticks = ipm_get(&row->ticks);
   ipm_xml_raw(xml, "<hent");
   ipm_attr_count(xml, "key", key);
-  ipm_write_call_name(xml, "call", ipm_snapshot_call(snapshot, row->call_word));
+  ipm_attr_text(xml, "call", ipm_snapshot_call(snapshot, row->call_word)->name);
   ipm_attr_count(xml, "bytes", size_of_one(row));
   if (ipm_sums_bytes(row->call_word) && total != count * size_of_one(row)) ipm_attr_count(xml, "total_bytes", total);
   ipm_write_place(xml, snapshot, row->site_word, row->call_word);
@@ -95,32 +47,36 @@ static void write_row(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, 
 void ipm_write_rows(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
   size_t rows = snapshot->records[IPM_ROW].count, keys = 0;
   uint64_t calls = 0;
-  for (size_t at = 0; at < rows; at++)
-    if (ipm_row_is_call(row_at(snapshot, at))) keys++, calls += ipm_get(&row_at(snapshot, at)->count);
+  for (size_t at = 0; at < rows; at++) {
+    if (!ipm_row_is_call(ipm_snapshot_row(snapshot, at))) continue;
+    keys++;
+    calls += ipm_get(&ipm_snapshot_row(snapshot, at)->count);
+  }
   ipm_xml_raw(xml, "<hash");
   ipm_attr_count(xml, "nlog", calls);
   ipm_attr_count(xml, "nkey", keys);
   ipm_xml_raw(xml, ">\n");
   for (size_t at = 0, key = 0; at < rows; at++)
-    if (ipm_row_is_call(row_at(snapshot, at))) write_row(xml, snapshot, row_at(snapshot, at), ++key);
+    if (ipm_row_is_call(ipm_snapshot_row(snapshot, at)))
+      write_row(xml, snapshot, ipm_snapshot_row(snapshot, at), ++key);
   ipm_xml_raw(xml, "</hash>\n");
 }
 
 static uint64_t by_direction_region_and_peer(const struct ipm_snapshot *snapshot, const struct ipm_row *row) {
   (void)snapshot;
   uint64_t direction = row->call_word & (IPM_SENT | IPM_RECEIVED);
-  if (!direction || row->head.type == IPM_REQUEST) return UNLISTED;
+  if (!direction || row->head.type == IPM_REQUEST) return IPM_UNLISTED;
   return direction | ipm_call_word(0, ipm_region_in(row->call_word), ipm_peer_in(row->call_word));
 }
 
 void ipm_write_traffic(struct ipm_xml *xml, struct ipm_snapshot *snapshot) {
   ipm_sort_rows(snapshot, by_direction_region_and_peer);
   ipm_xml_raw(xml, "<traffic>\n");
-  for (struct group group = {0}; next_group(snapshot, by_direction_region_and_peer, &group);) {
+  for (struct ipm_group group = {0}; ipm_next_group(snapshot, by_direction_region_and_peer, &group);) {
     uint64_t count = 0, bytes = 0;
     for (size_t at = group.first; at < group.end; at++) {
-      count += ipm_get(&row_at(snapshot, at)->count);
-      bytes += ipm_row_total_bytes(row_at(snapshot, at));
+      count += ipm_get(&ipm_snapshot_row(snapshot, at)->count);
+      bytes += ipm_row_total_bytes(ipm_snapshot_row(snapshot, at));
     }
     ipm_xml_raw(xml, group.order & IPM_SENT ? "<sent" : "<received");
     ipm_attr_count(xml, "region", ipm_region_in(group.order));
@@ -133,29 +89,32 @@ void ipm_write_traffic(struct ipm_xml *xml, struct ipm_snapshot *snapshot) {
 }
 
 static uint64_t by_file(const struct ipm_snapshot *snapshot, const struct ipm_row *row) {
-  uint32_t file = ipm_is_io(ipm_snapshot_call(snapshot, row->call_word)->kind) ? ipm_object_in(row->site_word) : 0;
-  return file ? file : UNLISTED;
+  uint32_t file = ipm_snapshot_file(snapshot, row->site_word, row->call_word);
+  return file ? file : IPM_UNLISTED;
 }
 
-static void write_file(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, struct group group) {
+static void write_file(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, struct ipm_group group) {
   static const struct {
     char count[8], bytes[16], seconds[8];
-  } names[] = {{"reads", "bytes_read", "read_s"}, {"writes", "bytes_written", "write_s"}, {"metas", "", "meta_s"}};
+  } names[] = {[IPM_FILE_READ] = {"reads", "bytes_read", "read_s"},
+               [IPM_FILE_WRITE] = {"writes", "bytes_written", "write_s"},
+               [IPM_FILE_META] = {"metas", "", "meta_s"}};
   ipm_xml_raw(xml, "<file");
   ipm_attr_count(xml, "id", group.order);
   ipm_attr_text(xml, "path", ((const struct ipm_text *)snapshot->records[IPM_FILE].items[group.order - 1])->text);
-  for (enum ipm_kind kind = IPM_KIND_READ; kind <= IPM_KIND_META; kind++) {
+  for (size_t access = 0; access < IPM_LENGTH(names); access++) {
+    if (access == IPM_FILE_NONE) continue;
     uint64_t count = 0, bytes = 0, ns = 0;
     for (size_t at = group.first; at < group.end; at++) {
-      const struct ipm_row *row = row_at(snapshot, at);
-      if (ipm_snapshot_call(snapshot, row->call_word)->kind != kind) continue;
+      const struct ipm_row *row = ipm_snapshot_row(snapshot, at);
+      if (ipm_snapshot_call(snapshot, row->call_word)->file_access != access) continue;
       count += ipm_get(&row->count);
       bytes += ipm_row_total_bytes(row);
       ns += ipm_snapshot_ns(snapshot, ipm_get(&row->ticks));
     }
-    ipm_attr_count(xml, names[kind - IPM_KIND_READ].count, count);
-    if (kind != IPM_KIND_META) ipm_attr_count(xml, names[kind - IPM_KIND_READ].bytes, bytes);
-    ipm_attr_seconds(xml, names[kind - IPM_KIND_READ].seconds, ns);
+    ipm_attr_count(xml, names[access].count, count);
+    if (access != IPM_FILE_META) ipm_attr_count(xml, names[access].bytes, bytes);
+    ipm_attr_seconds(xml, names[access].seconds, ns);
   }
   ipm_xml_raw(xml, "/>\n");
 }
@@ -163,7 +122,7 @@ static void write_file(struct ipm_xml *xml, const struct ipm_snapshot *snapshot,
 void ipm_write_files(struct ipm_xml *xml, struct ipm_snapshot *snapshot) {
   if (snapshot->records[IPM_FILE].count) ipm_sort_rows(snapshot, by_file);
   ipm_xml_raw(xml, "<files>\n");
-  for (struct group group = {0}; next_group(snapshot, by_file, &group);) write_file(xml, snapshot, group);
+  for (struct ipm_group group = {0}; ipm_next_group(snapshot, by_file, &group);) write_file(xml, snapshot, group);
   ipm_xml_raw(xml, "</files>\n");
 }
 
@@ -202,7 +161,7 @@ static void write_site(struct ipm_xml *xml, const struct ipm_snapshot *snapshot,
 
 static uint64_t by_site(const struct ipm_snapshot *snapshot, const struct ipm_row *row) {
   uint32_t site = known_site(snapshot, row->site_word, row->call_word);
-  return site ? site : UNLISTED;
+  return site ? site : IPM_UNLISTED;
 }
 
 static uint32_t site_under_way(const struct ipm_snapshot *snapshot, size_t at) {
@@ -217,7 +176,7 @@ static bool is_new_site(const struct ipm_snapshot *snapshot, size_t thread) {
   for (size_t at = 0; site && at < thread; at++)
     if (site_under_way(snapshot, at) == site) return false;
   for (size_t at = 0; site && at < snapshot->records[IPM_ROW].count; at++)
-    if (by_site(snapshot, row_at(snapshot, at)) == site) return false;
+    if (by_site(snapshot, ipm_snapshot_row(snapshot, at)) == site) return false;
   return site != 0;
 }
 
@@ -225,7 +184,7 @@ void ipm_write_sites(struct ipm_xml *xml, struct ipm_snapshot *snapshot) {
   write_binaries(xml, snapshot);
   ipm_sort_rows(snapshot, by_site);
   ipm_xml_raw(xml, "<sites>\n");
-  for (struct group group = {0}; next_group(snapshot, by_site, &group);) write_site(xml, snapshot, group.order);
+  for (struct ipm_group group = {0}; ipm_next_group(snapshot, by_site, &group);) write_site(xml, snapshot, group.order);
   for (size_t at = 0; at < snapshot->records[IPM_THREAD].count; at++)
     if (is_new_site(snapshot, at)) write_site(xml, snapshot, site_under_way(snapshot, at));
   ipm_xml_raw(xml, "</sites>\n");

@@ -1,38 +1,6 @@
-/* The frame of the profile, and the parts of a task that describe the rank as a whole. */
-#include "base/clock.h"
+/* The parts of a task that describe the rank as a whole. */
 #include "profile/write.h"
 #include "store/timeline.h"
-
-static void write_call_section(struct ipm_xml *xml, const struct ipm_summary *summary,
-                               const struct ipm_snapshot *snapshot, bool of_mpi) {
-  const struct ipm_call_name *used[IPM_MAX_CALLS];
-  size_t count = 0;
-  for (int id = 0; id < IPM_MAX_CALLS; id++)
-    if (summary->calls[id].count && snapshot->calls[id].kind && (snapshot->calls[id].text[0] == 'M') == of_mpi)
-      used[count++] = &snapshot->calls[id];
-  ipm_xml_raw(xml, "<section");
-  ipm_attr_text(xml, "module", of_mpi ? "MPI" : "POSIXIO");
-  ipm_attr_count(xml, "nentries", count);
-  ipm_xml_raw(xml, ">\n");
-  for (size_t at = 0; at < count; at++) {
-    ipm_xml_raw(xml, "<entry");
-    ipm_write_call_name(xml, "name", used[at]);
-    ipm_xml_raw(xml, "/>\n");
-  }
-  ipm_xml_raw(xml, "</section>\n");
-}
-
-void ipm_write_profile_head(struct ipm_xml *xml, const struct ipm_summary *summary, const struct ipm_snapshot *any_rank,
-                            bool is_partial) {
-  ipm_xml_raw(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<ipm_job_profile format=\"1\"");
-  if (is_partial) ipm_attr_count(xml, "partial", 1);
-  ipm_xml_raw(xml, ">\n<calltable nsections=\"2\">\n");
-  write_call_section(xml, summary, any_rank, true);
-  write_call_section(xml, summary, any_rank, false);
-  ipm_xml_raw(xml, "</calltable>\n");
-}
-
-void ipm_write_profile_tail(struct ipm_xml *xml) { ipm_xml_raw(xml, "</ipm_job_profile>\n"); }
 
 static const char *program_path(const struct ipm_snapshot *snapshot) {
   return ((const struct ipm_binary *)snapshot->records[IPM_BINARY].items[0])->path;
@@ -55,7 +23,7 @@ static void write_identity(struct ipm_xml *xml, const struct ipm_snapshot *snaps
 
   const char *slash = strrchr(program_path(snapshot), '/');
   ipm_xml_raw(xml, ">\n<job");
-  ipm_attr_int(xml, "nhosts", rank->job.hosts);
+  ipm_attr_int(xml, "nhosts", rank->hosts);
   ipm_attr_int(xml, "ntasks", rank->ranks);
   ipm_attr_count(xml, "start", rank->began_epoch_ns / 1000000000);
   ipm_attr_count(xml, "final", final_ns / 1000000000);
@@ -88,7 +56,7 @@ static void write_performance(struct ipm_xml *xml, const struct ipm_snapshot *sn
     ipm_attr_seconds(xml, "queued_s", rank->queued_ns - rank->queued_before_ns);
   ipm_attr_seconds(xml, "call_cost_s", (uint64_t)(rank->call_cost_ticks * rank->ns_per_tick + 0.5));
   ipm_xml_raw(xml, "/>\n");
-  ipm_write_modules(xml, run);
+  ipm_write_families(xml, snapshot, run);
 
   uint64_t sent = 0, received = 0;
   for (size_t at = 0; at < snapshot->records[IPM_ROW].count; at++) {
@@ -106,55 +74,49 @@ static void write_circumstances(struct ipm_xml *xml, const struct ipm_snapshot *
   ipm_xml_raw(xml, "<cmdline");
   ipm_attr_text(xml, "realpath", program_path(snapshot));
   ipm_attr_text(xml, "md5sum", "");
-  ipm_xml_content(xml, snapshot->command, "cmdline");
+  ipm_xml_content(xml, ipm_snapshot_text(snapshot, IPM_TEXT_COMMAND, 0), "cmdline");
   ipm_xml_raw(xml, "<mpi_library");
   ipm_xml_content(xml, snapshot->rank->mpi_library, "mpi_library");
-  for (size_t at = 0; at < snapshot->records[IPM_TEXT].count; at++) {
-    const struct ipm_text *text = snapshot->records[IPM_TEXT].items[at];
-    if (text->head.id != IPM_TEXT_SETTING) continue;
+  for (size_t at = 0; at < snapshot->texts[IPM_TEXT_SETTING].count; at++) {
     ipm_xml_raw(xml, "<env");
-    ipm_xml_content(xml, text->text, "env");
+    ipm_xml_content(xml, ipm_snapshot_text(snapshot, IPM_TEXT_SETTING, at), "env");
   }
 }
 
 static void write_timeline(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
-  static const char names[IPM_PARTS][5] = {[IPM_PART_MPI] = "mpi", [IPM_PART_IO] = "io", [IPM_PART_LBST] = "lbst"};
-  struct ipm_timeline timeline = snapshot->rank->timeline;
+  struct ipm_timeline timeline = *snapshot->timeline;
   uint64_t wall = ipm_growth(snapshot->rank->began, snapshot->ended) % (1ULL << 62);
   size_t last = ipm_timeline_reach(&timeline, wall);
   for (size_t at = 0; at < snapshot->records[IPM_THREAD].count; at++) {
     const struct ipm_activity *thread = snapshot->records[IPM_THREAD].items[at];
     uint64_t ticks = ipm_snapshot_ticks_in_call(snapshot, thread), call_word = ipm_get(&thread->call_word);
     if (ticks && (call_word & IPM_ON_MAIN))
-      ipm_timeline_add(&timeline, ipm_part_of(ipm_snapshot_call(snapshot, call_word)->kind), ipm_growth(ticks, wall),
-                       wall);
+      ipm_timeline_add(&timeline, ipm_snapshot_call(snapshot, call_word)->part, ticks, wall);
   }
   ipm_xml_raw(xml, "<timeline");
   ipm_attr_seconds(xml, "step_s", timeline.bin_ms * 1000000);
   ipm_xml_raw(xml, ">");
-  for (int part = 0; part < IPM_PARTS; part++) {
-    ipm_xml_raw(xml, "<");
-    ipm_xml_raw(xml, names[part]);
+  for (size_t part = 1; part < snapshot->texts[IPM_TEXT_PART].count; part++) {
+    const char *name = ipm_snapshot_text(snapshot, IPM_TEXT_PART, part);
+    ipm_xml_join(xml, "<", name, NULL);
     for (size_t bin = 0; bin <= last; bin++) {
       ipm_xml_raw(xml, bin ? " " : ">");
       ipm_xml_number(xml, (ipm_snapshot_ns(snapshot, timeline.ticks[bin][part]) + 500) / 1000, 10);
     }
-    ipm_xml_raw(xml, "</");
-    ipm_xml_raw(xml, names[part]);
-    ipm_xml_raw(xml, ">");
+    ipm_xml_join(xml, "</", name, ">", NULL);
   }
   ipm_xml_raw(xml, "</timeline>\n");
 }
 
-static void write_members(struct ipm_xml *xml, const struct ipm_members *members) {
-  if (!members || !members->count) return;
-  for (uint32_t at = 0; at < members->count; at++) {
+static void write_members(struct ipm_xml *xml, const struct ipm_communicator *communicator) {
+  if (!communicator || !communicator->run_count) return;
+  for (uint32_t at = 0; at < communicator->run_count; at++) {
     ipm_xml_raw(xml, at ? "," : " members=\"");
-    ipm_xml_number(xml, (uint32_t)members->runs[at].first, 10);
+    ipm_xml_number(xml, (uint32_t)communicator->runs[at].first, 10);
     ipm_xml_raw(xml, "-");
-    ipm_xml_number(xml, (uint32_t)members->runs[at].last, 10);
+    ipm_xml_number(xml, (uint32_t)communicator->runs[at].last, 10);
     ipm_xml_raw(xml, ":");
-    ipm_xml_number(xml, (uint32_t)members->runs[at].step, 10);
+    ipm_xml_number(xml, (uint32_t)communicator->runs[at].step, 10);
   }
   ipm_xml_raw(xml, "\"");
 }
@@ -169,12 +131,11 @@ static void write_calls_under_way(struct ipm_xml *xml, const struct ipm_snapshot
     if (!ticks && is_main) idle_main = thread;
     if (!ticks) continue;
     ipm_xml_raw(xml, "<calling");
-    ipm_write_call_name(xml, "call", ipm_snapshot_call(snapshot, call_word));
+    ipm_attr_text(xml, "call", ipm_snapshot_call(snapshot, call_word)->name);
     ipm_write_place(xml, snapshot, site_word, call_word);
     ipm_attr_count(xml, "tid", is_main ? 0 : thread->head.id);
     ipm_attr_seconds(xml, "seconds", ipm_snapshot_ns(snapshot, ticks));
-    if (ipm_object_in(site_word) && !ipm_is_io(ipm_snapshot_call(snapshot, call_word)->kind))
-      write_members(xml, ipm_snapshot_members(snapshot, ipm_get(&thread->members)));
+    write_members(xml, ipm_snapshot_communicator(snapshot, site_word, call_word));
     ipm_xml_raw(xml, "/>\n");
   }
   if (!idle_main) return;
@@ -203,7 +164,7 @@ static void write_losses(struct ipm_xml *xml, const struct ipm_snapshot *snapsho
   }
   for (size_t fold = IPM_WITHOUT_SITE; fold < IPM_LENGTH(folds); fold++) write_loss(xml, folds[fold], folded[fold]);
   for (int loss = 0; loss < IPM_LOSSES; loss++) write_loss(xml, losses[loss], ipm_get(&snapshot->rank->lost[loss]));
-  write_loss(xml, "spool", snapshot->bytes == snapshot->rank->spool_stops_at);
+  write_loss(xml, "spool", snapshot->bytes == snapshot->store->spool_stops_at);
 }
 
 void ipm_write_profile_task(struct ipm_xml *xml, struct ipm_snapshot *snapshot, bool with_rows) {
@@ -216,6 +177,7 @@ void ipm_write_profile_task(struct ipm_xml *xml, struct ipm_snapshot *snapshot, 
   ipm_write_files(xml, snapshot);
   if (with_rows) ipm_write_sites(xml, snapshot);
   write_timeline(xml, snapshot);
+  ipm_write_module_tables(xml, snapshot);
   write_calls_under_way(xml, snapshot);
   write_losses(xml, snapshot);
   ipm_xml_raw(xml, "<internal");

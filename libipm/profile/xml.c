@@ -1,5 +1,7 @@
 #include "profile/xml.h"
 
+#include <stdarg.h>
+
 enum { BILLION = 1000000000 };
 
 void ipm_xml_flush(struct ipm_xml *xml) {
@@ -18,6 +20,13 @@ void ipm_xml_flush_through(struct ipm_xml *xml, const char *bytes, size_t length
   }
   memcpy(xml->buffer + xml->used, bytes, length);
   xml->used += length;
+}
+
+void ipm_xml_join(struct ipm_xml *xml, ...) {
+  va_list pieces;
+  va_start(pieces, xml);
+  for (const char *piece; (piece = va_arg(pieces, const char *));) ipm_xml_raw(xml, piece);
+  va_end(pieces);
 }
 
 /* The length of the UTF-8 character here, or 0 if there is none that XML allows. */
@@ -43,8 +52,8 @@ static const char *entity_for(char character) {
   return found ? entities[found - special] : NULL;
 }
 
-void ipm_xml_text(struct ipm_xml *xml, const char *text, size_t length) {
-  for (const char *end = text + length; text < end;) {
+void ipm_xml_text(struct ipm_xml *xml, const char *text) {
+  for (const char *end = strchr(text, 0); text < end;) {
     if (*text > '>' && *text <= '~') { /* holds the ASCII letters, and nothing that needs escaping */
       ipm_xml_bytes(xml, text++, 1);
       continue;
@@ -85,6 +94,10 @@ void ipm_xml_billionths(struct ipm_xml *xml, uint64_t billionths) {
 }
 
 void ipm_xml_real(struct ipm_xml *xml, double number) {
+  if (number < 0) {
+    ipm_xml_raw(xml, "-");
+    number = -number;
+  }
   if (number < BILLION) {
     uint64_t whole = (uint64_t)number;
     ipm_xml_billionths(xml, whole * BILLION + (uint64_t)((number - (double)whole) * BILLION));
@@ -105,7 +118,7 @@ static void open_attribute(struct ipm_xml *xml, const char *name) {
 
 void ipm_attr_text(struct ipm_xml *xml, const char *name, const char *text) {
   open_attribute(xml, name);
-  ipm_xml_text(xml, text, strlen(text));
+  ipm_xml_text(xml, text);
   ipm_xml_raw(xml, "\"");
 }
 
@@ -115,10 +128,10 @@ void ipm_attr_count(struct ipm_xml *xml, const char *name, uint64_t count) {
   ipm_xml_raw(xml, "\"");
 }
 
-void ipm_attr_int(struct ipm_xml *xml, const char *name, int number) {
+void ipm_attr_int(struct ipm_xml *xml, const char *name, int64_t number) {
   open_attribute(xml, name);
   if (number < 0) ipm_xml_raw(xml, "-");
-  ipm_xml_number(xml, number < 0 ? -(int64_t)number : number, 10);
+  ipm_xml_number(xml, number < 0 ? -(uint64_t)number : (uint64_t)number, 10);
   ipm_xml_raw(xml, "\"");
 }
 
@@ -136,8 +149,6 @@ void ipm_attr_real(struct ipm_xml *xml, const char *name, double number) {
 
 void ipm_xml_content(struct ipm_xml *xml, const char *text, const char *element) {
   ipm_xml_raw(xml, ">");
-  ipm_xml_text(xml, text, strlen(text));
-  ipm_xml_raw(xml, "</");
-  ipm_xml_raw(xml, element);
-  ipm_xml_raw(xml, ">\n");
+  ipm_xml_text(xml, text);
+  ipm_xml_join(xml, "</", element, ">\n", NULL);
 }

@@ -16,7 +16,7 @@ struct ipm_xml {
   char buffer[IPM_XML_CHUNK_BYTES];
 };
 
-IPM_EXPORT void ipm_xml_flush(struct ipm_xml *xml);
+void ipm_xml_flush(struct ipm_xml *xml);
 
 /* For bytes that do not all fit the buffer. */
 void ipm_xml_flush_through(struct ipm_xml *xml, const char *bytes, size_t length);
@@ -33,21 +33,24 @@ IPM_INLINE void ipm_xml_bytes(struct ipm_xml *xml, const char *bytes, size_t len
 
 IPM_INLINE void ipm_xml_raw(struct ipm_xml *xml, const char *markup) { ipm_xml_bytes(xml, markup, strlen(markup)); }
 
+/* Several pieces of markup, up to a NULL. */
+__attribute__((sentinel)) void ipm_xml_join(struct ipm_xml *xml, ...);
+
 /* Anyone's text, escaped; bytes that XML cannot hold become \xNN. */
-void ipm_xml_text(struct ipm_xml *xml, const char *text, size_t length);
+void ipm_xml_text(struct ipm_xml *xml, const char *text);
 
 void ipm_xml_number(struct ipm_xml *xml, uint64_t number, unsigned base);
 
 /* A number of billionths, such as nanoseconds, as a decimal. */
 void ipm_xml_billionths(struct ipm_xml *xml, uint64_t billionths);
 
-/* Not negative. Whole numbers stay whole. */
+/* Whole numbers stay whole. */
 void ipm_xml_real(struct ipm_xml *xml, double number);
 
 /* Each writes ` name="value"`. */
 void ipm_attr_text(struct ipm_xml *xml, const char *name, const char *text);
 void ipm_attr_count(struct ipm_xml *xml, const char *name, uint64_t count);
-void ipm_attr_int(struct ipm_xml *xml, const char *name, int number);
+void ipm_attr_int(struct ipm_xml *xml, const char *name, int64_t number);
 void ipm_attr_seconds(struct ipm_xml *xml, const char *name, uint64_t ns);
 void ipm_attr_real(struct ipm_xml *xml, const char *name, double number);
 

@@ -11,9 +11,9 @@
 enum ipm_mode {
   IPM_MUTED = 1,      /* leaves no trace, though its effect on handles and requests is followed */
   IPM_UNTIMED = 2,    /* outside the wall time */
-  IPM_POSTED = 4,     /* booked when its request completes */
+  IPM_POSTED = 4,     /* recorded when its request completes */
   IPM_NESTED = 8,     /* the program's, from inside another call */
-  IPM_BORROWED = 16,  /* a signal handler's, which interrupted the booking of another */
+  IPM_BORROWED = 16,  /* a signal handler's, which interrupted the recording of another */
   IPM_NO_CYCLES = 32, /* timed by the system clock */
 };
 
@@ -24,11 +24,8 @@ struct ipm_call {
   unsigned mode, nesting;
 };
 
-/* Set by the trampolines: the return address of the latest call that came by a PMPI_ name. */
-extern IPM_THREAD_LOCAL uintptr_t ipm_last_pmpi_caller;
-
-/* Whether the program has ever called MPI_File_open. */
-extern IPM_EXPORT atomic_bool ipm_mpi_has_files;
+/* While it is set, this thread's calls are not the program's: MPI is starting. */
+extern IPM_THREAD_LOCAL bool ipm_thread_is_starting_mpi;
 
 IPM_EXPORT bool ipm_call_enter_slowly(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack,
                                       uintptr_t frame);
@@ -55,7 +52,7 @@ IPM_INLINE struct ipm_call *ipm_call_copy(struct ipm_call *to, const struct ipm_
 IPM_INLINE void ipm_call_begin(struct ipm_call *call, struct ipm_thread *thread, enum ipm_call_id id, uint32_t site) {
   call->thread = thread;
   call->site_word = site;
-  call->call_word = ipm_get(thread->region) << 32 | ipm_call_word(id, 0, IPM_NO_PEER);
+  call->call_word = ipm_thread_call_word(thread, id);
   call->bytes = call->ticks = call->mode = call->nesting = 0;
 }
 
@@ -89,7 +86,7 @@ IPM_INLINE void ipm_call_set_peer(struct ipm_call *call, int peer) {
 }
 
 IPM_INLINE void ipm_call_set_object(struct ipm_call *call, uint32_t object) {
-  call->site_word = ipm_site_in(call->site_word) | (uint64_t)object << 32;
+  call->site_word = ipm_site_word(ipm_site_in(call->site_word), object);
 }
 
 IPM_INLINE uint64_t ipm_call_clock(const struct ipm_call *call) {
@@ -114,19 +111,19 @@ IPM_INLINE void ipm_call_stop(struct ipm_call *call) {
   call->call_word = ipm_own(&thread->now.call_word);
 }
 
-IPM_INLINE void ipm_call_add_to_timeline(const struct ipm_call *call, enum ipm_kind kind) {
+IPM_INLINE void ipm_call_add_to_timeline(const struct ipm_call *call, enum ipm_part part) {
   struct ipm_thread *thread = call->thread;
   if (IPM_LIKELY(ipm_own(&thread->now.ended) < thread->bin_ends))
-    thread->bin[ipm_part_of(kind)] += call->ticks;
+    thread->bin[part] += call->ticks;
   else
-    ipm_call_open_time_bin(thread, ipm_part_of(kind), call->ticks);
+    ipm_call_open_time_bin(thread, part, call->ticks);
 }
 
-/* Books the call and returns the thread to the program. */
+/* Records the call and returns the thread to the program. */
 IPM_INLINE void ipm_call_finish(struct ipm_call *call, enum ipm_call_id id) {
   struct ipm_thread *thread = call->thread;
   if (IPM_LIKELY(!(call->mode & ~IPM_POSTED))) {
-    ipm_call_add_to_timeline(call, ipm_kind_of(id));
+    ipm_call_add_to_timeline(call, ipm_part_of(id));
     if (IPM_LIKELY(!call->mode))
       ipm_table_add(&thread->table, call->site_word, call->call_word, call->bytes, call->ticks);
     ipm_thread_does(thread, IPM_IN_PROGRAM);
@@ -141,17 +138,14 @@ static inline void ipm_call_finish_untimed(struct ipm_call *call) {
   ipm_call_leave_slowly(call);
 }
 
-static inline void ipm_call_count(enum ipm_call_id id, struct ipm_caller caller) {
-  struct ipm_call call;
-  if (ipm_call_enter(&call, id, caller)) ipm_call_finish_untimed(&call);
-}
+IPM_EXPORT void ipm_call_count(enum ipm_call_id id, struct ipm_caller caller);
 
 static inline void ipm_call_abandon(struct ipm_call *call) {
   call->mode |= IPM_MUTED;
   ipm_call_finish_untimed(call);
 }
 
-/* Books a message of this call that its own row does not stand for. */
+/* Records a message of this call that its own row does not stand for. */
 IPM_INLINE void ipm_call_add_message(const struct ipm_call *call, uint64_t direction, int peer, uint64_t bytes) {
   if (peer != IPM_NULL_PEER && !(call->mode & IPM_MUTED))
     ipm_table_add_message(&call->thread->table, direction, ipm_region_in(call->call_word), peer, bytes);

@@ -1,168 +1,138 @@
 #include "runtime/life_cycle.h"
 
-#include <fcntl.h>
-#include <pwd.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/random.h>
-#include <sys/resource.h>
-#include <sys/utsname.h>
-#include <unistd.h>
+#include <pthread.h>
 
 #include "base/clock.h"
 #include "base/messages.h"
 #include "base/settings.h"
-#include "modules/papi/counters.h"
+#include "runtime/modules.h"
+#include "runtime/process.h"
+#include "runtime/region_tree.h"
 #include "runtime/regions.h"
-#include "runtime/state.h"
-#include "stacks/sites.h"
 #include "store/spool.h"
+#include "store/timeline.h"
 
-enum { LONGEST_COMMAND = 4096 };
+static bool program_started;
 
-const struct ipm_settings *ipm_job_prepare(void) {
-  if (ipm_state_prepare() != IPM_BEFORE_INIT) return ipm_settings();
-  ipm_sites_set_depth(ipm_settings_refresh()->stack_depth);
-  return ipm_settings();
-}
+__attribute__((constructor)) static void note_program_start(void) { program_started = true; }
 
-struct ipm_identity ipm_job_new_identity(void) {
-  struct ipm_identity identity = {.hosts = 1};
-  uint64_t now = ipm_clock_ns(CLOCK_REALTIME);
-  uint32_t random;
-  if (getrandom(&random, sizeof random, GRND_NONBLOCK) != sizeof random) random = ipm_hash_word(now, getpid());
-  /* Seconds and microseconds come first, so that cookies sort by age. */
-  snprintf(identity.cookie, sizeof identity.cookie, "%llu-%05llx%08x", now / 1000000000ULL, now / 1000ULL % 1000000,
-           random);
+bool ipm_program_has_started(void) { return program_started; }
 
-  struct passwd entry, *found = NULL;
-  char room[4096];
-  if (getpwuid_r(getuid(), &entry, room, sizeof room, &found) == 0 && found)
-    ipm_copy_text(identity.user, sizeof identity.user, found->pw_name);
-  else
-    snprintf(identity.user, sizeof identity.user, "%u", getuid());
-  return identity;
-}
-
-static void record_command_and_settings(void) {
-  char command[LONGEST_COMMAND + 1] = "";
-  int fd = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
-  ssize_t length = fd < 0 ? 0 : read(fd, command, LONGEST_COMMAND);
-  if (fd >= 0) close(fd);
-  for (ssize_t at = 0; at < length - 1; at++)
-    if (!command[at]) command[at] = ' ';
-
+/* Ends a pause in the same step, so that no other thread comes between. */
+static bool change_state(enum ipm_event event) {
   IPM_LOCKED();
-  ipm_store_text(IPM_TEXT, IPM_TEXT_COMMAND, length > 0 ? command : program_invocation_name);
-  for (char **variable = environ; variable && *variable; variable++)
-    if (ipm_is_setting(*variable)) ipm_store_text(IPM_TEXT, IPM_TEXT_SETTING, *variable);
+  bool was_paused = ipm_state() == IPM_PAUSED;
+  if (!ipm_state_change(event)) return false;
+  if (was_paused) ipm_add(&ipm_this_rank->paused_ticks, ipm_growth(ipm_get(&ipm_this_rank->paused_since), ipm_ticks()));
+  if (was_paused || event == IPM_PAUSE) ipm_set(&ipm_this_rank->paused_since, was_paused ? 0 : ipm_ticks());
+  ipm_threads_allow_direct_entry(ipm_state() == IPM_RECORDING && ipm_clock_counts_cycles);
+  return true;
 }
 
-static const char *scheduler_job(void) {
-  static const char names[][16] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID", "JOB_ID"};
-  for (size_t at = 0; at < IPM_LENGTH(names); at++) {
-    const char *job = getenv(names[at]);
-    if (job) return job;
-  }
-  return "unknown";
+static bool happen(enum ipm_event event) {
+  if (!change_state(event)) return false;
+  ipm_modules_notify(event);
+  return true;
 }
 
-static void warn_of_settings(void) {
-  const char *line = ipm_settings()->complaints;
+static void in_forked_child(void) {
+  IPM_KEEP_ERRNO();
+  ipm_lock_reset();
+  if (!ipm_state_allows(IPM_FORK)) return;
+  ipm_spool_detach(); /* first, since the change of state writes to the store */
+  happen(IPM_FORK);
+}
+
+static void prepare(void) {
+  IPM_KEEP_ERRNO();
+  const struct ipm_settings *settings = ipm_settings_refresh();
+  ipm_clock_start();
+  if (!settings->disabled) ipm_table_set_budget(ipm_store_open(settings->table_rows));
+  bool is_ready = !settings->disabled && ipm_call_table_store() && ipm_timeline_start() && ipm_region_tree_start() &&
+                  ipm_threads_start() && ipm_sites_start(ipm_modules_classify) &&
+                  pthread_atfork(NULL, NULL, in_forked_child) == 0;
+  happen(is_ready ? IPM_PREPARE : IPM_DISABLE);
+}
+
+enum ipm_state ipm_life_prepare(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  if (IPM_UNLIKELY(ipm_state() == IPM_UNUSED)) pthread_once(&once, prepare);
+  return ipm_state();
+}
+
+void ipm_life_disable(void) { happen(IPM_DISABLE); }
+
+void ipm_life_read_settings(void) {
+  if (!ipm_is_running(ipm_state())) ipm_sites_set_depth(ipm_settings_refresh()->stack_depth);
+}
+
+void ipm_life_describe(int number, int ranks, const char *mpi_library) {
+  struct ipm_rank *rank = ipm_this_rank;
+  if (rank->ranks) return;
+  rank->rank = number;
+  rank->ranks = ranks;
+  rank->call_cost_ticks = ipm_clock_pair_ticks();
+  ipm_copy_text(rank->mpi_library, sizeof rank->mpi_library, mpi_library);
+  ipm_process_describe(rank);
+  const char *line = number == 0 ? ipm_settings()->complaints : "";
   for (const char *end; (end = strchr(line, '\n')); line = end + 1) ipm_warn("%.*s", (int)(end - line), line);
 }
 
-void ipm_job_describe(int number, int ranks, const char *mpi_library) {
-  struct ipm_rank *rank = ipm_this_rank;
-  if (rank->ranks) return;
-  struct utsname system = {0};
-  uname(&system);
-  rank->rank = number;
-  rank->ranks = ranks;
-  rank->pid = getpid();
-  const char *omp_threads = getenv("OMP_NUM_THREADS");
-  rank->omp_threads = omp_threads ? (int)strtol(omp_threads, NULL, 10) : 1;
-  memcpy(rank->host, system.nodename, sizeof system.nodename);
-  memcpy(rank->machine, system.machine, sizeof system.machine);
-  ipm_copy_text(rank->scheduler_job, sizeof rank->scheduler_job, scheduler_job());
-  ipm_copy_text(rank->mpi_library, sizeof rank->mpi_library, mpi_library);
-  rank->call_cost_ticks = ipm_clock_pair_ticks();
-  record_command_and_settings();
-
-  char trouble[1024] = "";
-  if (ipm_settings()->hpm[0]) ipm_counters_start(ipm_settings()->hpm, trouble, sizeof trouble);
-  if (number == 0) warn_of_settings();
-  if (number == 0 && trouble[0]) ipm_warn("IPM_HPM: %s", trouble);
+/* A call that began before an earlier session ended would still write to the store as it returns. */
+static int attach_spool(void) {
+  IPM_LOCKED();
+  return ipm_state() != IPM_READY && ipm_any_thread_is_in_a_call() ? EBUSY
+                                                                   : ipm_store_attach_spool(ipm_settings()->spool);
 }
 
-int ipm_job_join(const struct ipm_identity *identity) {
-  /* A job that records again after an end keeps its name, and so replaces its earlier profile. */
-  if (!ipm_this_rank->job.cookie[0]) ipm_this_rank->job = *identity;
-  int error = ipm_settings()->spool[0] ? ipm_spool_attach(ipm_settings()->spool) : 0;
-  ipm_store_set_stays_put(true);
-  return error;
+int ipm_life_name_job(const struct ipm_identity *identity) {
+  static int spool_error;
+  ipm_this_rank->job = *identity;
+  if (ipm_spool_exists()) return ipm_spool_rename(ipm_this_rank);
+  if (!ipm_is_running(ipm_state())) spool_error = ipm_settings()->spool[0] ? attach_spool() : 0;
+  return spool_error;
 }
 
-void ipm_job_warn_of_spools(int failures, int error) {
-  ipm_warn("%d of %d ranks have no spool, so a crash would lose their part of the profile (IPM_SPOOL=%s: %s)", failures,
-           ipm_this_rank->ranks, ipm_settings()->spool, error ? strerror(error) : "not usable on every host");
+static void start_wall_time(struct ipm_rank *rank, struct ipm_thread *thread, uint64_t init_ticks) {
+  rank->ns_per_tick = ipm_clock_ns_per_tick();
+  rank->init_ticks = init_ticks;
+  rank->main_thread = thread->table.thread;
+  ipm_timeline_set_up(rank->main_thread, rank->ns_per_tick);
+  ipm_thread_make_main(thread);
+  rank->queued_before_ns = ipm_thread_queued_ns();
+  rank->began_epoch_ns = ipm_clock_ns(CLOCK_REALTIME);
+  uint64_t now = ipm_ticks();
+  ipm_regions_begin_timing(thread, now);
+  rank->began = now;
 }
 
-void ipm_job_warn_of_memory(bool has_profile) {
-  ipm_warn("memory ran out, so %s%s", has_profile ? "the profile lacks some ranks" : "there is no profile",
-           ipm_settings()->spool[0] ? "; `ipm recover` can make a whole one from IPM_SPOOL" : "");
-}
-
-/* How long this thread has been ready to run without a CPU, or 0 where the kernel does not say. */
-static uint64_t queued_ns(void) {
-  char text[96] = "";
-  int fd = open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
-  if (fd < 0) return 0;
-  ssize_t length = read(fd, text, sizeof text - 1);
-  close(fd);
-  const char *second = length > 0 ? strchr(text, ' ') : NULL;
-  return second ? strtoull(second, NULL, 10) : 0;
-}
-
-void ipm_job_begin(uint64_t init_ticks) {
-  struct ipm_rank *rank = ipm_this_rank;
+void ipm_life_start(uint64_t init_ticks) {
+  enum ipm_event event = ipm_state_allows(IPM_START) ? IPM_START : IPM_RESTART;
+  if (!ipm_state_allows(event)) return;
   struct ipm_thread *thread = ipm_thread_self();
-  if (!rank->began && thread) {
-    rank->ns_per_tick = ipm_clock_ns_per_tick();
-    rank->timeline.bin_ms = 1;
-    rank->timeline.bin_ticks = (uint64_t)(1e6 / rank->ns_per_tick);
-    rank->init_ticks = init_ticks;
-    rank->main_thread = thread->table.thread;
-    thread->on_main = IPM_ON_MAIN;
-    thread->bin_ends = 0;
-    rank->queued_before_ns = queued_ns();
-    rank->began_epoch_ns = ipm_clock_ns(CLOCK_REALTIME);
-    uint64_t now = ipm_ticks();
-    ipm_regions_begin_timing(thread, now);
-    rank->began = now;
-  }
-  rank->ended = 0;
-  ipm_state_set(IPM_RECORDING);
+  ipm_modules_notify(event);
+  if (event == IPM_START && thread) start_wall_time(ipm_this_rank, thread, init_ticks);
+  ipm_this_rank->ended = 0;
+  change_state(event);
 }
 
-void ipm_job_end(void) {
+void ipm_life_pause(void) { happen(IPM_PAUSE); }
+
+bool ipm_life_resume(void) { return ipm_state_allows(IPM_RESUME) && happen(IPM_RESUME); }
+
+void ipm_life_stop(void) {
   struct ipm_rank *rank = ipm_this_rank;
-  ipm_recording_resume();
-  ipm_state_set(IPM_FINISHED);
+  if (!change_state(IPM_STOP)) return;
   ipm_regions_update_usage();
   uint64_t now = ipm_ticks();
-  const struct ipm_thread *thread = ipm_thread_self();
-  rank->queued_ns = thread && thread->on_main ? queued_ns() : 0;
-  struct rusage usage;
-  if (getrusage(RUSAGE_SELF, &usage) == 0) rank->peak_kib = usage.ru_maxrss;
+  rank->queued_ns = ipm_this_thread && ipm_this_thread->is_main ? ipm_thread_queued_ns() : 0;
+  rank->peak_kib = ipm_process_peak_kib();
   rank->ns_per_tick = ipm_clock_ns_per_tick();
+  ipm_modules_notify(IPM_STOP);
   atomic_signal_fence(memory_order_seq_cst); /* a spool that says it ended has all of the above */
   rank->ended = now;
 }
 
-void ipm_job_reopen(void) {
-  ipm_store_set_stays_put(false);
-  ipm_state_set(IPM_BEFORE_INIT);
+void ipm_life_finish(bool keeps_spool) {
+  if (happen(IPM_FINISH) && !keeps_spool) ipm_spool_remove();
 }
-
-void ipm_job_drop_spool(void) { ipm_spool_remove(); }

@@ -1,32 +1,39 @@
-/* A rank's life, as the backend leads it: prepare, identify, begin, end. */
+/* What each event of a rank's life does. An event that state.c does not allow in the present state does nothing.
+ *
+ *   prepare -> describe -> name_job -> start -> (pause, resume) -> stop -> finish
+ */
 #pragma once
 
-#include "base/base.h"
+#include "runtime/state.h"
 #include "store/records.h"
 
-/* Reads the settings as MPI is about to start. Rank 0 later passes on its own `log` and `report`. */
-IPM_EXPORT const struct ipm_settings *ipm_job_prepare(void);
+/* Sets up the store on first use, and returns the state. */
+enum ipm_state ipm_life_prepare(void);
+void ipm_life_disable(void);
 
-/* A new cookie, and the user's name; for rank 0 to share. */
-IPM_EXPORT struct ipm_identity ipm_job_new_identity(void);
+/* False while the constructors of the libraries beneath this one run. */
+bool ipm_program_has_started(void);
 
-/* Starts the wall time, with the calling thread as the main one. After ipm_job_end, it goes on recording. */
-IPM_EXPORT void ipm_job_begin(uint64_t init_ticks);
+/* Reads the settings again, which the program may change until MPI starts. */
+void ipm_life_read_settings(void);
 
-/* Describes the rank in the store. Rank 0 warns of bad settings. */
-IPM_EXPORT void ipm_job_describe(int rank, int ranks, const char *mpi_library);
+/* Says which rank this is, once. Rank 0 warns of bad settings. */
+void ipm_life_describe(int rank, int ranks, const char *mpi_library);
 
-/* Takes the job's identity, and starts the spool if there is to be one. Returns 0, or why it could not, as an errno. */
-IPM_EXPORT int ipm_job_join(const struct ipm_identity *identity);
+/* Gives the rank its job's identity, and a spool of that name if there is to be one. Before the start this attaches the
+ * spool; afterwards it only renames it, so the store never moves under a thread that records. Returns 0, or as an errno
+ * why there is no such spool. */
+int ipm_life_name_job(const struct ipm_identity *identity);
 
-IPM_EXPORT void ipm_job_warn_of_spools(int failures, int error);
-IPM_EXPORT void ipm_job_warn_of_memory(bool has_profile);
+/* Starts the wall time, with the calling thread as the main one; after a stop, lets it go on. */
+void ipm_life_start(uint64_t init_ticks);
 
-/* Stops the wall time and the recording. */
-IPM_EXPORT void ipm_job_end(void);
+void ipm_life_pause(void);
 
-/* Lets calls count again after ipm_job_end, as they do before the first start. */
-IPM_EXPORT void ipm_job_reopen(void);
+/* False if recording was not paused. */
+bool ipm_life_resume(void);
 
-/* The profile is safe, so the spool is not needed. */
-IPM_EXPORT void ipm_job_drop_spool(void);
+void ipm_life_stop(void);
+
+/* The profile is written. The spool goes, unless it holds what the profile lacks. */
+void ipm_life_finish(bool keeps_spool);

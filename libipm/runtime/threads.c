@@ -2,48 +2,62 @@
 
 #include <pthread.h>
 
-#include "runtime/state.h"
-#include "stacks/sites.h"
-#include "store/call_table.h"
+#include "base/memory.h"
+#include "runtime/modules.h"
 
 IPM_THREAD_LOCAL struct ipm_thread *ipm_this_thread;
-ipm_number ipm_main_region;
+ipm_number ipm_main_context;
 
 static pthread_key_t exit_hook;
 static struct ipm_thread *all_threads, *idle_threads;
-static bool gates_are_open;
+static bool direct_entry_is_allowed;
 static uint64_t walk_seed = IPM_GOLDEN;
 static uint32_t thread_count;
 
-/* Two busy walks that share a place would push each other out for the whole run, so this many misses buy a new seed. */
+/* Rehash with a new seed after this many misses, or two busy walks that share a slot would evict each other for good.
+ */
 enum { MISSES_PER_SEED = 256 };
 
-static void set_gate(struct ipm_thread *thread) {
-  ipm_set(&thread->direct_bytes, gates_are_open ? ipm_sites_direct_bytes() : 0);
-  ipm_set(&thread->walk_seed, gates_are_open && thread->walks ? ipm_hash_word(walk_seed, thread->walks->seeds) : 0);
+static void update_entry(struct ipm_thread *thread) {
+  ipm_set(&thread->direct_bytes, direct_entry_is_allowed ? ipm_sites_direct_bytes() : 0);
+  ipm_set(&thread->walk_seed,
+          direct_entry_is_allowed && thread->walks ? ipm_hash_word(walk_seed, thread->walks->seeds) : 0);
 }
 
-void ipm_threads_set_gates(bool open) {
-  gates_are_open = open;
-  for (struct ipm_thread *thread = all_threads; thread; thread = thread->next) set_gate(thread);
+void ipm_threads_allow_direct_entry(bool allowed) {
+  direct_entry_is_allowed = allowed;
+  for (struct ipm_thread *thread = all_threads; thread; thread = thread->next) update_entry(thread);
+}
+
+bool ipm_any_thread_is_in_a_call(void) {
+  for (const struct ipm_thread *thread = all_threads; thread; thread = thread->next)
+    if (ipm_get(&thread->now.since) != IPM_IN_PROGRAM) return true;
+  return false;
+}
+
+void ipm_thread_make_main(struct ipm_thread *thread) {
+  thread->is_main = true;
+  thread->bin_ends = 0; /* so its first call opens a bin of the timeline */
 }
 
 void ipm_threads_forget_walks(void) {
+  IPM_LOCKED();
+  ipm_frames_forget();
   walk_seed += IPM_GOLDEN;
-  ipm_threads_set_gates(gates_are_open);
+  ipm_threads_allow_direct_entry(direct_entry_is_allowed);
 }
 
 static void give_walk_cache(struct ipm_thread *thread) {
   IPM_LOCKED();
   thread->walks = ipm_pages(sizeof *thread->walks);
-  set_gate(thread);
+  update_entry(thread);
 }
 
 static void reseed(struct ipm_thread *thread) {
   IPM_LOCKED();
   thread->walks->misses = 0;
   thread->walks->seeds++;
-  set_gate(thread);
+  update_entry(thread);
 }
 
 void ipm_thread_cache_walk(struct ipm_thread *thread, uintptr_t address, uintptr_t stack, uintptr_t frame,
@@ -66,7 +80,7 @@ static struct ipm_thread *new_thread(void) {
   thread->program_base = ipm_sites_program_base();
   thread->next = all_threads;
   all_threads = thread;
-  set_gate(thread);
+  update_entry(thread);
   ipm_store_publish(&thread->now.head, IPM_THREAD);
   return thread;
 }
@@ -75,7 +89,7 @@ static struct ipm_thread *take_thread(void) {
   struct ipm_thread *thread = idle_threads ? idle_threads : new_thread();
   if (!thread) return NULL;
   idle_threads = thread->next_idle;
-  thread->region = &ipm_main_region;
+  thread->context = &ipm_main_context;
   thread->depth = thread->entries_too_deep = 0;
   ipm_thread_does(thread, IPM_IN_PROGRAM);
   return thread;
@@ -96,15 +110,17 @@ void ipm_thread_end_lost_call(struct ipm_thread *thread) {
   uint64_t call_word = ipm_get(&thread->now.call_word);
   bool was_under_way = ipm_get(&thread->now.since) > IPM_IN_CALL && ipm_state() == IPM_RECORDING;
   ipm_thread_does(thread, IPM_IN_PROFILER);
-  if (ipm_call_table[ipm_call_in(call_word)].traits & IPM_COMPLETES) call_word = ipm_with_peer(call_word, IPM_NO_PEER);
+  if (ipm_call_has(ipm_call_in(call_word), IPM_TRAIT_COMPLETES_REQUESTS))
+    call_word = ipm_with_peer(call_word, IPM_NO_PEER);
   if (was_under_way) ipm_table_add(&thread->table, ipm_get(&thread->now.site_word), call_word, 0, 0);
   ipm_thread_does(thread, IPM_IN_PROGRAM);
 }
 
 static void thread_ends(void *state) {
   struct ipm_thread *thread = state;
+  IPM_LOCKED();
   ipm_thread_end_lost_call(thread);
-  if (thread->on_main) return;
+  if (thread->is_main) return;
   ipm_this_thread = NULL;
   ipm_thread_give_back(thread);
 }
@@ -121,5 +137,6 @@ struct ipm_thread *ipm_thread_self(void) {
   IPM_KEEP_ERRNO();
   adopt_thread();
   pthread_setspecific(exit_hook, ipm_this_thread);
+  if (ipm_this_thread) ipm_modules_start_thread();
   return ipm_this_thread;
 }

@@ -6,33 +6,36 @@
 #include "stacks/walk_cache.h"
 #include "store/row_table.h"
 
-/* Kept in `now.since`, where any greater value is the start of a timed call. */
+/* Kept in `now.since`, where any greater value is the start of a timed call. One word holds both, so that one store
+ * starts a call, and no signal handler or reader of the spool sees one without the other. */
 enum ipm_doing {
   IPM_IN_PROGRAM,
   IPM_IN_PROFILER, /* a call met now is IPM's own, or a signal handler's */
-  IPM_IN_CALL,     /* a call met now is MPI's own, or a callback's */
+  IPM_IN_CALL,     /* a call met now is the wrapped library's own, or a callback's */
 };
 
 enum { IPM_NESTED_CALLS = 16 };
 
 struct ipm_thread {
-  struct ipm_activity now;  /* the only part that a spool's reader looks at */
-  const ipm_number *region; /* its own, or the main thread's while it has none open; as the top half of `what` */
+  struct ipm_activity now; /* the only part that a spool's reader looks at */
+  /* The region and IPM_ON_MAIN, as the upper half of a call_word. Its own, or the main thread's region while it has
+   * none open. */
+  const ipm_number *context;
 
-  /* The gate: one comparison tells a wrapper that it is recording, by the cycle counter, and that its caller's
-   * address is the whole site. Otherwise `direct_bytes` is 0. Each thread has a copy, to spare a cache miss. */
+  /* A return address less than `direct_bytes` past the base is a whole site. That is 0 unless the rank is recording by
+   * the cycle counter, so one comparison tells a wrapper all three. Each thread has a copy, to spare a cache miss. */
   uintptr_t program_base;
   ipm_number direct_bytes;
   uint64_t *bin, bin_ends; /* the timeline's current bin; other threads have one that no one reads */
   struct ipm_table table;
 
-  ipm_number own_region;
-  ipm_number walk_seed; /* 0 while the gate is shut, or there is no memo */
+  ipm_number own_context;
+  ipm_number walk_seed; /* 0 while there is no direct entry, or no cache */
   struct ipm_walk_cache *walks;
   uint64_t last_request; /* the low half of its handle, above its peer: to say what a Wait for it waits for */
 
-  uint64_t on_main; /* IPM_ON_MAIN or 0 */
-  uint64_t unread_bin[IPM_PARTS];
+  bool is_main;
+  uint64_t unread_bin[IPM_MAX_PARTS];
   uint32_t depth, entries_too_deep;
   struct ipm_open_region {
     uint64_t label_hash;
@@ -42,7 +45,7 @@ struct ipm_thread {
   /* The calls that nested ones have interrupted. A ring, since a longjmp out of one leaves its entry behind. */
   uint32_t nesting;
   struct ipm_outer {
-    uint64_t site_word, call_word, since, members, interrupted;
+    uint64_t site_word, call_word, since, interrupted;
   } outer[IPM_NESTED_CALLS];
 
   struct ipm_thread *next, *next_idle;
@@ -52,13 +55,18 @@ struct ipm_thread {
 extern IPM_EXPORT IPM_THREAD_LOCAL struct ipm_thread *ipm_this_thread;
 
 /* The innermost region of the thread that initialised MPI. */
-extern ipm_number ipm_main_region;
+extern ipm_number ipm_main_context;
 
 bool ipm_threads_start(void);
 
 /* Both need the lock. */
-void ipm_threads_set_gates(bool open);
+void ipm_threads_allow_direct_entry(bool allowed);
+bool ipm_any_thread_is_in_a_call(void);
+
+/* Another library may come to lie where an unloaded one did. */
 void ipm_threads_forget_walks(void);
+
+void ipm_thread_make_main(struct ipm_thread *thread);
 
 /* So that the thread's next such call needs no walk. */
 void ipm_thread_cache_walk(struct ipm_thread *thread, uintptr_t address, uintptr_t stack, uintptr_t frame,
@@ -73,6 +81,11 @@ void ipm_thread_give_back(struct ipm_thread *thread);
 
 /* Ends a call that a longjmp or a cancellation has left. It counts as failed, and with no time: its end is unknown. */
 void ipm_thread_end_lost_call(struct ipm_thread *thread);
+
+/* The call_word of that call, were the thread to make it now. */
+IPM_INLINE uint64_t ipm_thread_call_word(const struct ipm_thread *thread, uint32_t call) {
+  return ipm_get(thread->context) << IPM_REGION_SHIFT | ipm_call_word(call, 0, IPM_NO_PEER);
+}
 
 IPM_INLINE enum ipm_doing ipm_thread_doing(const struct ipm_thread *thread) {
   uint64_t since = ipm_own(&thread->now.since);

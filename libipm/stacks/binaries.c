@@ -1,48 +1,20 @@
 #include "stacks/binaries.h"
 
-#include <link.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/map.h"
+#include "base/hash.h"
 #include "base/paths.h"
 #include "store/store.h"
 
-static const struct {
-  char prefix[15];
-  uint8_t owner;
-} known_files[] = {
-    {"libmpifort", IPM_OWNER_FORTRAN_BINDING},
-    {"libmpichfort", IPM_OWNER_FORTRAN_BINDING},
-    {"libmpi_mpifh", IPM_OWNER_FORTRAN_BINDING},
-    {"libmpi_usempi", IPM_OWNER_FORTRAN_BINDING},
-    {"libmpi_cxx.", IPM_OWNER_RUNTIME},
-    {"libmpicxx", IPM_OWNER_RUNTIME},
-    {"libmpichcxx", IPM_OWNER_RUNTIME},
-    {"libc.", IPM_OWNER_RUNTIME},
-    {"libc-2.", IPM_OWNER_RUNTIME},
-    {"libstdc++.", IPM_OWNER_RUNTIME},
-    {"libc++.", IPM_OWNER_RUNTIME},
-    {"libgfortran", IPM_OWNER_RUNTIME},
-    {"libifcore", IPM_OWNER_RUNTIME},
-    {"libasan.", IPM_OWNER_RUNTIME},
-    {"libtsan.", IPM_OWNER_RUNTIME},
-    {"libpython", IPM_OWNER_INTERPRETER},
-    {"libipm.", IPM_OWNER_MPI_PART},
-    {"libipm-", IPM_OWNER_MPI_PART},
-    {"libmpi.", IPM_OWNER_MPI_PART},
-    {"mca_", IPM_OWNER_MPI_PART},
-    {"libmca_", IPM_OWNER_MPI_PART},
-    {"libopen-pal", IPM_OWNER_MPI_PART},
-    {"libopen-rte", IPM_OWNER_MPI_PART},
-    {"libpmix", IPM_OWNER_MPI_PART},
-    {"libucs", IPM_OWNER_MPI_PART},
-    {"libuct", IPM_OWNER_MPI_PART},
-    {"libucp", IPM_OWNER_MPI_PART},
-    {"libfabric", IPM_OWNER_MPI_PART},
+static const struct ipm_known_file common_files[] = {
+    {"libc.", IPM_OWNER_RUNTIME},        {"libc-2.", IPM_OWNER_RUNTIME},      {"libstdc++.", IPM_OWNER_RUNTIME},
+    {"libc++.", IPM_OWNER_RUNTIME},      {"libgfortran", IPM_OWNER_RUNTIME},  {"libifcore", IPM_OWNER_RUNTIME},
+    {"libasan.", IPM_OWNER_RUNTIME},     {"libtsan.", IPM_OWNER_RUNTIME},     {"libpython", IPM_OWNER_INTERPRETER},
+    {"libipm.", IPM_OWNER_WRAPPED_PART}, {"libipm-", IPM_OWNER_WRAPPED_PART},
 };
 
-static _Atomic uintptr_t address_in_libmpi, address_of_init;
+static ipm_classifier *classify_wrapped;
 static struct {
   uint64_t identity;
   _Atomic uint64_t loading;
@@ -56,7 +28,7 @@ struct search {
   struct dl_phdr_info found;
 };
 
-static bool holds(const struct dl_phdr_info *file, uintptr_t address) {
+bool ipm_file_holds(const struct dl_phdr_info *file, uintptr_t address) {
   for (const ElfW(Phdr) *part = file->dlpi_phdr; part < file->dlpi_phdr + file->dlpi_phnum; part++)
     if (part->p_type == PT_LOAD && address - file->dlpi_addr - part->p_vaddr < part->p_memsz) return true;
   return false;
@@ -65,7 +37,10 @@ static bool holds(const struct dl_phdr_info *file, uintptr_t address) {
 static int match(struct dl_phdr_info *file, size_t size, void *data) {
   struct search *search = data;
   (void)size;
-  if (search->address && !holds(file, search->address)) return search->position++, 0;
+  if (search->address && !ipm_file_holds(file, search->address)) {
+    search->position++;
+    return 0;
+  }
   search->found = *file;
   return 1;
 }
@@ -76,7 +51,8 @@ static const uint8_t *segment_start(const struct dl_phdr_info *file, const ElfW(
 
 static void copy_build_id(const struct dl_phdr_info *file, struct ipm_binary *binary) {
   for (const ElfW(Phdr) *part = file->dlpi_phdr; part < file->dlpi_phdr + file->dlpi_phnum; part++) {
-    if (part->p_type != PT_NOTE || part->p_align != 4 || !holds(file, file->dlpi_addr + part->p_vaddr)) continue;
+    if (part->p_type != PT_NOTE || part->p_align != 4 || !ipm_file_holds(file, file->dlpi_addr + part->p_vaddr))
+      continue;
     const uint8_t *at = segment_start(file, part), *end = at + part->p_memsz;
     while (at + sizeof(ElfW(Nhdr)) <= end) {
       const ElfW(Nhdr) *note = (const void *)at;
@@ -115,10 +91,9 @@ static uint32_t record_binary(const struct dl_phdr_info *file, const char *path)
   uint64_t identity = ipm_hash_bytes(0, &draft, bytes);
   for (uint32_t id = 0; id < binary_count; id++)
     if (binaries[id].identity == identity) return id;
-  struct ipm_binary *binary = binary_count < IPM_MAX_BINARIES ? ipm_store_append(bytes, binary_count) : NULL;
+  const struct ipm_binary *binary =
+      binary_count < IPM_MAX_BINARIES ? ipm_store_add(IPM_BINARY, binary_count, &draft, bytes) : NULL;
   if (!binary) return IPM_MAX_BINARIES;
-  memcpy(&binary->head + 1, &draft.binary.head + 1, bytes - sizeof binary->head);
-  ipm_store_publish(&binary->head, IPM_BINARY);
   binaries[binary_count].identity = identity;
   binaries[binary_count].record = binary;
   return binary_count++;
@@ -133,7 +108,8 @@ static uint32_t id_of(const struct dl_phdr_info *file) {
   return id;
 }
 
-bool ipm_binaries_start(uintptr_t *base, uintptr_t *bytes) {
+bool ipm_binaries_start(ipm_classifier *classify, uintptr_t *base, uintptr_t *bytes) {
+  classify_wrapped = classify;
   struct search program = {0};
   char path[PATH_MAX] = "";
   if (!dl_iterate_phdr(match, &program)) return false;
@@ -145,14 +121,16 @@ bool ipm_binaries_start(uintptr_t *base, uintptr_t *bytes) {
   return record_binary(&program.found, path) == 0;
 }
 
-static enum ipm_owner owner_of(const struct dl_phdr_info *file) {
-  if (holds(file, address_in_libmpi)) return IPM_OWNER_LIBMPI;
-  if (holds(file, address_of_init)) return IPM_OWNER_LAYER;
-  if (strstr(file->dlpi_name, "/mpi4py/")) return IPM_OWNER_INTERPRETER;
+enum ipm_owner ipm_owner_by_name(const struct dl_phdr_info *file, const struct ipm_known_file *known, size_t count) {
   const char *slash = strrchr(file->dlpi_name, '/'), *name = slash ? slash + 1 : file->dlpi_name;
-  for (size_t at = 0; at < IPM_LENGTH(known_files); at++)
-    if (strncmp(name, known_files[at].prefix, strlen(known_files[at].prefix)) == 0) return known_files[at].owner;
+  for (size_t at = 0; at < count; at++)
+    if (strncmp(name, known[at].prefix, strlen(known[at].prefix)) == 0) return known[at].owner;
   return IPM_OWNER_LIBRARY;
+}
+
+static enum ipm_owner owner_of(const struct dl_phdr_info *file) {
+  enum ipm_owner owner = classify_wrapped(file);
+  return owner != IPM_OWNER_LIBRARY ? owner : ipm_owner_by_name(file, common_files, IPM_LENGTH(common_files));
 }
 
 bool ipm_binaries_locate(uintptr_t address, struct ipm_place *place) {
@@ -165,15 +143,10 @@ bool ipm_binaries_locate(uintptr_t address, struct ipm_place *place) {
   if (!is_found) return false;
   const struct dl_phdr_info *file = &search.found;
   *place = (struct ipm_place){.owner = search.position ? owner_of(file) : IPM_OWNER_PROGRAM};
-  if (place->owner == IPM_OWNER_LIBRARY || place->owner == IPM_OWNER_INTERPRETER) place->binary = id_of(file);
+  if (search.position && ipm_owner_is_shown(place->owner)) place->binary = id_of(file);
   for (const ElfW(Phdr) *part = file->dlpi_phdr; part < file->dlpi_phdr + file->dlpi_phnum; part++)
     if (part->p_type == PT_GNU_EH_FRAME) place->unwind_index = segment_start(file, part);
   return true;
 }
 
 const struct ipm_binary *ipm_binary_with_id(uint32_t id) { return binaries[id].record; }
-
-void ipm_binaries_set_mpi(const void *in_libmpi, const void *init) {
-  address_in_libmpi = (uintptr_t)in_libmpi;
-  address_of_init = (uintptr_t)init;
-}

@@ -89,48 +89,58 @@ static bool execute_one(struct machine *machine, const uint8_t **at) {
   switch (code & 0xc0 ? code & 0xc0 : code) {
     case NOP:
     case NEGATE_RA_STATE: /* the walk strips AArch64's signatures from every address */
-      return true;
+      break;
     case ADVANCE_LOC1:
     case ADVANCE_LOC2:
     case ADVANCE_LOC4:
       operand = read_fixed(at, 1U << (code - ADVANCE_LOC1));
       __attribute__((fallthrough));
     case ADVANCE_LOC:
-      return machine->location += operand * machine->code_alignment, true;
+      machine->location += operand * machine->code_alignment;
+      break;
     case OFFSET_EXTENDED:
     case OFFSET_EXTENDED_SF:
       operand = read_unsigned(at);
       __attribute__((fallthrough));
     case OFFSET:
-      return save_register(machine, operand, (int64_t)read_leb128(at, code == OFFSET_EXTENDED_SF)), true;
+      save_register(machine, operand, (int64_t)read_leb128(at, code == OFFSET_EXTENDED_SF));
+      break;
     case RESTORE_EXTENDED:
       operand = read_unsigned(at);
       __attribute__((fallthrough));
     case RESTORE:
-      return restore_register(machine, operand), true;
+      restore_register(machine, operand);
+      break;
     case UNDEFINED:
     case SAME_VALUE:
       operand = read_unsigned(at);
       if (operand == machine->return_register) machine->now.has_no_caller = code == UNDEFINED;
-      return save_register(machine, operand, 0), true;
+      save_register(machine, operand, 0);
+      break;
     case REMEMBER_STATE:
       if (machine->depth == sizeof machine->remembered / sizeof *machine->remembered) return false;
-      return machine->remembered[machine->depth++] = machine->now, true;
+      machine->remembered[machine->depth++] = machine->now;
+      break;
     case RESTORE_STATE:
       if (!machine->depth) return false;
-      return machine->now = machine->remembered[--machine->depth], true;
+      machine->now = machine->remembered[--machine->depth];
+      break;
     case DEF_CFA:
       machine->now.cfa_register = read_unsigned(at);
       __attribute__((fallthrough));
     case DEF_CFA_OFFSET:
-      return machine->now.cfa_offset = (int64_t)read_unsigned(at), true;
+      machine->now.cfa_offset = (int64_t)read_unsigned(at);
+      break;
     case DEF_CFA_REGISTER:
-      return machine->now.cfa_register = read_unsigned(at), true;
+      machine->now.cfa_register = read_unsigned(at);
+      break;
     case GNU_ARGS_SIZE:
-      return read_unsigned(at), true;
+      read_unsigned(at);
+      break;
     default:
       return false;
   }
+  return true;
 }
 
 static bool execute(struct machine *machine, const uint8_t *at, const uint8_t *end, uintptr_t target) {

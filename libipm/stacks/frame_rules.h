@@ -1,8 +1,9 @@
 /* Reads from a binary's .eh_frame how to get from one stack frame to its caller's.
  *
- * libunwind would do this, but it keeps a pipe open in the program, takes a cache of 256 kB a thread, and costs
+ * libunwind would do this, but it keeps a pipe open in the program, takes a cache of 256 kB per thread, and costs
  * several times a call's whole budget. With each address's rule read once and kept, a frame costs two loads, so
- * every call gets its exact site. Only rules of the common form are read; at any other, the walk stops. */
+ * every call gets its exact site. Only rules of the common form are read; at any other, the walk stops. The tests
+ * check the result against libunwind's. */
 #pragma once
 
 #include <stdbool.h>

@@ -1,10 +1,11 @@
-/* A thread's memory of its walks up the stack.
+/* A thread's cache of its walks up the stack.
  *
  * A walk's result follows from the words that it read. If the same call comes with the same stack pointer and those
  * words are unchanged, it has the same site, and checking that takes a few loads that do not wait for each other. */
 #pragma once
 
-#include "base/map.h"
+#include "base/hash.h"
+#include "base/number.h"
 
 enum { IPM_WALK_WORDS = 16, IPM_WALK_CACHE_BITS = 9, IPM_WALK_REPLACEMENTS = 3 };
 
@@ -24,7 +25,7 @@ struct ipm_walk_cache {
   uint32_t misses, seeds;
 };
 
-/* A new seed forgets all walks, and changes which of them share a place. */
+/* A new seed empties the cache, and changes which walks share a slot. */
 IPM_INLINE uint64_t ipm_walk_tag(uint64_t seed, uintptr_t address, uintptr_t stack) {
   return ((address + (stack << 32 | stack >> 32)) ^ seed) * IPM_GOLDEN;
 }
@@ -44,8 +45,9 @@ IPM_INLINE struct ipm_walk *ipm_walk_cache_slot(struct ipm_walk_cache *cache, ui
   return walk;
 }
 
-/* Walks that start alike, as all Fortran calls of MPI_Send from one routine do, mix into their tag the word at which
- * they part from the first. With a sum, no seed would part two that share a place. */
+/* Walks that start alike, as all Fortran calls of MPI_Send from one routine do, form a chain: the next one's tag mixes
+ * in the word at which it differs from this one. That must not be a sum, or two that collide would do so with any seed.
+ */
 IPM_INLINE uint64_t ipm_next_walk_tag(uint64_t tag, uintptr_t word) { return (tag ^ word) * IPM_GOLDEN; }
 
 /* The site, or 0. */
@@ -57,7 +59,7 @@ IPM_INLINE uint32_t ipm_walk_cache_find(struct ipm_walk_cache *cache, uint64_t t
   }
 }
 
-/* `walk` is this call's. The first few siblings take each other's place, since one from a program's set-up would
+/* `walk` is this call's. The first few walks of a chain replace each other, since one from the program's set-up would
  * otherwise stand before the main loop's for good. */
 static inline void ipm_walk_cache_add(struct ipm_walk_cache *cache, uint64_t tag, uintptr_t frame,
                                       const struct ipm_walk *walk) {

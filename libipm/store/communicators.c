@@ -1,44 +1,53 @@
 #include "store/communicators.h"
 
-#include <stdlib.h>
-
-#include "base/map.h"
+#include "base/dictionary.h"
+#include "base/hash.h"
 #include "store/store.h"
 
-enum { MAX_SETS = 512 };
+enum { MAX_SETS_OF_MEMBERS = 512 };
 
-static struct ipm_map by_runs;
+static struct known_communicator {
+  uint32_t id;
+  UT_hash_handle hh; /* its key is the record in the store, from `size` on */
+} * by_members;
+static uint32_t communicator_count;
 
-static uint32_t intern(const struct ipm_run *runs, uint32_t count) {
-  uint64_t key = IPM_GOLDEN;
-  for (const struct ipm_run *run = runs; run < runs + count; run++)
-    key = ipm_hash_word(ipm_hash_word(ipm_hash_word(key, run->first), run->last), run->step) | 1;
-  uint32_t cell = ipm_map_get(&by_runs, key);
-  if (cell) return cell;
+static size_t bytes_of(const struct ipm_communicator *record) {
+  return offsetof(struct ipm_communicator, runs) + record->run_count * sizeof *record->runs;
+}
+
+static size_t key_bytes(const struct ipm_communicator *record) {
+  return bytes_of(record) - offsetof(struct ipm_communicator, size);
+}
+
+static uint32_t find(const struct ipm_communicator *draft) {
+  const struct known_communicator *known;
+  HASH_FIND(hh, by_members, &draft->size, key_bytes(draft), known);
+  return known ? known->id : 0;
+}
+
+static uint32_t add(struct ipm_communicator *draft) {
+  if (draft->run_count) draft->identity = ipm_hash_bytes(0, &draft->size, key_bytes(draft));
+  struct known_communicator *known = ipm_allocate(sizeof *known);
+  const struct ipm_communicator *record =
+      known ? ipm_store_add(IPM_COMMUNICATOR, communicator_count + 1, draft, bytes_of(draft)) : NULL;
+  if (!record) return 0;
+  known->id = ++communicator_count;
+  HASH_ADD_KEYPTR(hh, by_members, &record->size, key_bytes(record), known);
+  return known->id;
+}
+
+uint32_t ipm_communicator_with(uint32_t size, const struct ipm_run *runs, uint32_t run_count) {
+  union {
+    struct ipm_communicator record;
+    char room[sizeof(struct ipm_communicator) + IPM_MAX_RUNS * sizeof *runs];
+  } draft = {.record = {.size = size, .run_count = run_count}};
+  if (run_count) memcpy(draft.record.runs, runs, run_count * sizeof *runs);
   IPM_LOCKED();
-  struct ipm_members *members = by_runs.count < MAX_SETS ? ipm_store_append(sizeof *members, 0) : NULL;
-  if (!members) return 0;
-  members->count = count;
-  memcpy(members->runs, runs, count * sizeof *runs);
-  ipm_store_publish(&members->head, IPM_MEMBERS);
-  ipm_map_put(&by_runs, key, ipm_cell_of(members));
-  return ipm_cell_of(members);
-}
-
-static int ascending(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
-
-uint32_t ipm_members_record(int *ranks, int count) {
-  struct ipm_run runs[IPM_MAX_RUNS];
-  uint32_t used = 0;
-  qsort(ranks, count, sizeof *ranks, ascending);
-  for (int at = 0; at < count; at++) {
-    if (used == IPM_MAX_RUNS || ranks[at] < 0) return 0;
-    struct ipm_run run = {.first = ranks[at], .step = at + 1 < count ? ranks[at + 1] - ranks[at] : 1};
-    while (at + 1 < count && ranks[at + 1] - ranks[at] == run.step) at++;
-    run.last = ranks[at];
-    runs[used++] = run;
+  uint32_t id = find(&draft.record);
+  if (!id && communicator_count >= MAX_SETS_OF_MEMBERS) {
+    draft.record.run_count = 0;
+    id = find(&draft.record);
   }
-  return intern(runs, used);
+  return id ? id : add(&draft.record);
 }
-
-uint32_t ipm_members_record_all(int count) { return intern(&(struct ipm_run){0, count - 1, 1}, 1); }

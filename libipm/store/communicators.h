@@ -1,11 +1,10 @@
-/* Who belongs to a communicator, so that the report of a hung collective can name who is missing. */
+/* The communicators that rows name. Their members let the report of a hung collective say who is missing. */
 #pragma once
 
-#include "base/base.h"
 #include "store/records.h"
 
-/* Sorts the ranks, and returns the cell of their record: 0 if they are too irregular, or the sets too many. */
-IPM_EXPORT uint32_t ipm_members_record(int *ranks, int count);
+enum { IPM_MAX_RUNS = 9 };
 
-/* The same for ranks 0 to count - 1. */
-IPM_EXPORT uint32_t ipm_members_record_all(int count);
+/* The id of a record with that size and those members, or 0 without memory. Where there are no runs, or too many sets
+ * of members already, the record holds the size alone. */
+IPM_EXPORT uint32_t ipm_communicator_with(uint32_t size, const struct ipm_run *runs, uint32_t run_count);

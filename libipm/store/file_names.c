@@ -1,29 +1,32 @@
 #include "store/file_names.h"
 
-#include "base/map.h"
+#include "base/dictionary.h"
 #include "store/store.h"
 
-enum { OTHER_FILES = IPM_MAX_FILES + 1 };
+enum { MAX_FILES = 4096, OTHER_FILES = MAX_FILES + 1 };
 
-static struct ipm_map by_path;
-static ipm_number file_count;
+static struct known_file {
+  uint32_t id;
+  UT_hash_handle hh; /* its key is the path in the store */
+} * by_path;
+static uint32_t file_count;
 
-static uint32_t intern(uint64_t key, const char *path) {
-  IPM_LOCKED();
-  uint32_t id = ipm_map_get(&by_path, key);
-  if (id) return id;
-  id = ipm_get(&file_count) + 1;
-  if (id > OTHER_FILES) return OTHER_FILES;
-  if (!ipm_store_text(IPM_FILE, id, id == OTHER_FILES ? "(other files)" : path)) return 0;
-  if (id < OTHER_FILES) ipm_map_put(&by_path, key, id);
-  ipm_set(&file_count, id);
-  return id;
+static uint32_t add_file(const char *path) {
+  if (file_count == OTHER_FILES) return OTHER_FILES;
+  struct known_file *file = ipm_allocate(sizeof *file);
+  const char *name = file_count == MAX_FILES ? "(other files)" : path;
+  const struct ipm_text *record = file ? ipm_store_add_text(IPM_FILE, file_count + 1, name) : NULL;
+  if (!record) return 0;
+  file->id = ++file_count;
+  HASH_ADD_KEYPTR(hh, by_path, record->text, strlen(record->text), file);
+  return file->id;
 }
 
 uint32_t ipm_file_with_path(const char *path) {
-  uint64_t key = ipm_hash_bytes(0, path, strlen(path));
-  uint32_t id = ipm_map_get(&by_path, key);
-  if (!id) id = ipm_get(&file_count) == OTHER_FILES ? OTHER_FILES : intern(key, path);
+  IPM_LOCKED();
+  const struct known_file *file;
+  HASH_FIND_STR(by_path, path, file);
+  uint32_t id = file ? file->id : add_file(path);
   if (id == OTHER_FILES || !id) ipm_note_loss(IPM_LOST_FILES);
   return id;
 }

@@ -2,10 +2,10 @@
 
 #include <sys/mman.h>
 
+#include "base/memory.h"
 #include "store/call_table.h"
 
 enum { FIRST_INDEX_BITS = 10, SLOTS_PER_ROW = 4 };
-_Static_assert(sizeof(struct ipm_row) == IPM_CELL_BYTES, "rows appended in turn form an array");
 
 struct key {
   uint64_t site_word, call_word, bytes; /* `bytes` is 0 where the row sums them */
@@ -29,13 +29,12 @@ static bool give_index(struct ipm_table *table, int bits) {
   if (!offsets) return false;
   table->offsets = offsets;
   table->mask = (1U << bits) - 1;
-
   return true;
 }
 
 bool ipm_table_open(struct ipm_table *table, uint32_t thread) {
   table->thread = thread;
-  table->store = ipm_record_at(0);
+  table->store = (char *)ipm_store;
   return give_index(table, FIRST_INDEX_BITS);
 }
 
@@ -66,8 +65,8 @@ static bool is_detail(struct key key) {
 }
 
 /* A handler that jumps away between these steps leaves at worst an empty row, which readers skip. */
-static struct ipm_row *fill_spare(struct ipm_table *table, struct key key) {
-  struct ipm_row *row = table->spare++;
+static struct ipm_row *fill_reserved(struct ipm_table *table, struct key key) {
+  struct ipm_row *row = table->reserved++;
   table->rows++;
   if (is_detail(key)) atomic_fetch_add_explicit(&budgeted_rows, 1, memory_order_relaxed);
   atomic_signal_fence(memory_order_seq_cst);
@@ -81,29 +80,25 @@ static struct ipm_row *fill_spare(struct ipm_table *table, struct key key) {
   return row;
 }
 
-static bool has_spare(const struct ipm_table *table) {
-  return table->spare != table->spares_end && ipm_store_may_hold_row(table->spare);
-}
-
-/* Needs the lock. Batches grow only while they are used up, so few spares go to waste. */
-static bool take_spares(struct ipm_table *table) {
-  table->batch = table->spare == table->spares_end && ipm_store_stays_put() ? table->batch + 1 : 1;
-  table->spare = table->spares_end = ipm_store_append(sizeof *table->spare, table->thread);
-  if (!table->spare) return false;
-  for (table->spares_end++; table->spares_end < table->spare + table->batch; table->spares_end++)
-    if (!ipm_store_append(sizeof *table->spare, table->thread)) break;
+/* Needs the lock. Each batch is one row longer than the last, so few go to waste. */
+static bool reserve_rows(struct ipm_table *table) {
+  table->batch++;
+  table->reserved = table->reserved_end = ipm_store_append(sizeof *table->reserved, table->thread);
+  if (!table->reserved) return false;
+  for (table->reserved_end++; table->reserved_end < table->reserved + table->batch; table->reserved_end++)
+    if (!ipm_store_append(sizeof *table->reserved, table->thread)) break;
   return true;
 }
 
-/* Taking the lock costs two system calls, so most new rows are spares. */
+/* Taking the lock costs two system calls, so rows are reserved in batches. */
 static struct ipm_row *new_row(struct ipm_table *table, struct key key) {
   bool is_crowded = table->rows > table->mask / SLOTS_PER_ROW;
-  if (!is_crowded && has_spare(table)) return fill_spare(table, key);
+  if (!is_crowded && table->reserved != table->reserved_end) return fill_reserved(table, key);
   IPM_LOCKED();
   if (is_crowded) double_index(table);
   /* An index that cannot grow keeps half of its slots for the rows that hold totals. */
   if (table->rows >= (is_detail(key) ? table->mask / 2 : table->mask)) return NULL;
-  return has_spare(table) || take_spares(table) ? fill_spare(table, key) : NULL;
+  return table->reserved != table->reserved_end || reserve_rows(table) ? fill_reserved(table, key) : NULL;
 }
 
 IPM_INLINE bool add(struct ipm_table *table, struct key key, bool may_be_new, uint64_t bytes, uint64_t ticks) {
@@ -129,7 +124,7 @@ static bool add_at_fold(struct ipm_table *table, enum ipm_fold fold, struct key 
   uint64_t bytes = key.bytes;
   if (fold >= IPM_WITHOUT_SITE) key.site_word -= ipm_site_in(key.site_word);
   if (fold >= IPM_WITHOUT_SIZE) {
-    key.site_word += bytes ? 64 - __builtin_clzll(bytes) : 0;
+    key.site_word += ipm_size_class(bytes);
     key.bytes = 0;
   }
   key.call_word |= (uint64_t)fold << IPM_FOLD_SHIFT;
@@ -143,10 +138,10 @@ __attribute__((noinline)) static void add_new_key(struct ipm_table *table, uint6
 
   /* Traffic and the files' totals need the peer and the file, so they now get rows of their own. */
   uint64_t direction = call_word & (IPM_SENT | IPM_RECEIVED);
-  uint32_t call = ipm_call_in(call_word), file = ipm_is_io(ipm_call_table[call].kind) ? ipm_object_in(site_word) : 0;
+  uint32_t call = ipm_call_in(call_word), file = ipm_call_table[call].file_access ? ipm_object_in(site_word) : 0;
   if (direction) ipm_table_add_message(table, direction, ipm_region_in(call_word), ipm_peer_in(call_word), bytes);
   if (file)
-    add_totals(table, (uint64_t)file << 32, ipm_call_word(call, 0, IPM_NO_PEER) | IPM_TOTALS_ONLY, bytes, ticks);
+    add_totals(table, ipm_site_word(0, file), ipm_call_word(call, 0, IPM_NO_PEER) | IPM_TOTALS_ONLY, bytes, ticks);
   uint64_t bare = ipm_with_peer(call_word - direction, IPM_NO_PEER) | (uint64_t)IPM_WITHOUT_PEER << IPM_FOLD_SHIFT;
   add_totals(table, 0, bare, bytes, ticks);
 }

@@ -1,7 +1,7 @@
 /* One thread's table: a hash index over its rows, which lie in the store. All threads draw on one budget of rows. */
 #pragma once
 
-#include "base/map.h"
+#include "base/hash.h"
 #include "store/store.h"
 
 struct ipm_table {
@@ -9,8 +9,8 @@ struct ipm_table {
   char *store;
   uint32_t mask, thread;
   size_t rows;
-  struct ipm_row *spare, *spares_end; /* in the store, and not yet published */
-  size_t batch;                       /* how many spares it last asked for */
+  struct ipm_row *reserved, *reserved_end; /* in the store, and not yet published */
+  size_t batch;                            /* how many it last reserved */
 };
 
 /* How many rows may keep their detail. */
@@ -18,11 +18,11 @@ void ipm_table_set_budget(size_t rows);
 
 bool ipm_table_open(struct ipm_table *table, uint32_t thread);
 
-/* Books a call whose row is not in its first slot; a new one gets as much detail as the budget leaves. */
+/* Records a call whose row is not in its first slot; a new one gets as much detail as the budget leaves. */
 IPM_EXPORT IPM_SLOW_PATH void ipm_table_add_slowly(struct ipm_table *table, uint64_t site_word, uint64_t call_word,
                                                    uint64_t bytes, uint64_t ticks);
 
-/* Books a message, IPM_SENT or IPM_RECEIVED, that no call's row stands for. */
+/* Records a message, IPM_SENT or IPM_RECEIVED, that no call's row stands for. */
 IPM_EXPORT void ipm_table_add_message(struct ipm_table *table, uint64_t direction, uint32_t region, int peer,
                                       uint64_t bytes);
 

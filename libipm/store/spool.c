@@ -9,14 +9,17 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/lock.h"
+#include "base/memory.h"
 #include "base/paths.h"
-#include "store/store.h"
 
 static struct {
-  char path[PATH_MAX];
-  ino_t inode;
+  struct ipm_store_header *store; /* NULL until a file is mapped there */
+  size_t capacity;
   size_t bytes; /* 0 once the file no longer grows with the store */
-  bool mapped, made_folder;
+  char folder[PATH_MAX], path[PATH_MAX];
+  ino_t inode;
+  bool made_folder;
 } spool;
 
 /* Bare system calls: the library's own are wrapped, and would act on a thread's cancellation under the lock. */
@@ -25,55 +28,64 @@ static int open_file(int flags) {
 }
 static void close_file(int fd) { syscall(SYS_close, fd); }
 
+/* Not mremap(): UCX, under MPICH, replaces it with one that drops the target address. */
+static bool move_pages(void *pages, void *store) {
+  return syscall(SYS_mremap, pages, spool.capacity, spool.capacity, MREMAP_MAYMOVE | MREMAP_FIXED, store) != -1;
+}
+
 static size_t with_headroom(size_t bytes) {
   size_t wanted = ((bytes + bytes / 4) / IPM_SPOOL_STEP + 1) * IPM_SPOOL_STEP;
-  return wanted < ipm_store_capacity() ? wanted : ipm_store_capacity();
+  return wanted < spool.capacity ? wanted : spool.capacity;
 }
 
 static int allocate(int fd, size_t from, size_t to) {
   return ipm_file_may_reach(to) ? posix_fallocate(fd, (off_t)from, (off_t)(to - from)) : EFBIG;
 }
 
-static int move_store_into(int fd) {
-  size_t used = ipm_get(&ipm_this_rank->used_bytes), bytes = with_headroom(used), capacity = ipm_store_capacity();
+static int move_store_into(int fd, struct ipm_store_header *store) {
+  size_t used = ipm_get(&store->used_bytes), bytes = with_headroom(used);
   struct stat file;
   if (fstat(fd, &file) != 0) return errno;
   flock(fd, LOCK_EX | LOCK_NB);
   int error = allocate(fd, 0, bytes);
   if (error) return error;
-  void *shared = mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+  void *shared = mmap(NULL, spool.capacity, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
   if (shared == MAP_FAILED) return errno;
-  madvise(shared, capacity, MADV_RANDOM); /* no reading ahead into pages that nothing needs */
-  ipm_this_rank->spool_stops_at = 0;
-  memcpy(shared, ipm_this_rank, used);
-  /* Not mremap(): UCX, under MPICH, replaces it with one that drops the target address. */
-  if (syscall(SYS_mremap, shared, capacity, capacity, MREMAP_MAYMOVE | MREMAP_FIXED, ipm_this_rank) == -1) {
+  madvise(shared, spool.capacity, MADV_RANDOM); /* no reading ahead into pages that nothing needs */
+  store->spool_stops_at = 0;
+  memcpy(shared, store, used);
+  if (!move_pages(shared, store)) {
     error = errno;
-    munmap(shared, capacity);
+    munmap(shared, spool.capacity);
     return error;
   }
+  spool.store = store;
   spool.inode = file.st_ino;
   spool.bytes = bytes;
-  spool.mapped = true;
   return 0;
 }
 
-static int create_in(const char *folder) {
-  int length = snprintf(spool.path, sizeof spool.path, "%s/" IPM_SPOOL_PREFIX "%s.%d" IPM_SPOOL_SUFFIX, folder,
-                        ipm_this_rank->job.cookie, ipm_this_rank->rank);
-  if (length >= (int)sizeof spool.path) return errno = ENAMETOOLONG, -1;
-  /* A job that ends may remove the folder just as this one has found it. */
+static bool name_file(char path[PATH_MAX], const struct ipm_rank *rank) {
+  return snprintf(path, PATH_MAX, "%s/" IPM_SPOOL_PREFIX "%s.%d" IPM_SPOOL_SUFFIX, spool.folder, rank->job.cookie,
+                  rank->rank) < PATH_MAX;
+}
+
+/* A job that ends may remove the folder just as this one has found it. */
+static int create_file(void) {
   int fd = open_file(O_CREAT | O_EXCL);
-  for (int try = 0; try < 3 && fd < 0 && errno == ENOENT && ipm_make_folders(folder); try++) {
+  for (int try = 0; try < 3 && fd < 0 && errno == ENOENT && ipm_make_folders(spool.folder); try++) {
     spool.made_folder = true;
     fd = open_file(O_CREAT | O_EXCL);
   }
   return fd;
 }
 
-int ipm_spool_attach(const char *folder) {
-  IPM_LOCKED();
-  int fd = create_in(folder), error = fd < 0 ? errno : move_store_into(fd);
+int ipm_spool_attach(const char *folder, struct ipm_store_header *store, size_t capacity, const struct ipm_rank *rank) {
+  ipm_copy_text(spool.folder, sizeof spool.folder, folder);
+  spool.capacity = capacity;
+  errno = ENAMETOOLONG;
+  int fd = name_file(spool.path, rank) ? create_file() : -1;
+  int error = fd < 0 ? errno : move_store_into(fd, store);
   if (fd >= 0) close_file(fd);
   if (fd >= 0 && error) unlink(spool.path);
   if (error) spool.path[0] = '\0';
@@ -92,25 +104,36 @@ static bool grow_file(size_t bytes) {
 
 bool ipm_spool_make_room(size_t bytes) {
   if (!spool.bytes || bytes <= spool.bytes || grow_file(with_headroom(bytes))) return true;
-  char *rest = (char *)ipm_this_rank + spool.bytes;
-  size_t length = ipm_store_capacity() - spool.bytes;
-  int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
-  if (mmap(rest, length, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED) return false;
-  madvise(rest, length, MADV_NOHUGEPAGE);
-  ipm_this_rank->spool_stops_at = ipm_get(&ipm_this_rank->used_bytes);
+  if (!ipm_pages_at((char *)spool.store + spool.bytes, spool.capacity - spool.bytes)) return false;
+  spool.store->spool_stops_at = ipm_get(&spool.store->used_bytes);
   spool.bytes = 0;
   return true;
 }
 
+int ipm_spool_rename(const struct ipm_rank *rank) {
+  IPM_LOCKED();
+  char path[PATH_MAX];
+  if (!name_file(path, rank)) return ENAMETOOLONG;
+  if (rename(spool.path, path) != 0) return errno;
+  memcpy(spool.path, path, sizeof path);
+  return 0;
+}
+
+bool ipm_spool_exists(void) { return spool.path[0] != '\0'; }
+
 void ipm_spool_remove(void) {
   IPM_LOCKED();
-  if (!spool.path[0]) return;
+  if (!ipm_spool_exists()) return;
   unlink(spool.path);
-  *strrchr(spool.path, '/') = '\0';
-  if (spool.made_folder) rmdir(spool.path);
+  if (spool.made_folder) rmdir(spool.folder);
   spool.path[0] = '\0';
 }
 
-bool ipm_spool_is_mapped(void) { return spool.mapped; }
-
-void ipm_spool_forget(void) { memset(&spool, 0, sizeof spool); }
+/* A call that was under way at the fork still ends in the child, so the records stay, as a private copy. */
+void ipm_spool_detach(void) {
+  void *copy = spool.store ? ipm_pages(spool.capacity) : NULL;
+  if (!copy) return;
+  memcpy(copy, spool.store, ipm_get(&spool.store->used_bytes));
+  move_pages(copy, spool.store);
+  memset(&spool, 0, sizeof spool);
+}

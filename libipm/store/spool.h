@@ -5,20 +5,25 @@
  * a hole on a full disk raises SIGBUS. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "store/records.h"
 
 #define IPM_SPOOL_PREFIX "ipm-"
 #define IPM_SPOOL_SUFFIX ".spool"
 
 enum { IPM_SPOOL_STEP = 128 << 10 }; /* a multiple of every page size */
 
-/* Moves the store into a new file. Returns 0, or the errno that leaves it in memory. */
-int ipm_spool_attach(const char *folder);
+/* Copies the store into a new file, and maps that in its place. Returns 0 or an errno. Needs the lock. */
+int ipm_spool_attach(const char *folder, struct ipm_store_header *store, size_t capacity, const struct ipm_rank *rank);
 
 /* Makes the store's first bytes safe to touch; on a full disk the rest goes on in memory. Needs the lock. */
 bool ipm_spool_make_room(size_t bytes);
 
+/* Gives the file the name that the rank's cookie now calls for. Returns 0 or an errno. */
+int ipm_spool_rename(const struct ipm_rank *rank);
+
+/* Whether a file holds the store under its name. */
+bool ipm_spool_exists(void);
 void ipm_spool_remove(void);
-bool ipm_spool_is_mapped(void);
-void ipm_spool_forget(void);
+
+/* For a forked child, which must neither write to its parent's spool nor keep it looking alive. */
+void ipm_spool_detach(void);

@@ -9,10 +9,12 @@ import xml.etree.ElementTree as ET
 from pathlib import Path
 
 import pytest
+from mpi_jobs import ROOT
 from rough_jobs import SAMPLES, ranks_in
 from variant_builds import ASAN, FUZZ, check
 
 PROGRAMS = Path(__file__).with_name("programs")
+UPGRADE = ROOT / "libipm/collect/recover/spool_1.c"
 SCALE = int(os.environ.get("FUZZ_SCALE", "1"))
 
 
@@ -23,7 +25,7 @@ def corpus(tmp_path):
 
 
 def fuzz(name, corpus, runs, *options):
-    fuzzer = FUZZ.link_to_core(PROGRAMS / f"{name}.c", corpus.parent, "-fsanitize=fuzzer", "-lexpat")
+    fuzzer = FUZZ.link_to_core(PROGRAMS / f"{name}.c", corpus.parent, UPGRADE, "-fsanitize=fuzzer", "-lexpat")
     command = [*FUZZ.runner, fuzzer, "-seed=1", f"-runs={runs * SCALE}", "-timeout=60", *options, corpus]
     log = check(command, cwd=corpus.parent).stderr
     assert re.search(r"\bNEW\b", log), "no input reached new code"

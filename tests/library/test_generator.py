@@ -1,19 +1,21 @@
 """wrappers-gen: reading a header, spreading rules over families, and leaving out no function."""
 
 import re
+import shutil
 import subprocess
 
 import pytest
 from mpi_jobs import LIBRARY, MPIS
-from wrappers_gen import calls, header, semantics
+from wrappers_gen import header
 from wrappers_gen.render import render
+from wrappers_gen.spec import FOLDER, call_of, read_spec
 
 EXEMPT = re.compile(r"MPI_(Wtime|Wtick|Aint_.*|T_.*|.*_(c|f|f08)2(c|f|f08)|[A-Z_]+)")
 
 
 @pytest.fixture(scope="module")
-def functions():
-    return {function.name: function for function in calls.functions()}
+def spec():
+    return read_spec()
 
 
 @pytest.mark.parametrize("mpi", MPIS)
@@ -58,24 +60,38 @@ def test_only_declarations_of_mpi_functions_are_found():
 
 
 @pytest.mark.parametrize(
-    ("name", "family", "form", "kind"),
+    ("name", "base", "kind", "part", "traits"),
     [
-        ("MPI_Rsend", "MPI_Send", "blocking", "MPI"),
-        ("MPI_Irsend_c", "MPI_Send", "nonblocking", "MPI"),
-        ("MPI_Rput", "MPI_Put", "nonblocking", "MPI"),
-        ("MPI_Gatherv_init", "MPI_Gatherv", "persistent", "MPI"),
-        ("MPI_Ibarrier", "MPI_Barrier", "nonblocking", "MPI"),
-        ("MPI_File_iread_at_all", "MPI_File_read", "nonblocking", "READ"),
-        ("MPI_File_write_ordered_begin", "MPI_File_write", "split_begin", "WRITE"),
+        ("MPI_Rsend", "MPI_Send", "send", "mpi", ""),
+        ("MPI_Irsend_c", "MPI_Send", "send", "mpi", "nonblocking"),
+        ("MPI_Rput", "MPI_Put", "put", "mpi", "nonblocking"),
+        ("MPI_Gatherv_init", "MPI_Gatherv", "other", "mpi", ""),
+        ("MPI_Barrier", "MPI_Barrier", "barrier", "lbst", "synchronises"),
+        ("MPI_Ibarrier", "MPI_Barrier", "collective", "mpi", "nonblocking"),
+        ("MPI_Ialltoallv", "MPI_Alltoallv", "collective", "mpi", "nonblocking uneven alltoall"),
+        ("MPI_File_iread_at_all", "MPI_File_read", "read", "io", "nonblocking"),
+        ("MPI_File_write_ordered_begin", "MPI_File_write", "write", "io", ""),
+        ("MPI_File_sync", "MPI_File_open", "meta", "io", ""),
     ],
 )
-def test_forms_inherit_their_family(functions, name, family, form, kind):
-    rule, inherited = functions[name].rule, functions[family].rule
-    assert (rule.size, rule.peer, rule.moves) == (inherited.size, inherited.peer, inherited.moves)
-    assert (rule.form, functions[name].kind) == (form, kind)
+def test_forms_inherit_their_entry(spec, name, base, kind, part, traits):
+    entry, inherited = spec.calls[call_of(name)].entry, spec.calls[base].entry
+    assert (entry.size, entry.peer) == (inherited.size, inherited.peer)
+    assert (entry.kind, entry.part, entry.traits) == (kind, part, traits.split())
 
 
-def test_every_entry_names_a_function(functions):
-    entries = semantics.read_data("semantics.toml")
-    named = {f"MPI_{name}" for family, entry in entries.items() for name in [family, *entry.get("also", [])]}
-    assert named <= functions.keys()
+@pytest.mark.parametrize(
+    ("family", "entry", "cause"),
+    [
+        ("mpi", "[calls.Sned]", "has no call Sned"),
+        ("posix", "[calls.peek]\nkind = 'raed'", "unknown kind raed"),
+        ("posix", "[calls.peek]\ntraits = ['blokcs']", "blokcs"),
+        ("posix", "[calls.peek]\npart = 'gpu'", "gpu"),
+    ],
+)
+def test_a_slip_in_the_spec_is_named(family, entry, cause, tmp_path):
+    folder = shutil.copytree(FOLDER, tmp_path / "spec")
+    with (folder / "families" / f"{family}.toml").open("a") as file:
+        file.write(entry)
+    with pytest.raises(ValueError, match=cause):
+        read_spec(folder)

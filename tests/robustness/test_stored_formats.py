@@ -14,9 +14,13 @@ from rough_jobs import RECOVER, SAMPLES, ranks_in, read_profile, recover, sent_t
 FORMAT_OFFSET, RANKS_OFFSET = 8, 136
 
 
-def facts(task):
-    """All but the release that wrote it."""
-    return [(part.tag, {**part.attrib, "ipm_version": ""}, (part.text or "").strip()) for part in task.iter()]
+def facts(profile):
+    """All that its tasks hold, but the release that wrote them."""
+    return [
+        (part.tag, {**part.attrib, "ipm_version": ""}, (part.text or "").strip())
+        for task in profile.iter("task")
+        for part in task.iter()
+    ]
 
 
 @pytest.fixture
@@ -46,7 +50,7 @@ DAMAGES = {
     "empty": (lambda path: os.truncate(path, 0), "empty"),
     "cut": (lambda path: os.truncate(path, 5000), "cut short"),
     "foreign": (lambda path: path.write_text("Dear diary\n" * 999), "no spool file"),
-    "newer": (lambda path: overwrite(path, FORMAT_OFFSET, b"\2"), "format version"),
+    "newer": (lambda path: overwrite(path, FORMAT_OFFSET, b"\x63"), "format version"),
     "zeroed": (lambda path: overwrite(path, path.stat().st_size - 4096, bytes(4096)), "damaged"),
     "of a larger job": (lambda path: overwrite(path, RANKS_OFFSET, b"\7"), "number of ranks"),
     "another rank's": (lambda path: shutil.copy(next(SAMPLES.glob("*.1.spool")), path), "name"),
@@ -77,6 +81,6 @@ def test_missing_ranks_are_named(gone, named, spool):
 
 def test_a_spool_of_a_later_release_is_refused(spool):
     for path in spool:
-        overwrite(path, FORMAT_OFFSET, b"\2")
+        overwrite(path, FORMAT_OFFSET, b"\x63")
     done = subprocess.run([RECOVER, spool[0].parent], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (2, "") and "format version" in done.stderr

@@ -2,7 +2,8 @@
 
 import jinja2
 
-from wrappers_gen import calls
+from wrappers_gen.spec import call_of, read_spec
+from wrappers_gen.wrappers import wrappers
 
 
 def render(template: str, mpi_header: str) -> str:
@@ -13,7 +14,7 @@ def render(template: str, mpi_header: str) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    functions = calls.functions()
+    spec = read_spec()
     return environment.get_template(f"{template}.j2").render(
-        functions=functions, wrappers=calls.wrappers(functions, mpi_header), io_calls=calls.io_calls()
+        spec=spec, call_of=call_of, wrappers=wrappers(spec, mpi_header)
     )

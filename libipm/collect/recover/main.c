@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 #include "base/paths.h"
-#include "collect/recover/spools.h"
+#include "collect/recover/failure.h"
+#include "collect/recover/partial_profile.h"
 
 static const char USAGE[] =
     "usage: ipm-recover [--job COOKIE] [--ended EPOCH_SECONDS] SPOOL...\n"
@@ -29,7 +30,7 @@ static void gather(struct spool_files all, const char *cookie, const char *folde
     fprintf(stderr, "cannot move %s to %s: %s\n", file->path, folder, strerror(errno));
     failures++;
   }
-  if (failures) fail("%zu spool files stay where they were", failures);
+  if (failures) FAIL("%zu spool files stay where they were", failures);
 }
 
 static void recover(struct spool_files all, const char *cookie, double ended, const char *folder) {
@@ -37,8 +38,8 @@ static void recover(struct spool_files all, const char *cookie, double ended, co
   size_t jobs = 0;
   for (size_t at = 0; at < all.count; at += job_at(all, at).count, jobs++)
     if (!cookie || strcmp(cookie, all.files[at].cookie) == 0) chosen = job_at(all, at);
-  if (!jobs) fail("%s holds no spool files; a job that ends cleanly leaves none", folder);
-  if (!chosen.count) fail("%s holds no spool files of job %s", folder, cookie);
+  if (!jobs) FAIL("%s holds no spool files; a job that ends cleanly leaves none", folder);
+  if (!chosen.count) FAIL("%s holds no spool files of job %s", folder, cookie);
   if (jobs > 1 && !cookie)
     fprintf(stderr, "%s holds %zu jobs; this is the newest, %s, and --job picks another\n", folder, jobs,
             chosen.files[0].cookie);
@@ -59,7 +60,7 @@ int main(int argc, char **argv) {
     if (option == 'j') cookie = optarg;
     if (option == 'e') ended = strtod(optarg, &rest);
     if (option == 'l' || option == 'g') action = option;
-    if (*rest || !(ended >= 0 && ended < 1e10)) fail("--ended needs seconds since 1970, not %s", optarg);
+    if (*rest || !(ended >= 0 && ended < 1e10)) FAIL("--ended needs seconds since 1970, not %s", optarg);
   }
   int folders = argc - optind;
   if (folders < 1 || (action == 'g' && folders != 2)) return fprintf(stderr, "%s\n", USAGE), 2;

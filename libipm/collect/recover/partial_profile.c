@@ -1,9 +1,12 @@
-/* Makes a partial profile of a job's spool files, holding one rank in memory at a time. */
+#include "collect/recover/partial_profile.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "collect/recover/spools.h"
+#include "base/dictionary.h"
+#include "collect/recover/failure.h"
+#include "collect/recover/spool_1.h"
 #include "profile/write.h"
 
 enum standing { MISSING, DAMAGED, DEAD, ALIVE };
@@ -16,19 +19,28 @@ struct job {
   bool is_running;
   uint64_t last_epoch_ns;
   struct ipm_summary summary;
+  struct host {
+    char name[sizeof((struct ipm_rank *)0)->host];
+    UT_hash_handle hh;
+  } * hosts;
 };
+
+static bool is_readable(enum standing standing) { return standing == DEAD || standing == ALIVE; }
 
 struct opened {
   void *store;
+  bool is_alive;
   struct ipm_snapshot snapshot;
 };
 
 static const char *open_rank(struct opened *opened, const struct spool_file *file) {
   size_t bytes = 0;
   opened->snapshot.memory = NULL;
+  opened->is_alive = rank_is_alive(file);
   if (!(opened->store = read_spool_file(file, &bytes))) return strerror(errno);
-  const char *fault = ipm_snapshot_open(&opened->snapshot, opened->store, bytes);
-  const struct ipm_rank *rank = opened->store;
+  const char *fault = upgrade_spool_1(&opened->store, &bytes);
+  if (!fault) fault = ipm_snapshot_open(&opened->snapshot, opened->store, bytes, opened->is_alive);
+  const struct ipm_rank *rank = opened->snapshot.rank;
   if (!fault && (rank->rank != file->rank || strcmp(rank->job.cookie, file->cookie) != 0 || rank->ranks > MOST_RANKS))
     return "its contents do not match its name";
   return fault;
@@ -39,6 +51,15 @@ static void close_rank(struct opened *opened) {
   free(opened->store);
 }
 
+static void note_host(struct job *job, const char *name) {
+  struct host *host;
+  HASH_FIND_STR(job->hosts, name, host);
+  if (host) return;
+  if (!(host = ipm_allocate(sizeof *host))) FAIL("memory ran out");
+  ipm_copy_text(host->name, sizeof host->name, name);
+  HASH_ADD_STR(job->hosts, name, host);
+}
+
 static void take_stock(struct job *job, struct opened *opened, const struct spool_file *file) {
   static struct ipm_summary of_rank;
   struct ipm_snapshot *snapshot = &opened->snapshot;
@@ -47,7 +68,8 @@ static void take_stock(struct job *job, struct opened *opened, const struct spoo
   ipm_summary_merge(&job->summary, &of_rank);
   uint64_t last_ns = snapshot->rank->began_epoch_ns + snapshot->regions[0].sums.wall_ns;
   if (last_ns > job->last_epoch_ns) job->last_epoch_ns = last_ns;
-  job->standings[file - job->spools.files] = rank_is_alive(file) ? ALIVE : DEAD;
+  job->standings[file - job->spools.files] = opened->is_alive ? ALIVE : DEAD;
+  note_host(job, snapshot->rank->host);
   job->is_running |= job->standings[file - job->spools.files] == ALIVE;
 }
 
@@ -115,7 +137,8 @@ static void write_absent(struct ipm_xml *xml, const struct job *job, enum standi
   for (size_t at = 0; at < job->spools.count && job->spools.files[at].rank < job->ranks;) {
     int rank = job->spools.files[at].rank;
     bool is_usable = false;
-    for (; at < job->spools.count && job->spools.files[at].rank == rank; at++) is_usable |= job->standings[at] >= DEAD;
+    for (; at < job->spools.count && job->spools.files[at].rank == rank; at++)
+      is_usable |= is_readable(job->standings[at]);
     if (standing == MISSING) add_ranks(&list, next_rank, rank);
     if (standing == DAMAGED && !is_usable) add_ranks(&list, rank, rank + 1);
     next_rank = rank + 1;
@@ -142,7 +165,7 @@ static uint64_t end_of_rank(const struct job *job, enum standing standing) {
 }
 
 static void print_bytes(void *receiver, const char *bytes, size_t length) {
-  if (fwrite(bytes, 1, length, receiver) != length) fail("cannot write the profile: %s", strerror(errno));
+  if (fwrite(bytes, 1, length, receiver) != length) FAIL("cannot write the profile: %s", strerror(errno));
 }
 
 void write_recovered_profile(struct spool_files spools, uint64_t ended_epoch_ns) {
@@ -151,13 +174,13 @@ void write_recovered_profile(struct spool_files spools, uint64_t ended_epoch_ns)
   static struct ipm_xml xml;
   job = (struct job){.spools = spools, .last_epoch_ns = ended_epoch_ns};
   xml = (struct ipm_xml){.deliver = print_bytes, .receiver = stdout};
-  if (!(job.standings = calloc(spools.count, sizeof *job.standings))) fail("memory ran out");
+  if (!(job.standings = calloc(spools.count, sizeof *job.standings))) FAIL("memory ran out");
   job.ranks = agreed_ranks(spools, &opened);
   inspect_files(&job, &opened);
 
   bool has_head = false;
   for (size_t at = 0; at < spools.count; at++) {
-    if (job.standings[at] < DEAD) continue;
+    if (!is_readable(job.standings[at])) continue;
     if (!open_rank(&opened, &spools.files[at])) { /* a job that ends meanwhile takes its files away */
       if (!has_head) {
         ipm_write_profile_head(&xml, &job.summary, &opened.snapshot, true);
@@ -166,14 +189,16 @@ void write_recovered_profile(struct spool_files spools, uint64_t ended_epoch_ns)
         has_head = true;
       }
       ipm_snapshot_total(&opened.snapshot, job.standings[at] == ALIVE ? IPM_TASK_RUNNING : IPM_TASK_DEAD,
-                         ticks_at(opened.store, end_of_rank(&job, job.standings[at])));
+                         ticks_at(opened.snapshot.rank, end_of_rank(&job, job.standings[at])));
+      /* A rank counts the hosts only as it ends. The copy of its store may be changed. */
+      if (!opened.snapshot.rank->hosts) ((struct ipm_rank *)opened.snapshot.rank)->hosts = (int)HASH_COUNT(job.hosts);
       ipm_write_profile_task(&xml, &opened.snapshot, true);
     }
     close_rank(&opened);
   }
   free(job.standings);
-  if (!has_head) fail("no spool file of job %s can be read", spools.files[0].cookie);
+  if (!has_head) FAIL("no spool file of job %s can be read", spools.files[0].cookie);
   ipm_write_profile_tail(&xml);
   ipm_xml_flush(&xml);
-  if (fflush(stdout) != 0) fail("cannot write the profile: %s", strerror(errno));
+  if (fflush(stdout) != 0) FAIL("cannot write the profile: %s", strerror(errno));
 }

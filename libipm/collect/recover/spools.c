@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdarg.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -12,20 +12,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/base.h"
+#include "collect/recover/failure.h"
 #include "store/spool.h"
 
 #define LARGEST_SPOOL (2LL << 30) /* above the largest store */
-
-void fail(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  fputs("ipm-recover: ", stderr);
-  vfprintf(stderr, format, arguments);
-  fputs("\n", stderr);
-  va_end(arguments);
-  exit(2);
-}
 
 static bool parse_name(const char *name, struct spool_file *file) {
   char rank[10];
@@ -44,12 +34,12 @@ static int by_job_and_rank(const void *a, const void *b) {
 
 static void add_folder(struct spool_files *all, const char *folder) {
   DIR *listing = opendir(folder);
-  if (!listing) fail("cannot read the spool folder %s: %s", folder, strerror(errno));
+  if (!listing) FAIL("cannot read the spool folder %s: %s", folder, strerror(errno));
   for (struct dirent *entry; (entry = readdir(listing));) {
     struct spool_file file;
     if (!parse_name(entry->d_name, &file)) continue;
     if (!(all->count & (all->count - 1))) all->files = reallocarray(all->files, 2 * all->count + 1, sizeof file);
-    if (!all->files || asprintf(&file.path, "%s/%s", folder, entry->d_name) < 0) fail("memory ran out");
+    if (!all->files || asprintf(&file.path, "%s/%s", folder, entry->d_name) < 0) FAIL("memory ran out");
     all->files[all->count++] = file;
   }
   closedir(listing);
@@ -79,7 +69,8 @@ static int open_spool(const struct spool_file *file, struct stat *status) {
   if (fd < 0) return -1;
   if (fstat(fd, status) == 0 && S_ISREG(status->st_mode) && status->st_size <= LARGEST_SPOOL) return fd;
   close(fd);
-  return errno = EINVAL, -1;
+  errno = EINVAL;
+  return -1;
 }
 
 bool rank_is_alive(const struct spool_file *file) {
@@ -96,20 +87,19 @@ static size_t read_range(int fd, char *copy, size_t from, size_t to) {
   return from;
 }
 
-/* The header comes first and is not read again: a living rank only adds records after those that it counts. */
+/* A living rank counts a record only once it has its length, so the header, which is read first, counts none that the
+ * copy lacks. Only the file's length can be out of date: it grows before the count does. */
 void *read_spool_file(const struct spool_file *file, size_t *bytes) {
   struct stat status;
-  struct ipm_rank header = {0};
+  _Alignas(IPM_CELL_BYTES) char header[IPM_CELL_BYTES];
   int fd = open_spool(file, &status);
   if (fd < 0) return NULL;
-  size_t got = read_range(fd, (char *)&header, 0, sizeof header), wanted = ipm_get(&header.used_bytes);
-  if (fstat(fd, &status) == 0 && wanted > (size_t)status.st_size) wanted = status.st_size;
-  /* An allocation that failed half-way leaves the file longer than its records. */
-  if (header.spool_stops_at && wanted > header.spool_stops_at) wanted = header.spool_stops_at;
-  char *copy = aligned_alloc(IPM_CELL_BYTES, (wanted / IPM_CELL_BYTES + 1) * IPM_CELL_BYTES + sizeof header);
+  size_t got = read_range(fd, header, 0, sizeof header);
+  size_t length = fstat(fd, &status) == 0 && status.st_size <= LARGEST_SPOOL ? status.st_size : 0;
+  char *copy = aligned_alloc(IPM_CELL_BYTES, (length / IPM_CELL_BYTES + 1) * IPM_CELL_BYTES);
   if (copy) {
-    memcpy(copy, &header, got);
-    *bytes = got == sizeof header ? read_range(fd, copy, got, wanted) : got;
+    memcpy(copy, header, got);
+    *bytes = got == sizeof header ? read_range(fd, copy, got, length) : got;
   }
   close(fd);
   return copy;
@@ -127,7 +117,7 @@ bool move_spool_file(const struct spool_file *file, const char *folder) {
   struct stat status, there;
   if (snprintf(path, sizeof path, "%s%s", folder, strrchr(file->path, '/')) >= PATH_MAX ||
       snprintf(draft, sizeof draft, "%s/.draft.XXXXXX", folder) >= PATH_MAX)
-    return errno = ENAMETOOLONG, false;
+    return ipm_fail_with(ENAMETOOLONG);
   int from = open_spool(file, &status);
   if (from < 0) return errno == ENOENT; /* another gatherer on this node was first */
   bool is_there = stat(path, &there) == 0 && there.st_dev == status.st_dev && there.st_ino == status.st_ino;
@@ -135,6 +125,7 @@ bool move_spool_file(const struct spool_file *file, const char *folder) {
   bool moved = to >= 0 && copy_contents(from, to, &status) && rename(draft, path) == 0;
   IPM_KEEP_ERRNO();
   close(from);
-  if (to >= 0) close(to), unlink(moved ? file->path : draft);
+  if (to >= 0) close(to);
+  if (to >= 0) unlink(moved ? file->path : draft);
   return moved || is_there;
 }

@@ -18,9 +18,6 @@ struct spool_files {
   size_t count;
 };
 
-/* Says why and exits with status 2. */
-__attribute__((noreturn, format(printf, 1, 2))) void fail(const char *format, ...);
-
 struct spool_files find_spool_files(char **folders, int count);
 void free_spool_files(struct spool_files all);
 
@@ -31,9 +28,6 @@ bool rank_is_alive(const struct spool_file *file);
 
 /* A copy of the file's bytes, to be freed; NULL, with errno, if it can't be read. */
 void *read_spool_file(const struct spool_file *file, size_t *bytes);
-
-/* Writes the job's partial profile to standard output. `ended_epoch_ns` is when the job died, or 0. */
-void write_recovered_profile(struct spool_files job, uint64_t ended_epoch_ns);
 
 /* Moves the file into another folder, which may be on another file system. */
 bool move_spool_file(const struct spool_file *file, const char *folder);

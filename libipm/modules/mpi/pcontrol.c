@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include "runtime/call.h"
+#include "runtime/life_cycle.h"
+#include "runtime/region_tree.h"
 #include "runtime/regions.h"
 
 struct label {
@@ -47,23 +49,25 @@ static bool is_word(const struct label *label, const char *word) { return strcas
 
 /* mpi_f08 and mpi4py have no way to pass a label. */
 static bool may_have_label(int level, const struct ipm_caller *caller) {
-  if (level < -1 || level > 1 || ipm_state_prepare() >= IPM_FINISHED) return false;
-  enum ipm_owner owner = ipm_trace_origin(caller).owner;
-  return owner != IPM_OWNER_FORTRAN_BINDING && owner != IPM_OWNER_INTERPRETER;
+  if (level < -1 || level > 1 || !ipm_is_active(ipm_state())) return false;
+  enum ipm_owner owner =
+      ipm_address_is_in_program(caller->address) ? IPM_OWNER_PROGRAM : ipm_frame_at(caller->address).owner;
+  return owner != IPM_OWNER_BINDING && owner != IPM_OWNER_INTERPRETER;
 }
 
 /* The call itself belongs to the enclosing region. */
 void ipm_pcontrol_obey(int level, const struct ipm_maybe_label arguments[2], struct ipm_caller caller) {
   IPM_KEEP_ERRNO();
-  bool resumed = level == 1 && ipm_recording_resume();
+  ipm_life_prepare();
+  bool resumed = level == 1 && ipm_life_resume();
   struct label label = {0};
   if (!resumed && may_have_label(level, &caller)) label = read_label(arguments[0]);
   if (level == 0 && (is_word(&label, "enter") || is_word(&label, "exit"))) {
     level = is_word(&label, "enter") ? 1 : -1;
     label = read_label(arguments[1]);
   }
-  if (level == -1) ipm_region_leave_label(label.text, label.length);
+  if (level == -1) ipm_region_leave(label.text, label.length);
   ipm_call_count(IPM_CALL_MPI_Pcontrol, caller);
-  if (level == 1) ipm_region_enter_label(label.text, label.length);
-  if (level == 0) ipm_recording_pause();
+  if (level == 1) ipm_region_enter(label.text, label.length);
+  if (level == 0) ipm_life_pause();
 }

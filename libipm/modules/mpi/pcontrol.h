@@ -1,7 +1,7 @@
 /* MPI_Pcontrol, whose arguments after the level may be absent: then they are whatever the registers held. */
 #pragma once
 
-#include "stacks/sites.h"
+#include "stacks/frames.h"
 
 /* An argument that may be a label. `longest` bounds one that has no end mark, as Fortran's may not. */
 struct ipm_maybe_label {

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "runtime/modules.h"
 #include "store/file_names.h"
 
 _Atomic uint16_t ipm_descriptors[IPM_CACHED_DESCRIPTORS];
@@ -21,7 +22,13 @@ void ipm_descriptors_forget(unsigned first, unsigned last) {
     atomic_store_explicit(&ipm_descriptors[fd], IPM_FD_UNSEEN, memory_order_relaxed);
 }
 
-bool ipm_is_the_rank(void) { return getpid() == ipm_this_rank->pid; }
+static pid_t rank_pid;
+
+static void note_pid(void) { rank_pid = getpid(); }
+
+IPM_MODULE(.on[IPM_START] = note_pid);
+
+bool ipm_is_the_rank(void) { return getpid() == rank_pid; }
 
 uint16_t ipm_descriptor_inspect(int fd) {
   IPM_KEEP_ERRNO();

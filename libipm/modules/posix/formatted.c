@@ -7,17 +7,17 @@
 
 #define SPREAD(...) __VA_ARGS__
 
-/* Defines a function that takes a va_list, and its variadic twin. `book` is PRINTING or SCANNING. */
-#define PAIR(book, target, listed, listed_name, variadic, variadic_name, parameters, arguments) \
-  WRAP(int, listed, (SPREAD parameters, va_list rest)) {                                        \
-    return book(listed_name, target, NEXT(listed)(SPREAD arguments, rest));                     \
-  }                                                                                             \
-  WRAP(int, variadic, (SPREAD parameters, ...)) {                                               \
-    va_list rest;                                                                               \
-    va_start(rest, format);                                                                     \
-    int items = book(variadic_name, target, NEXT(listed)(SPREAD arguments, rest));              \
-    va_end(rest);                                                                               \
-    return items;                                                                               \
+/* Defines a function that takes a va_list, and its variadic twin. `record` is PRINTING or SCANNING. */
+#define PAIR(record, target, listed, listed_name, variadic, variadic_name, parameters, arguments) \
+  WRAP(int, listed, (SPREAD parameters, va_list rest)) {                                          \
+    return record(listed_name, target, NEXT(listed)(SPREAD arguments, rest));                     \
+  }                                                                                               \
+  WRAP(int, variadic, (SPREAD parameters, ...)) {                                                 \
+    va_list rest;                                                                                 \
+    va_start(rest, format);                                                                       \
+    int items = record(variadic_name, target, NEXT(listed)(SPREAD arguments, rest));              \
+    va_end(rest);                                                                                 \
+    return items;                                                                                 \
   }
 
 #define PRINTING(name, fd, real_call) ON_FILE(name, fd, real_call, if_positive(result))

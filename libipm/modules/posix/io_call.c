@@ -12,8 +12,8 @@ bool ipm_io_begin(struct ipm_call *call, enum ipm_call_id id, int fd, const stru
   uint16_t file = ipm_descriptor_cached(fd);
   if (file == IPM_FD_UNSEEN) file = ipm_descriptor_inspect(fd);
   if (file == IPM_FD_NO_FILE || !ipm_call_enter(call, id, *caller)) return false;
-  if (file != IPM_FD_UNNAMED) return ipm_call_set_object(call, file), true;
-  if (set_file(call, fd)) return true;
+  if (file != IPM_FD_UNNAMED) ipm_call_set_object(call, file);
+  if (file != IPM_FD_UNNAMED || set_file(call, fd)) return true;
   ipm_call_abandon(call);
   return false;
 }

@@ -31,7 +31,7 @@ IPM_INLINE int descriptor_of(const FILE *stream) {
 
 IPM_INLINE uint64_t if_positive(int64_t result) { return result > 0 ? result : 0; }
 
-/* The value of `real_call`, booked with `moved` bytes; that expression may use `result`. */
+/* The value of `real_call`, recorded with `moved` bytes; that expression may use `result`. */
 #define ON_FILE(name, fd, real_call, moved)                                                              \
   __extension__({                                                                                        \
     struct ipm_call direct, other;                                                                       \

@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   for (char **variable = environment; *variable; variable++) free(*variable);
 
   CHECK(parsed.log <= IPM_FULL && parsed.report <= IPM_FULL && parsed.table_rows > 0 && parsed.table_rows <= 1 << 24);
-  CHECK(parsed.stack_depth >= 1 && parsed.stack_depth <= IPM_MAX_FRAMES);
+  CHECK(parsed.stack_depth >= 1 && parsed.stack_depth <= IPM_MAX_STACK_DEPTH);
   CHECK(is_absolute_or_empty(parsed.logdir) && is_absolute_or_empty(parsed.outfile));
   CHECK(is_absolute_or_empty(parsed.spool) && strnlen(parsed.hpm, sizeof parsed.hpm) < sizeof parsed.hpm);
   for (const char *line = parsed.complaints; *line; line = strchr(line, '\n') + 1)

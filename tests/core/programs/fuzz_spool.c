@@ -2,6 +2,7 @@
 #include <expat.h>
 
 #include "check.h"
+#include "collect/recover/spool_1.h"
 #include "profile/write.h"
 
 static void parse(void *parser, const char *bytes, size_t length) {
@@ -26,7 +27,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   static struct ipm_snapshot snapshot;
   void *store;
   CHECK(posix_memalign(&store, IPM_CELL_BYTES, size) == 0);
-  if (!ipm_snapshot_open(&snapshot, memcpy(store, data, size), size)) write_profile(&snapshot);
+  memcpy(store, data, size);
+  if (!upgrade_spool_1(&store, &size) && !ipm_snapshot_open(&snapshot, store, size, size % 2)) write_profile(&snapshot);
   ipm_snapshot_close(&snapshot);
   free(store);
   return 0;

@@ -1,10 +1,6 @@
 /* The store's start is a sound store at any later time, as it must be for a live reader or a spool that stopped
  * growing, however new rows, regions and files are mixed. Rows taken in advance waste little of it. */
-#include "check.h"
-#include "profile/snapshot.h"
-#include "runtime/life_cycle.h"
-#include "runtime/regions.h"
-#include "runtime/threads.h"
+#include "rank.h"
 #include "store/call_table.h"
 #include "store/file_names.h"
 
@@ -13,18 +9,15 @@ enum { BURSTS = 60, LONGEST_BURST = 300 };
 static struct ipm_snapshot snapshot;
 
 static size_t rows_before(size_t bytes) {
-  ipm_this_rank->spool_stops_at = bytes;
-  CHECK(ipm_snapshot_open(&snapshot, ipm_this_rank, bytes) == NULL);
+  ipm_store->spool_stops_at = bytes;
+  CHECK(ipm_snapshot_open(&snapshot, ipm_store, bytes, false) == NULL);
   size_t rows = snapshot.records[IPM_ROW].count;
   ipm_snapshot_close(&snapshot);
   return rows;
 }
 
 int main(void) {
-  ipm_job_prepare();
-  ipm_job_describe(0, 1, "none");
-  CHECK(ipm_job_join(&(struct ipm_identity){.hosts = 1}) == 0);
-  ipm_job_begin(0);
+  start_rank(1);
   struct ipm_table *table = &ipm_thread_self()->table;
   size_t ends[BURSTS], rows_by[BURSTS], rows = 0, row_bytes = 0;
   uint64_t file = ipm_file_with_path("/first");
@@ -35,13 +28,13 @@ int main(void) {
     if (random_below(2)) {
       file = ipm_file_with_path(name);
     } else {
-      ipm_region_enter_label(name, strlen(name));
+      ipm_region_enter(name, strlen(name));
       region++;
     }
-    size_t start = ipm_get(&ipm_this_rank->used_bytes);
+    size_t start = ipm_get(&ipm_store->used_bytes);
     for (uint64_t left = 1 + random_below(LONGEST_BURST); left; left--)
       ipm_table_add(table, file << 32, ipm_call_word(IPM_CALL_write, region, IPM_NO_PEER), ++rows, 1);
-    ends[burst] = ipm_get(&ipm_this_rank->used_bytes);
+    ends[burst] = ipm_get(&ipm_store->used_bytes);
     rows_by[burst] = rows;
     row_bytes += ends[burst] - start;
   }

@@ -1,10 +1,6 @@
-/* Books random calls in a table of IPM_TABLE_ROWS rows, and compares its rows with plain arrays. */
+/* Records random calls in a table of IPM_TABLE_ROWS rows, and compares its rows with plain arrays. */
 #include "base/settings.h"
-#include "check.h"
-#include "profile/snapshot.h"
-#include "runtime/life_cycle.h"
-#include "runtime/regions.h"
-#include "runtime/threads.h"
+#include "rank.h"
 #include "store/call_table.h"
 
 enum { KINDS = 2, REGIONS = 3, PEERS = 8, SITES = 6, SIZES = 40, CALLS = 200000 };
@@ -17,7 +13,7 @@ struct sums {
 
 static struct model {
   struct sums by_key[KINDS][REGIONS][PEERS][SITES][SIZES], by_call[KINDS][REGIONS], sent[REGIONS][PEERS];
-} booked, found;
+} recorded, found;
 
 /* From nothing to over 32 bits. */
 static uint64_t size_at(int index) { return index ? (1ULL << (index - 1)) + index / 2 : 0; }
@@ -30,14 +26,14 @@ static void add(struct sums *sums, struct sums more) {
   sums->ticks += more.ticks;
 }
 
-static void book_one(struct ipm_table *table) {
+static void record_one(struct ipm_table *table) {
   uint64_t kind = random_below(KINDS), region = random_below(REGIONS), site = random_below(SITES);
   int peer = (int)random_below(PEERS), size = (int)random_below(SIZES);
   uint64_t bytes = size_at(size), ticks = random_below(1000);
   ipm_table_add(table, site, ipm_call_word(ids[kind], region, peer) | (kind ? 0 : IPM_SENT), bytes, ticks);
-  add(&booked.by_key[kind][region][peer][site][size], (struct sums){1, bytes, ticks, ticks, ticks});
-  add(&booked.by_call[kind][region], (struct sums){1, bytes, ticks, ticks, ticks});
-  if (!kind) add(&booked.sent[region][peer], (struct sums){.count = 1, .bytes = bytes});
+  add(&recorded.by_key[kind][region][peer][site][size], (struct sums){1, bytes, ticks, ticks, ticks});
+  add(&recorded.by_call[kind][region], (struct sums){1, bytes, ticks, ticks, ticks});
+  if (!kind) add(&recorded.sent[region][peer], (struct sums){.count = 1, .bytes = bytes});
 }
 
 static void read_row(const struct ipm_row *row) {
@@ -51,7 +47,7 @@ static void read_row(const struct ipm_row *row) {
   switch (ipm_fold_in(row->call_word)) {
     case IPM_EXACT: /* a key that has a row never loses a call to a folded one */
       while (size_at(size) != row->bytes) CHECK(++size < SIZES);
-      CHECK(memcmp(&sums, &booked.by_key[kind][region][peer][site][size], sizeof sums) == 0);
+      CHECK(memcmp(&sums, &recorded.by_key[kind][region][peer][site][size], sizeof sums) == 0);
       break;
     case IPM_WITHOUT_SITE:
       CHECK(site == 0 && peer >= 0);
@@ -66,25 +62,21 @@ static void read_row(const struct ipm_row *row) {
 
 /* Prints the worst fold. */
 int main(void) {
-  static struct ipm_snapshot snapshot;
-  size_t budget = ipm_job_prepare()->table_rows;
-  ipm_job_describe(0, PEERS, "none");
-  CHECK(ipm_job_join(&(struct ipm_identity){.hosts = 1}) == 0);
-  ipm_job_begin(0);
-  for (int region = 1; region < REGIONS; region++) ipm_region_enter_label("nested", 6);
-  for (int call = 0; call < CALLS; call++) book_one(&ipm_thread_self()->table);
-  ipm_job_end();
+  start_rank(PEERS);
+  size_t budget = ipm_settings()->table_rows;
+  for (int region = 1; region < REGIONS; region++) ipm_region_enter("nested", 6);
+  for (int call = 0; call < CALLS; call++) record_one(&ipm_thread_self()->table);
+  ipm_life_stop();
 
-  CHECK(ipm_snapshot_open(&snapshot, ipm_this_rank, SIZE_MAX) == NULL);
-  const struct ipm_list *rows = &snapshot.records[IPM_ROW];
+  const struct ipm_list *rows = &own_snapshot()->records[IPM_ROW];
   enum ipm_fold worst = IPM_EXACT;
   for (size_t at = 0; at < rows->count; at++) {
     const struct ipm_row *row = rows->items[at];
     read_row(row);
     if (ipm_fold_in(row->call_word) > worst) worst = ipm_fold_in(row->call_word);
   }
-  CHECK(memcmp(found.by_call, booked.by_call, sizeof found.by_call) == 0);
-  CHECK(memcmp(found.sent, booked.sent, sizeof found.sent) == 0);
+  CHECK(memcmp(found.by_call, recorded.by_call, sizeof found.by_call) == 0);
+  CHECK(memcmp(found.sent, recorded.sent, sizeof found.sent) == 0);
   CHECK(rows->count <= budget + (KINDS + PEERS) * (size_t)REGIONS && ipm_this_rank->lost[IPM_LOST_CALLS] == 0);
   printf("%d\n", worst);
 }

@@ -4,11 +4,8 @@
 #include <pthread.h>
 #include <signal.h>
 
-#include "check.h"
-#include "profile/snapshot.h"
-#include "runtime/life_cycle.h"
+#include "rank.h"
 #include "stacks/sites.h"
-#include "store/store.h"
 
 #define FRAME __attribute__((noinline, noclone)) static
 #define KEEP(pointer) __asm__ volatile("" : : "r"(pointer) : "memory") /* also forbids a tail call */
@@ -16,16 +13,15 @@
 static int walks;
 
 static const struct ipm_stack *stack_of(uint32_t site) {
-  static struct ipm_snapshot snapshot;
-  CHECK(site >= IPM_STACK_SITE && ipm_snapshot_open(&snapshot, ipm_this_rank, SIZE_MAX) == NULL);
-  return snapshot.records[IPM_STACK].items[site - IPM_STACK_SITE];
+  CHECK(site >= IPM_STACK_SITE);
+  return own_snapshot()->records[IPM_STACK].items[site - IPM_STACK_SITE];
 }
 
 FRAME void compare_walks(void) {
   void *addresses[128];
   struct ipm_caller caller = IPM_CALLER;
   int count = backtrace(addresses, 128), at = 0;
-  const struct ipm_stack *stack = stack_of(ipm_trace_origin(&caller).site);
+  const struct ipm_stack *stack = stack_of(ipm_trace_origin(&caller, &(struct ipm_walk){0}).site);
   while ((uintptr_t)addresses[at] != caller.address) CHECK(++at < count);
   size_t depth = 0;
   for (; at < count; at++) /* a site leaves out the runtime's frames */
@@ -90,10 +86,8 @@ FRAME void in_handler(int number) {
 
 int main(void) {
   pthread_t thread;
-  ipm_job_prepare();
-  ipm_sites_set_depth(IPM_MAX_FRAMES);
-  ipm_job_describe(0, 1, "none");
-  ipm_job_begin(0);
+  start_rank(1);
+  ipm_sites_set_depth(IPM_MAX_STACK_DEPTH);
   walk_many(NULL);
   CHECK(pthread_create(&thread, NULL, walk_many, NULL) == 0 && pthread_join(thread, NULL) == 0);
   signal(SIGUSR1, in_handler);

@@ -1,9 +1,8 @@
-/* Busy call paths stop missing the memo, wherever the loader has put them, and are never taken for each other. */
-#include "check.h"
-#include "runtime/life_cycle.h"
-#include "runtime/threads.h"
+/* Busy call paths stop missing the cache of walks, wherever the loader has put them, and are never taken for each
+ * other. */
+#include "rank.h"
 
-enum { LAYOUTS = 300, PATHS = 6, WORDS = 4, ROUTINES = 20, SIBLINGS = 40, CHECKED_CALLS = 1000 };
+enum { LAYOUTS = 300, PATHS = 6, WORDS = 4, ROUTINES = 20, CHAINED = 40, CHECKED_CALLS = 1000 };
 
 struct path {
   uintptr_t address, stack;
@@ -53,10 +52,8 @@ static void check_that_they_settle(const struct path *paths, uint32_t count, uin
 }
 
 int main(void) {
-  ipm_job_prepare();
-  ipm_job_describe(0, 1, "none");
-  ipm_job_begin(0);
-  struct path paths[SIBLINGS];
+  start_rank(1);
+  struct path paths[CHAINED];
   uint32_t sites = 0;
   for (uint32_t layout = 0; layout < LAYOUTS; layout++) {
     for (int at = 0; at < PATHS; at++) {
@@ -81,11 +78,11 @@ int main(void) {
   for (uint32_t routine = 0; routine < ROUTINES; routine++) {
     path = new_path();
     path.walk = (struct ipm_walk){.count = 1, .words = {{stack_words, random_below(1ULL << 47)}}};
-    for (int at = 0; at < SIBLINGS; at++) {
+    for (int at = 0; at < CHAINED; at++) {
       path.walk.words[0].value += 40 + random_below(400);
       path.walk.site = ++sites;
       paths[at] = path;
     }
-    check_that_they_settle(paths, SIBLINGS, 190000);
+    check_that_they_settle(paths, CHAINED, 190000);
   }
 }

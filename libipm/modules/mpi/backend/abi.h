@@ -4,8 +4,7 @@
 #include <mpi.h>
 #include <stdint.h>
 
-#include "base/base.h"
-#include "loader/backend.h"
+#include "modules/mpi/interface.h"
 
 #pragma GCC visibility push(hidden)
 

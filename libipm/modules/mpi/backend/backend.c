@@ -1,4 +1,5 @@
 /* The backend's one export, and the parts of the hot path that rarely used wrappers share. */
+#include "backend_stamp.h"
 #include "modules/mpi/backend/wrapper.h"
 
 ipm_function real_functions[IPM_FUNCTION_COUNT];

@@ -12,9 +12,9 @@
 
 enum { REQUESTS_ON_STACK = 32 };
 
-/* On a request that the profile follows. */
+/* A request that the profile follows, and that this call may complete. */
 struct watched {
-  struct ipm_slot *slot; /* NULL once it is settled */
+  struct ipm_slot *slot; /* NULL once it is complete */
   uintptr_t key;
   ptrdiff_t index;
 };
@@ -30,7 +30,8 @@ struct room_for_few {
   MPI_Status statuses[REQUESTS_ON_STACK];
 };
 
-/* Room for that many watched and then statuses. Without memory it stops following the requests, and returns NULL. */
+/* Room for that many watched requests, and then statuses. Without memory it stops following the requests, and returns
+ * NULL. */
 IPM_SLOW_PATH void *room_for_many(struct ipm_table *table, int count, const MPI_Request *requests);
 
 void complete_some(struct ipm_call *call, struct awaited *awaited, int error, const int *count, const int *indices,
@@ -79,7 +80,7 @@ IPM_INLINE MPI_Status *await(struct ipm_call *call, struct awaited *awaited, str
   return statuses == MPI_STATUS_IGNORE ? spare : statuses; /* the same as MPI_STATUSES_IGNORE, in every ABI */
 }
 
-/* Claims are left only where an error handler has thrown. */
+/* Requests are still watched only where an error handler has thrown. */
 IPM_INLINE void free_awaited(struct awaited *awaited) {
   if (IPM_UNLIKELY(awaited->first != awaited->end)) stop_watching_all(awaited->first, awaited->end, awaited->requests);
   if (IPM_UNLIKELY(awaited->heap)) free(awaited->heap);
@@ -90,7 +91,7 @@ IPM_INLINE void free_awaited(struct awaited *awaited) {
   __attribute__((cleanup(free_awaited))) struct awaited awaited; \
   (statuses) = await(call, &awaited, &few, count, requests, statuses)
 
-/* A request whose handle is gone though nothing settled it has failed. */
+/* A request whose handle is gone though it never completed has failed. */
 IPM_INLINE void stop_watching(struct ipm_table *table, const struct watched *request, const MPI_Request *requests) {
   if (IPM_UNLIKELY(requests[request->index] == MPI_REQUEST_NULL))
     drop_request(table, request->slot);
@@ -104,23 +105,36 @@ IPM_INLINE void end_waiting(struct ipm_call *call, struct awaited *awaited) {
 }
 
 /* `index` is negative, as MPI_UNDEFINED is, if none completed. */
-IPM_INLINE void complete_one(struct ipm_call *call, struct awaited *awaited, int index, const MPI_Status *status) {
+IPM_INLINE void complete_one(struct ipm_call *call, struct awaited *awaited, int error, int index,
+                             const MPI_Status *status) {
   for (const struct watched *request = awaited->first; request < awaited->end; request++)
-    if (request->index == index)
+    if (error == MPI_SUCCESS && request->index == index)
       complete_request(&call->thread->table, request->slot, request->key, status);
     else
       stop_watching(&call->thread->table, request, awaited->requests);
   end_waiting(call, awaited);
 }
 
-IPM_INLINE void complete_all(struct ipm_call *call, struct awaited *awaited, int error, bool are_done,
+/* A call that fails may have been given bad pointers, so these read their results only after success. */
+IPM_INLINE void complete_one_if(struct ipm_call *call, struct awaited *awaited, int error, const int *flag,
+                                const MPI_Status *status) {
+  complete_one(call, awaited, error, error == MPI_SUCCESS && *flag ? 0 : -1, status);
+}
+
+IPM_INLINE void complete_any(struct ipm_call *call, struct awaited *awaited, int error, const int *index,
+                             const MPI_Status *status) {
+  complete_one(call, awaited, error, error == MPI_SUCCESS ? *index : -1, status);
+}
+
+/* `flag` is NULL for a call that waits. */
+IPM_INLINE void complete_all(struct ipm_call *call, struct awaited *awaited, int error, const int *flag,
                              const MPI_Status *statuses) {
   struct ipm_table *table = &call->thread->table;
   if (IPM_UNLIKELY(error != MPI_SUCCESS))
     complete_despite_errors(table, awaited->first, awaited->end, awaited->requests, error, statuses);
   else
     for (const struct watched *request = awaited->first; request < awaited->end; request++)
-      if (are_done)
+      if (!flag || *flag)
         complete_request(table, request->slot, request->key, &statuses[request->index]);
       else
         ipm_slot_name(request->slot, request->key);

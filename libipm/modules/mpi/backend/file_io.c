@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "store/file_names.h"
-
 static struct ipm_handles open_files, split_accesses;
 
 uint32_t file_of(MPI_File file) {
@@ -17,10 +15,10 @@ static const char *full_path(const char *name, char path[PATH_MAX]) {
   return realpath(name, path) || (colon && realpath(colon + 1, path)) ? path : name;
 }
 
-void name_file(struct ipm_call *call, const char *name, const MPI_File *opened) {
+void name_file(struct ipm_call *call, int error, const char *name, const MPI_File *opened) {
   IPM_KEEP_ERRNO();
   ipm_mpi_has_files = true;
-  struct ipm_slot *slot = opened ? ipm_handles_hold(&open_files, KEY(*opened), true) : NULL;
+  struct ipm_slot *slot = error == MPI_SUCCESS ? ipm_handles_hold(&open_files, KEY(*opened), true) : NULL;
   if (!slot) return;
   slot->number = ipm_file_with_path(full_path(name, call->thread->path));
   ipm_call_set_object(call, slot->number);
@@ -32,6 +30,10 @@ void close_file(struct ipm_call *call, const MPI_File *file) {
   if (!slot) return;
   ipm_call_set_object(call, slot->number);
   ipm_slot_name(slot, IPM_SLOT_FREE);
+}
+
+void end_file_access(struct ipm_call *call, const MPI_Status *status, uint64_t asked_for) {
+  call->bytes = bytes_moved(status, asked_for);
 }
 
 void post_file_access(struct ipm_call *call, MPI_Request request, uint64_t asked_for) {

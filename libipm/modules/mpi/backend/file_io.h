@@ -8,10 +8,10 @@
 /* The id of the file, or 0. */
 uint32_t file_of(MPI_File file);
 
-/* `opened` is NULL if the call failed. */
-void name_file(struct ipm_call *call, const char *name, const MPI_File *opened);
+void name_file(struct ipm_call *call, int error, const char *name, const MPI_File *opened);
 void close_file(struct ipm_call *call, const MPI_File *file);
 
+void end_file_access(struct ipm_call *call, const MPI_Status *status, uint64_t asked_for);
 void post_file_access(struct ipm_call *call, MPI_Request request, uint64_t asked_for);
 
 /* A split collective's bytes go on the row of its first half, as a nonblocking call's do. */

@@ -1,4 +1,4 @@
-/* Large messages come after work that has emptied the caches, so booking one misses twice: on its slot, then on its
+/* Large messages come after work that has emptied the caches, so recording one misses twice: on its slot, then on its
  * row. Where the size can be guessed, both are fetched while MPI works. A wrong guess changes no result. */
 #pragma once
 
@@ -18,7 +18,7 @@ IPM_INLINE void prefetch_slot(const struct ipm_call *call, uint64_t direction, M
   if (IPM_UNLIKELY(count >= ELEMENTS_WORTH_A_PREFETCH)) __builtin_prefetch(likely_slot(call, direction, count, type));
 }
 
-/* For the Wait to come. Only while booking: at other times a signal handler's call could free the index. */
+/* For the Wait to come. Only in IPM_IN_PROFILER: at other times a signal handler's call could free the index. */
 IPM_INLINE void prefetch_receive_row(const struct ipm_call *call, MPI_Count count, MPI_Datatype type) {
   if (IPM_UNLIKELY(count >= ELEMENTS_WORTH_A_PREFETCH))
     __builtin_prefetch(ipm_table_row(&call->thread->table, *likely_slot(call, IPM_RECEIVED, count, type)));

@@ -2,13 +2,12 @@
 
 #include <stdlib.h>
 
-#include "store/communicators.h"
-
 /* Listing the members translates them all, and Open MPI searches the whole world for each. */
 enum { MOST_MEMBERS_LISTED = 1024, MOST_TRANSLATION_STEPS = 1 << 22 };
 
 struct ipm_handles known_comms, known_wins;
 struct ranks *world_ranks;
+int own_world_rank, world_size = 1;
 static MPI_Group world_group;
 static bool has_world;
 
@@ -18,6 +17,8 @@ static struct ranks unknown = {.is_world = true};
 void ranks_start(MPI_Group world) {
   world_group = world;
   has_world = true;
+  REAL(MPI_Group_rank)(world, &own_world_rank);
+  REAL(MPI_Group_size)(world, &world_size);
 }
 
 struct ranks *hold_ranks(struct ranks *ranks) {
@@ -54,13 +55,26 @@ int translate_rank(struct ranks *ranks, int rank) {
   return world;
 }
 
-static uint32_t record_members(struct ranks *ranks) {
-  int members[MOST_MEMBERS_LISTED], world_size = ipm_this_rank->ranks;
+static int ascending(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
+
+/* Returns how many runs the members make: 0 if they are too many, or too irregular. */
+static uint32_t list_members(struct ranks *ranks, struct ipm_run runs[IPM_MAX_RUNS]) {
+  int members[MOST_MEMBERS_LISTED], count = ranks->size;
+  runs[0] = (struct ipm_run){0, world_size - 1, 1};
   if (ranks->is_inter) return 0;
-  if (ranks->size == world_size) return ipm_members_record_all(world_size);
-  if (ranks->size > MOST_MEMBERS_LISTED || (int64_t)ranks->size * world_size > MOST_TRANSLATION_STEPS) return 0;
-  for (int rank = 0; rank < ranks->size; rank++) members[rank] = rank_peer(ranks, rank);
-  return ipm_members_record(members, ranks->size);
+  if (count == world_size) return 1;
+  if (count > MOST_MEMBERS_LISTED || (int64_t)count * world_size > MOST_TRANSLATION_STEPS) return 0;
+  for (int rank = 0; rank < count; rank++) members[rank] = rank_peer(ranks, rank);
+  qsort(members, count, sizeof *members, ascending);
+  uint32_t used = 0;
+  for (int at = 0; at < count; at++) {
+    if (used == IPM_MAX_RUNS || members[at] < 0) return 0;
+    struct ipm_run run = {.first = members[at], .step = at + 1 < count ? members[at + 1] - members[at] : 1};
+    while (at + 1 < count && members[at + 1] - members[at] == run.step) at++;
+    run.last = members[at];
+    runs[used++] = run;
+  }
+  return used;
 }
 
 /* `draft` has all but the peers' number; its group passes to the result. */
@@ -77,7 +91,8 @@ static struct ranks *remember(struct ipm_handles *table, uintptr_t key, struct r
   }
   *ranks = *draft;
   ranks->users = 1;
-  ranks->members = record_members(ranks);
+  struct ipm_run runs[IPM_MAX_RUNS];
+  ranks->communicator = ipm_communicator_with(ranks->size, runs, list_members(ranks, runs));
   slot->object = ranks;
   ipm_slot_name(slot, key);
   return ranks;

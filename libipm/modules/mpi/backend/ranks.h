@@ -1,9 +1,7 @@
 /* What is known of each communicator and window: above all, the world rank of each of its ranks. */
 #pragma once
 
-#include "base/handles.h"
 #include "modules/mpi/backend/abi.h"
-#include "runtime/call.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -11,7 +9,7 @@ struct ranks {
   int peers; /* how many a message can name: an intercommunicator's remote group */
   int own_rank, size;
   bool is_inter, is_world;
-  uint32_t members;
+  uint32_t communicator; /* the id of its record in the store */
   _Atomic int users;
   MPI_Group group;         /* of the peers */
   int *_Atomic neighbours; /* their number, then each one's world rank; made at first use */
@@ -22,6 +20,7 @@ enum { UNTRANSLATED_BIAS = 1 - IPM_FOREIGN_PEER };
 
 extern struct ipm_handles known_comms, known_wins;
 extern struct ranks *world_ranks; /* NULL until known */
+extern int own_world_rank, world_size;
 
 /* Takes the group of all ranks of the job, and frees it at the end. */
 void ranks_start(MPI_Group world);
@@ -58,7 +57,7 @@ IPM_INLINE struct ranks *ranks_in(struct ipm_handles *table, uintptr_t key) {
 IPM_INLINE struct ranks *known_comm(MPI_Comm comm) { return ranks_in(&known_comms, KEY(comm)); }
 IPM_INLINE struct ranks *known_win(MPI_Win win) { return ranks_in(&known_wins, KEY(win)); }
 
-/* Both give up rather than call anything. */
+/* Both return NULL rather than call anything. */
 IPM_INLINE struct ranks *cached_comm(MPI_Comm comm) {
   if (IPM_LIKELY(comm == MPI_COMM_WORLD)) return world_ranks;
   struct ipm_slot *slot = ipm_handles_find_first(&known_comms, KEY(comm));
@@ -80,14 +79,9 @@ IPM_INLINE int rank_peer(struct ranks *ranks, int rank) {
 }
 
 IPM_INLINE int root_peer(struct ranks *ranks, int root) {
-  return root == MPI_ROOT ? ipm_this_rank->rank : rank_peer(ranks, root);
+  return root == MPI_ROOT ? own_world_rank : rank_peer(ranks, root);
 }
 
 IPM_INLINE bool is_root(const struct ranks *ranks, int root) {
   return ranks->is_inter ? root == MPI_ROOT : root == ranks->own_rank;
-}
-
-IPM_INLINE void note_collective(struct ipm_call *call, const struct ranks *ranks) {
-  ipm_call_set_object(call, ranks->size);
-  ipm_set(&call->thread->now.members, ranks->members);
 }

@@ -20,7 +20,7 @@ enum role {
 extern struct ipm_handles known_requests;
 extern bool threads_may_contend;
 
-/* Books what can be booked of a request that failed or was freed, and frees its slot, which the caller has hidden. */
+/* Records what is known of a request that failed or was freed, and frees its slot, which the caller has hidden. */
 IPM_SLOW_PATH void drop_request(struct ipm_table *table, struct ipm_slot *slot);
 
 void remember_send(struct ipm_call *call, MPI_Request request);
@@ -34,20 +34,23 @@ void free_request(struct ipm_table *table, const MPI_Request *request);
 /* The program has seen the request complete, and may now free it without a Wait. */
 void note_arrival(struct ipm_table *table, MPI_Request request, const MPI_Status *status);
 
-/* Gives a request its size and source, and books it. */
+/* Gives a request its size and source, and records it. */
 IPM_SLOW_PATH void complete_request_slowly(struct ipm_table *table, struct ipm_slot *slot, uintptr_t key,
                                            const MPI_Status *status);
 
 #pragma GCC visibility pop
 
-IPM_INLINE bool is_persistent(const struct ipm_row *record) { return record->role >= PERSISTENT_RECEIVE; }
+IPM_INLINE bool is_persistent(const struct ipm_row *record) {
+  return record->role == PERSISTENT_RECEIVE || record->role == PARTITIONED_RECEIVE || record->role == PERSISTENT_SEND ||
+         record->role == PERSISTENT_NEIGHBOURS;
+}
 
 /* MPI-IO may leave a status as it found it when nothing was asked for. */
 IPM_INLINE uint64_t bytes_moved(const MPI_Status *status, uint64_t asked_for) {
   return asked_for && status_bytes(status) < asked_for ? status_bytes(status) : asked_for;
 }
 
-/* Follows a request from here on. NULL without memory; then the call is booked as it stands. */
+/* Follows a request from here on. NULL without memory; then the call is recorded as it stands. */
 IPM_INLINE struct ipm_row *track(struct ipm_handles *table, uintptr_t key, const struct ipm_call *call, enum role role,
                                  uint64_t bytes) {
   struct ipm_slot *slot = ipm_handles_hold(table, key, threads_may_contend);
@@ -93,7 +96,7 @@ IPM_INLINE void note_request(const struct ipm_call *call, MPI_Request request, b
       (uint64_t)KEY(request) << 32 | (uint32_t)(has_one_peer ? ipm_peer_in(call->call_word) : IPM_NO_PEER);
 }
 
-/* The thread that completes a request books it, in the region and to the thread that posted it. */
+/* The thread that completes a request records it, in the region and to the thread that posted it. */
 IPM_INLINE void record_request(struct ipm_table *table, struct ipm_slot *slot, uint64_t call_word, uint64_t bytes) {
   struct ipm_row *record = slot->object;
   ipm_table_add(table, record->site_word, call_word, bytes, ipm_own(&record->ticks));

@@ -13,7 +13,7 @@ uint64_t learn_type(MPI_Datatype type) {
   return bytes;
 }
 
-void forget_type(MPI_Datatype type) {
+void forget_datatype(MPI_Datatype type) {
   for (struct ipm_slot *slot; (slot = ipm_handles_find(&known_types, KEY(type)));) ipm_slot_name(slot, IPM_SLOT_FREE);
 }
 

@@ -10,7 +10,7 @@ extern struct ipm_handles known_types;
 uint64_t learn_type(MPI_Datatype type);
 
 /* MPI reuses a freed handle, so its cached size must go with it. */
-void forget_type(MPI_Datatype type);
+void forget_datatype(MPI_Datatype type);
 
 /* What goes to, or comes from, each of several ranks. */
 struct blocks {

@@ -2,58 +2,33 @@
 
 #include <pthread.h>
 #include <stdarg.h>
-#include <stdlib.h>
 
-#include "modules/mpi/backend/merge.h"
-#include "modules/mpi/backend/wrapper.h"
-#include "modules/mpi/pcontrol.h"
-#include "runtime/life_cycle.h"
+#include "modules/mpi/backend/channel.h"
+#include "modules/mpi/backend/requests.h"
 
-static bool is_begun, world_is_open, awaits_exit;
+/* What the program has open of MPI. The wall time runs while it has anything. */
+static bool world_is_open;
 static int open_sessions;
+static pthread_mutex_t opening_mutex = PTHREAD_MUTEX_INITIALIZER;
 
-/* These calls lie outside the wall time, but what MPI calls inside them must still be told apart. */
-static void enter_untimed(struct ipm_call *call) {
-  ipm_set(&call->thread->now.call_word, call->call_word);
-  ipm_thread_does(call->thread, IPM_IN_CALL);
-}
+static bool is_running(void) { return ipm_is_running(ipm_state()); }
 
-static void leave_untimed(struct ipm_call *call) {
-  ipm_thread_does(call->thread, IPM_IN_PROFILER);
-  ipm_call_finish_untimed(call);
-}
-
-static void describe(MPI_Group world) {
+static void report_start(const struct ipm_channel *channel, bool is_spawned, uint64_t since) {
   static char library[MPI_MAX_LIBRARY_VERSION_STRING + 8192]; /* the MPI that runs may be newer than its header */
-  int rank = 0, ranks = 1, length;
-  REAL(MPI_Group_rank)(world, &rank);
-  REAL(MPI_Group_size)(world, &ranks);
+  int length;
   REAL(MPI_Get_library_version)(library, &length);
   library[strcspn(library, ",\n")] = '\0';
   for (char *tab = library; (tab = strchr(tab, '\t'));) *tab = ' ';
-  ipm_job_describe(rank, ranks, library);
-  ranks_start(world);
+  ipm_mpi_started(&(struct ipm_mpi_world){own_world_rank, world_size, library, is_spawned}, channel, since);
 }
 
-static void begin(uint64_t started) {
-  ipm_job_begin(ipm_growth(started, ipm_ticks()));
-  is_begun = true;
-  awaits_exit = false;
-}
-
-static void stop_recording(void) {
-  ipm_job_end();
+/* A forked child that finalises MPI is no rank, and is not running. */
+static void end(bool may_start_again) {
+  if (!is_running()) return;
+  IPM_KEEP_ERRNO();
+  ipm_mpi_ending(may_start_again);
   ranks_end();
   ipm_handles_drain(&known_types, NULL);
-  is_begun = false;
-}
-
-/* A forked child that finalises MPI is no rank. */
-static void end(void) {
-  if (!is_begun || ipm_state() == IPM_OFF) return;
-  IPM_KEEP_ERRNO();
-  stop_recording();
-  merge_and_write();
 }
 
 static int copy_nothing(MPI_Comm comm, int key, void *extra, void *value, void *copy, int *is_copied) {
@@ -64,7 +39,7 @@ static int copy_nothing(MPI_Comm comm, int key, void *extra, void *value, void *
 
 static int end_on_delete(MPI_Comm comm, int key, void *value, void *extra) {
   (void)comm, (void)key, (void)value, (void)extra;
-  end();
+  end(false);
   return MPI_SUCCESS;
 }
 
@@ -77,71 +52,71 @@ static void end_inside_finalize(void) {
   REAL(MPI_Comm_free_keyval)(&key);
 }
 
-static void start_world(uint64_t started) {
+static void start_world(uint64_t since) {
   IPM_KEEP_ERRNO();
   MPI_Group world;
   MPI_Comm parent, private;
   int level = MPI_THREAD_MULTIPLE;
+  pthread_mutex_lock(&opening_mutex);
   REAL(MPI_Query_thread)(&level);
-  if (!is_begun && REAL(MPI_Comm_group)(MPI_COMM_WORLD, &world) == MPI_SUCCESS) describe(world);
   if (!open_sessions) threads_may_contend = level == MPI_THREAD_MULTIPLE;
-  REAL(MPI_Comm_get_parent)(&parent);
-  if (!merge_is_joined() && REAL(MPI_Comm_dup)(MPI_COMM_WORLD, &private) == MPI_SUCCESS)
-    merge_join(private, parent != MPI_COMM_NULL);
-  end_inside_finalize();
+  if (!is_running() && REAL(MPI_Comm_group)(MPI_COMM_WORLD, &world) == MPI_SUCCESS) ranks_start(world);
   renew_comm(MPI_COMM_WORLD);
   renew_comm(MPI_COMM_SELF);
+  end_inside_finalize();
+  REAL(MPI_Comm_get_parent)(&parent);
+  if (!channel_is_open()) {
+    bool has_comm = REAL(MPI_Comm_dup)(MPI_COMM_WORLD, &private) == MPI_SUCCESS;
+    report_start(has_comm ? open_channel(private) : NULL, parent != MPI_COMM_NULL, since);
+  }
   world_is_open = true;
-  if (!is_begun) begin(started);
+  pthread_mutex_unlock(&opening_mutex);
 }
 
-/* After a session's end has written a profile, a new start goes on recording. */
-static bool enter_start(struct ipm_call *call, enum ipm_call_id id, struct ipm_caller caller) {
-  if (ipm_state() == IPM_FINISHED) ipm_job_reopen();
+/* The value of `real_call`, which starts MPI; `start` is what IPM does if it succeeds. */
+#define STARTING(name, real_call, start)                         \
+  __extension__({                                                \
+    uint64_t since = ipm_mpi_before_start();                     \
+    int error = (real_call);                                     \
+    if (since && error == MPI_SUCCESS) (start)(since);           \
+    if (since) ipm_mpi_after_start(IPM_CALL_##name, IPM_CALLER); \
+    error;                                                       \
+  })
+
+int wrap_MPI_Init(int *argc, char ***argv) { return STARTING(MPI_Init, REAL(MPI_Init)(argc, argv), start_world); }
+
+int wrap_MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
+  return STARTING(MPI_Init_thread, REAL(MPI_Init_thread)(argc, argv, required, provided), start_world);
+}
+
+/* A call that ends MPI counts first, since the profile is written before it returns. It has no time, but what MPI calls
+ * inside it must still be told from the program's callbacks. */
+static bool enter_end(struct ipm_call *call, enum ipm_call_id id, struct ipm_caller caller) {
+  if (!is_running()) return false;
+  ipm_call_count(id, caller);
   if (!ipm_call_enter(call, id, caller)) return false;
-  IPM_KEEP_ERRNO();
-  ipm_job_prepare();
-  enter_untimed(call);
+  call->mode |= IPM_MUTED;
+  ipm_set(&call->thread->now.call_word, call->call_word);
+  ipm_thread_does(call->thread, IPM_IN_CALL);
   return true;
 }
 
-static int leave_init(struct ipm_call *call, uint64_t started, int error) {
-  if (error == MPI_SUCCESS) start_world(started);
-  call->mode &= ~IPM_MUTED;
-  leave_untimed(call);
+static int leave_end(struct ipm_call *call, int error) {
+  ipm_thread_does(call->thread, IPM_IN_PROFILER);
+  ipm_call_finish_untimed(call);
   return error;
-}
-
-int wrap_MPI_Init(int *argc, char ***argv) {
-  struct ipm_call call;
-  if (!enter_start(&call, IPM_CALL_MPI_Init, IPM_CALLER)) return REAL(MPI_Init)(argc, argv);
-  uint64_t started = ipm_ticks();
-  return leave_init(&call, started, REAL(MPI_Init)(argc, argv));
-}
-
-int wrap_MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
-  struct ipm_call call;
-  if (!enter_start(&call, IPM_CALL_MPI_Init_thread, IPM_CALLER))
-    return REAL(MPI_Init_thread)(argc, argv, required, provided);
-  uint64_t started = ipm_ticks();
-  return leave_init(&call, started, REAL(MPI_Init_thread)(argc, argv, required, provided));
 }
 
 static void close_own_session(void);
 
 int wrap_MPI_Finalize(void) {
   struct ipm_call call;
-  ipm_call_count(IPM_CALL_MPI_Finalize, IPM_CALLER); /* first, since the profile is written before it returns */
-  if (!ipm_call_enter(&call, IPM_CALL_MPI_Finalize, IPM_CALLER)) return REAL(MPI_Finalize)();
-  call.mode |= IPM_MUTED;
-  enter_untimed(&call);
-  /* While a session is open, MPICH puts off the callbacks. */
-  if (open_sessions) end();
+  if (!enter_end(&call, IPM_CALL_MPI_Finalize, IPM_CALLER)) return REAL(MPI_Finalize)();
+  if (open_sessions) end(false); /* while a session is open, MPICH puts off the callbacks */
   close_own_session();
   int error = REAL(MPI_Finalize)();
   world_is_open = false;
-  leave_untimed(&call);
-  return error;
+  return leave_end(&call, error);
 }
 
 IPM_LEAVES_NO_LABEL int wrap_MPI_Pcontrol(int level, ...) {
@@ -156,51 +131,41 @@ IPM_LEAVES_NO_LABEL int wrap_MPI_Pcontrol(int level, ...) {
 
 #ifdef HAS_SESSIONS
 
-static pthread_mutex_t sessions_mutex = PTHREAD_MUTEX_INITIALIZER;
 static MPI_Session own_session; /* keeps the world's group and the private communicator alive */
 static bool has_own_session;
 
 static void close_own_session(void) {
   if (!has_own_session) return;
-  end();
+  end(false);
   REAL(MPI_Session_finalize)(&own_session);
   has_own_session = false;
 }
 
-static void write_alone(void) {
-  if (awaits_exit && ipm_state() == IPM_FINISHED) merge_and_write();
-}
-
-static void start_first_session(uint64_t started) {
+static void start_first_session(uint64_t since) {
   MPI_Group world;
   has_own_session = REAL(MPI_Session_init)(MPI_INFO_NULL, MPI_ERRORS_RETURN, &own_session) == MPI_SUCCESS;
   if (!has_own_session || REAL(MPI_Group_from_session_pset)(own_session, "mpi://WORLD", &world) != MPI_SUCCESS) return;
-  describe(world);
-  begin(started);
+  ranks_start(world);
+  report_start(NULL, false, since);
+}
+
+static void start_session(uint64_t since) {
+  IPM_KEEP_ERRNO();
+  pthread_mutex_lock(&opening_mutex);
+  open_sessions++;
+  threads_may_contend = true;
+  if (!is_running()) start_first_session(since);
+  pthread_mutex_unlock(&opening_mutex);
 }
 
 int wrap_MPI_Session_init(MPI_Info info, MPI_Errhandler errhandler, MPI_Session *session) {
-  struct ipm_call call;
-  if (!enter_start(&call, IPM_CALL_MPI_Session_init, IPM_CALLER))
-    return REAL(MPI_Session_init)(info, errhandler, session);
-  uint64_t started = ipm_ticks();
-  int error = REAL(MPI_Session_init)(info, errhandler, session);
-  if (error == MPI_SUCCESS) {
-    IPM_KEEP_ERRNO();
-    pthread_mutex_lock(&sessions_mutex);
-    open_sessions++;
-    threads_may_contend = true;
-    if (!is_begun) start_first_session(started);
-    pthread_mutex_unlock(&sessions_mutex);
-  }
-  leave_untimed(&call);
-  return error;
+  return STARTING(MPI_Session_init, REAL(MPI_Session_init)(info, errhandler, session), start_session);
 }
 
 void join_through(MPI_Comm comm) {
   static atomic_flag is_joining = ATOMIC_FLAG_INIT;
   const struct ranks *ranks = known_comm(comm);
-  if (!has_own_session || !ranks || ranks->size != ipm_this_rank->ranks || merge_is_joined()) return;
+  if (!has_own_session || !ranks || ranks->size != world_size || channel_is_open()) return;
   if (atomic_flag_test_and_set(&is_joining)) return;
   IPM_KEEP_ERRNO();
   MPI_Group world;
@@ -208,34 +173,24 @@ void join_through(MPI_Comm comm) {
   if (REAL(MPI_Group_from_session_pset)(own_session, "mpi://WORLD", &world) == MPI_SUCCESS) {
     if (REAL(MPI_Comm_create_from_group)(world, "org.ipm.merge", MPI_INFO_NULL, MPI_ERRORS_RETURN, &private) ==
         MPI_SUCCESS)
-      merge_join(private, false);
+      report_start(open_channel(private), false, 0);
     REAL(MPI_Group_free)(&world);
   }
   atomic_flag_clear(&is_joining);
 }
 
-/* A rank that never met the others waits with its profile until it exits, in case it meets them later. */
-static void end_last_session(void) {
-  static bool exit_is_hooked;
-  IPM_KEEP_ERRNO();
-  awaits_exit = is_begun && !merge_is_joined();
-  if (awaits_exit) stop_recording();
-  if (awaits_exit && !exit_is_hooked) exit_is_hooked = atexit(write_alone) == 0;
-  close_own_session();
-}
-
 int wrap_MPI_Session_finalize(MPI_Session *session) {
   struct ipm_call call;
-  ipm_call_count(IPM_CALL_MPI_Session_finalize, IPM_CALLER);
-  if (!ipm_call_enter(&call, IPM_CALL_MPI_Session_finalize, IPM_CALLER)) return REAL(MPI_Session_finalize)(session);
-  call.mode |= IPM_MUTED;
-  enter_untimed(&call);
+  if (!enter_end(&call, IPM_CALL_MPI_Session_finalize, IPM_CALLER)) return REAL(MPI_Session_finalize)(session);
   int error = REAL(MPI_Session_finalize)(session);
-  pthread_mutex_lock(&sessions_mutex);
-  if (error == MPI_SUCCESS && --open_sessions == 0 && !world_is_open) end_last_session();
-  pthread_mutex_unlock(&sessions_mutex);
-  leave_untimed(&call);
-  return error;
+  IPM_KEEP_ERRNO();
+  pthread_mutex_lock(&opening_mutex);
+  if (error == MPI_SUCCESS && --open_sessions == 0 && !world_is_open) {
+    end(true);
+    close_own_session();
+  }
+  pthread_mutex_unlock(&opening_mutex);
+  return leave_end(&call, error);
 }
 
 #else

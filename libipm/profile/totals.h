@@ -1,0 +1,15 @@
+/* The sums of a snapshot: each region's wall time and its parts. */
+#pragma once
+
+#include "profile/snapshot.h"
+
+/* A rank that has not finished is taken to end at that time, or at its last activity if that is later. */
+void ipm_snapshot_total(struct ipm_snapshot *snapshot, enum ipm_task_state state, uint64_t ended);
+
+uint64_t ipm_snapshot_ns(const struct ipm_snapshot *snapshot, uint64_t ticks);
+
+/* For how long the thread had been in its call at the end; 0 if it was in none. */
+uint64_t ipm_snapshot_ticks_in_call(const struct ipm_snapshot *snapshot, const struct ipm_activity *thread);
+
+/* The declared flops, or else the counted. */
+double ipm_snapshot_flops(const struct ipm_snapshot *snapshot, const struct ipm_region_sums *sums);

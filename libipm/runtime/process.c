@@ -1,0 +1,79 @@
+#include "runtime/process.h"
+
+#include <pwd.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/random.h>
+#include <sys/resource.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "base/paths.h"
+#include "base/settings.h"
+#include "store/store.h"
+
+enum { LONGEST_COMMAND = 4096 };
+
+struct ipm_identity ipm_identity_new(void) {
+  struct ipm_identity identity = {0};
+  uint64_t now = ipm_clock_ns(CLOCK_REALTIME);
+  uint32_t random;
+  if (getrandom(&random, sizeof random, GRND_NONBLOCK) != sizeof random) random = ipm_hash_word(now, getpid());
+  /* Seconds and microseconds come first, so that cookies sort by age. */
+  snprintf(identity.cookie, sizeof identity.cookie, "%llu-%05llx%08x", now / 1000000000ULL, now / 1000ULL % 1000000,
+           random);
+  snprintf(identity.user, sizeof identity.user, "%u", getuid());
+  return identity;
+}
+
+void ipm_identity_name_user(struct ipm_identity *identity) {
+  struct passwd entry, *found = NULL;
+  char room[4096];
+  if (getpwuid_r(getuid(), &entry, room, sizeof room, &found) == 0 && found)
+    ipm_copy_text(identity->user, sizeof identity->user, found->pw_name);
+}
+
+static void store_command(void) {
+  char command[LONGEST_COMMAND + 1];
+  size_t length = ipm_read_file("/proc/self/cmdline", command, sizeof command);
+  for (size_t at = 0; at + 1 < length; at++)
+    if (!command[at]) command[at] = ' ';
+  ipm_store_add_text(IPM_TEXT, IPM_TEXT_COMMAND, length ? command : program_invocation_name);
+}
+
+static const char *scheduler_job(void) {
+  static const char names[][16] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID", "JOB_ID"};
+  for (size_t at = 0; at < IPM_LENGTH(names); at++) {
+    const char *job = getenv(names[at]);
+    if (job) return job;
+  }
+  return "unknown";
+}
+
+void ipm_process_describe(struct ipm_rank *rank) {
+  struct utsname system = {0};
+  uname(&system);
+  rank->pid = getpid();
+  const char *omp_threads = getenv("OMP_NUM_THREADS");
+  rank->omp_threads = omp_threads ? (int)strtol(omp_threads, NULL, 10) : 1;
+  memcpy(rank->host, system.nodename, sizeof system.nodename);
+  memcpy(rank->machine, system.machine, sizeof system.machine);
+  ipm_copy_text(rank->scheduler_job, sizeof rank->scheduler_job, scheduler_job());
+  store_command();
+  for (char **variable = environ; variable && *variable; variable++)
+    if (ipm_is_setting(*variable)) ipm_store_add_text(IPM_TEXT, IPM_TEXT_SETTING, *variable);
+}
+
+uint64_t ipm_thread_queued_ns(void) {
+  char text[96];
+  ipm_read_file("/proc/thread-self/schedstat", text, sizeof text);
+  const char *second = strchr(text, ' ');
+  return second ? strtoull(second, NULL, 10) : 0;
+}
+
+uint64_t ipm_process_peak_kib(void) {
+  struct rusage usage;
+  return getrusage(RUSAGE_SELF, &usage) == 0 ? usage.ru_maxrss : 0;
+}

@@ -1,0 +1,50 @@
+/* One step of a walk up the stack. What a return address says is learnt once, and then read without the lock. */
+#pragma once
+
+#include "stacks/binaries.h"
+#include "stacks/walk_cache.h"
+
+/* The registers of the function that made the call. */
+struct ipm_caller {
+  uintptr_t address, stack, frame;
+};
+
+/* Valid only in the function that was called, which it gives a frame pointer. */
+#define IPM_CALLER_WORDS                                                     \
+  (uintptr_t) __builtin_return_address(0), (uintptr_t)__builtin_dwarf_cfa(), \
+      *(const uintptr_t *)__builtin_frame_address(0)
+#define IPM_CALLER ((struct ipm_caller){IPM_CALLER_WORDS})
+
+/* All that is known of one return address, in a word. */
+union ipm_frame {
+  uint64_t word;
+  struct {
+    uint64_t cfa_words : 21; /* 0 where the walk cannot go on */
+    uint64_t return_words_below : 13, frame_pointer_words_below : 13;
+    uint64_t from_frame_pointer : 1, owner : 3, binary : 11, is_outermost : 1, is_known : 1;
+  };
+};
+
+union ipm_frame ipm_frame_at(uintptr_t address);
+
+struct ipm_walker {
+  struct ipm_caller at;
+  uintptr_t top;
+  struct ipm_walk *walk;          /* gets the words that the walk depends on */
+  const uintptr_t *frame_read_at; /* NULL while the frame pointer is still the first caller's */
+};
+
+struct ipm_walker ipm_walker_from(const struct ipm_caller *caller, struct ipm_walk *walk);
+
+/* Moves the registers to those of the frame's caller. False at the end of the walk. */
+bool ipm_walker_step(struct ipm_walker *walker, union ipm_frame frame);
+
+/* Whether the whole stack can be walked, and has no frame of IPM, of a wrapped library or of a signal. */
+bool ipm_stack_holds_no_call(const struct ipm_caller *caller);
+
+/* Whether the name of the function that holds the address contains that text, in any letter case. The answer is kept
+ * for the address. */
+bool ipm_function_name_contains(uintptr_t address, const char *text);
+
+/* Another library may come to lie where an unloaded one did. Needs the lock. */
+void ipm_frames_forget(void);

@@ -1,0 +1,30 @@
+/* A module's own table. The store holds its schema beside its rows, so the profile, `ipm-recover` and `ipm export`
+ * show it with no code of the module's:
+ *
+ *   struct launch { struct ipm_head head; uint64_t region, count; };
+ *   static struct ipm_module_table launches = IPM_MODULE_TABLE(
+ *       "launches", struct launch, IPM_COLUMN(struct launch, region, REGION), IPM_COLUMN(struct launch, count, COUNT));
+ *
+ * Names hold lower-case letters, digits and underscores. */
+#pragma once
+
+#include "store/records.h"
+
+enum { IPM_MAX_COLUMNS = 16 };
+
+struct ipm_module_table {
+  char name[sizeof((struct ipm_schema *)0)->name];
+  size_t row_bytes;
+  struct ipm_column columns[IPM_MAX_COLUMNS];
+  uint32_t id; /* of its schema, once that is stored */
+};
+
+#define IPM_COLUMN(row_type, field, type) \
+  { #field, IPM_COLUMN_##type, offsetof(row_type, field) }
+#define IPM_MODULE_TABLE(table_name, row_type, ...)                               \
+  {                                                                               \
+    .name = table_name, .row_bytes = sizeof(row_type), .columns = { __VA_ARGS__ } \
+  }
+
+/* Copies the row into the store, where the module may go on updating it. NULL without memory. */
+void *ipm_module_table_add(struct ipm_module_table *table, const void *row);
