@@ -9,8 +9,7 @@ from ipm.base.errors import InputError
 from ipm.model.machine import Machine
 from ipm.model.profile import NO_REGION, Traffic
 from ipm.readers import read_profile
-from ipm.views.html import write_page
-from ipm.views.html.data import page as page_data
+from ipm.views.html import job_data, write_page
 from ipm2_logs import LOGS
 from mpi_jobs import LIBRARY, ROOT, compile_program, profile_job
 from page_samples import crowded_job, deadlock, halo_job
@@ -182,7 +181,7 @@ def test_a_crowded_page_says_what_it_left_out(page_of, profile_of):
 
 
 def test_a_page_that_is_too_large_is_cut_down(page_of, profile_of, monkeypatch):
-    monkeypatch.setattr(page_data, "MOST_BYTES", 20_000)
+    monkeypatch.setattr(job_data, "MOST_BYTES", 20_000)
     text = printed(page_of(profile_of(crowded_job(regions=100, sites=1, files=600, ranks=1))))
     assert int(re.search(r"top (\d+) of 600 files", text)[1]) < 500
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import ipm
 import pytest
 from ipm.readers import read_profile
-from ipm.views.html.data.page import page_data
+from ipm.views.html.job_data import page_data
 from mpi_jobs import MPIS, compile_program, profile_job
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -113,7 +113,7 @@ def test_every_view_tells_a_helpers_callers_apart(tmp_path, command):
     }
     exported = [site for site in ipm.load(profile).sites if site["stack"]]
     lines = command("report", profile, "--full").stdout.partition("Site, all ranks")[2].splitlines()[1:]
-    page = page_data(read_profile(profile), None, None, set())["details"][0]["sites"]["columns"]
+    page = page_data(read_profile(profile), None, None, set())["views"][0]["calls"]["sites"]["columns"]
 
     rows = [(site["call"], site["count"]) for site in exported]
     assert ("MPI_Barrier", 2) in rows, "two addresses on one line are one site"

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from ipm.analyses.comparison.runs import WHOLE_RUN, Key, overheads_first, parts_of
 from ipm.analyses.comparison.scaling import Comparison, Entry
 from ipm.analyses.comparison.verdict import cautions, hidden_note, limit_of, seconds_decimals, shown_regions, verdict
-from ipm.base.text import printable
 from ipm.views.html.shared.encoding import Json
 from ipm.views.html.shared.parts import drawn_parts
 from ipm.views.html.shared.shell import render
@@ -26,19 +25,17 @@ class Rates:
 
 def compare_page(comparison: Comparison) -> str:
     shown, parts = shown_regions(comparison), parts_of([entry.run for entry in comparison.runs])
-    return render(
-        "compare.html.j2",
-        filters={"limit": limit_of, "decimals": seconds_decimals, "rates": _rates, "tone": _tone},
-        parts=drawn_parts(parts),
-        parts_in_tables=overheads_first(parts),
-        comparison=comparison,
-        programs=sorted({entry.run.job.name for entry in comparison.runs}),
-        verdict=verdict(comparison),
-        cautions=cautions(comparison),
-        shown=shown,
-        hidden=hidden_note(comparison, shown),
-        curves=_curves(comparison, shown),
-    )
+    context = {
+        "parts": drawn_parts(parts),
+        "parts_in_tables": overheads_first(parts),
+        "comparison": comparison,
+        "verdict": verdict(comparison),
+        "cautions": cautions(comparison),
+        "shown": shown,
+        "hidden": hidden_note(comparison, shown),
+        "curves": _curves(comparison, shown),
+    }
+    return render("compare.html.j2", context, limit=limit_of, decimals=seconds_decimals, rates=_rates, tone=_tone)
 
 
 def _tone(efficiency: float) -> str:
@@ -64,7 +61,7 @@ def _curves(comparison: Comparison, shown: list[Key]) -> list[Json]:
     curves = []
     for key in longest[:MOST_CURVES]:
         entries = [e for e in comparison.regions[key] if e.run in fastest.values() and e.relative_efficiency >= 0]
-        points = [(entry.run.ranks, entry.relative_efficiency, printable(entry.label)) for entry in entries]
+        points = [(entry.run.ranks, entry.relative_efficiency, entry.label) for entry in entries]
         if points and len(fastest) > 1:
-            curves.append({"name": printable(key.name), "points": points})
+            curves.append({"name": key.name, "points": points})
     return curves

@@ -18,4 +18,4 @@ def workload_page(name: str, overview: Overview) -> str:
         return {part: getattr(usage, part) for part in USUAL_PARTS}
 
     context = {"name": name, "parts": drawn_parts(USUAL_PARTS), **vars(overview)}
-    return render("workload.html.j2", {"hours": hours, "share": share, "by_part": by_part}, **context)
+    return render("workload.html.j2", context, hours=hours, share=share, by_part=by_part)

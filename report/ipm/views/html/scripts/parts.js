@@ -19,7 +19,7 @@ export function piecesOf(amountOf) {
 
 /** @param {Times} row */
 export function stackOf(row) {
-  const parts = PARTS.filter(({ name }) => row[`${name}_s`] > 0);
+  const parts = PARTS.filter(({ name }) => Number(row[`${name}_s`]) > 0);
   const description = parts.map(({ name, label }) => `${label} ${formatSeconds(row[`${name}_s`])}`).join(", ");
   return { pieces: piecesOf((name) => row[`${name}_s`]), description };
 }

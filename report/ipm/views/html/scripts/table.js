@@ -23,26 +23,23 @@ export function words(title, key, cell) {
 /** @type {<Row>(title: string, cell: (row: Row) => Child) => Column<Row>} */
 export const picture = (title, cell) => ({ title, cell, style: "text wide" });
 
-/** The least or the greatest value, and its rank. @template {"least" | "most"} End
- * @param {string} title @param {End} end @param {Format} format @returns {Column<Record<End | `${End}Rank`, number>>} */
-export function onRank(title, end, format) {
-  return {
-    title,
-    value: (row) => row[end],
-    cell: (row) => [format(row[end]), html("small", {}, ` rank ${row[`${end}Rank`]}`)],
-  };
+/** Adds to each value the rank that has it. @type {<Row>(column: Column<Row>, rank: KeyOf<Row, number>) => Column<Row>} */
+export function onRank(column, rank) {
+  return { ...column, cell: (row) => [column.cell(row), html("small", {}, ` rank ${row[rank]}`)] };
 }
 
 /** @type {(format: Format, ranks: number) => Column<Spread>[]} */
 export function spreadColumns(format, ranks) {
   /** @type {Column<Spread>[]} */
-  const quantiles = [
+  const [least, most, mean, ...quantiles] = [
+    numbers("Least", "least", format),
+    numbers("Most", "most", format),
+    numbers("Mean", "mean", format),
     numbers("5th percentile", "low", format),
     numbers("Median", "median", format),
     numbers("95th percentile", "high", format),
   ];
-  const [least, most] = [onRank("Least", "least", format), onRank("Most", "most", format)];
-  return [least, ...(ranks > MOST_RANK_ROWS ? quantiles : []), most, numbers("Mean", "mean", format)];
+  return [onRank(least, "least_rank"), ...(ranks > MOST_RANK_ROWS ? quantiles : []), onRank(most, "most_rank"), mean];
 }
 
 /** @type {(rows: Times[]) => Column<Times>[]} */

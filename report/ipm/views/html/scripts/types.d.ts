@@ -15,14 +15,15 @@ type Column<Row> = { title: string; cell: (row: Row) => Child; value?: (row: Row
 
 /** The pieces of a bar or column, by the CSS class that colours them. */
 type Pieces = Record<string, number>;
-/** Seconds: `wall_s`, and a column for each part. */
-type Times = Record<`${string}_s`, number>;
-type Spread = Record<"least" | "low" | "median" | "high" | "most" | "mean" | "leastRank" | "mostRank", number>;
+/** Seconds, with a column for each part. */
+type Times = Record<`${string}_s`, Maybe> & { wall_s: number };
+type Spread = Record<"low" | "median" | "high" | "mean" | "total" | `${"least" | "most"}${"" | "_rank"}`, number>;
 
+/** A row of `tables.breakdown.by_region`, and its place in the tree. */
 type RegionRow = Times &
-  Record<"id" | "parent" | "ranks" | "entries" | "flops", number> &
-  Record<"cpu" | "balance" | "communication" | "parallel" | "ioBytes" | "ioRate" | "gflops", Maybe> &
-  Record<"pct_peak" | "pct_peak_calc_mpi" | "pct_peak_calc", Maybe> & { label: string; open: boolean };
+  Record<"id" | "parent" | "ranks" | "entries", number> &
+  Record<"load_balance" | "communication" | "parallel" | "io_bytes" | "io_mb_per_s" | "flops" | "gflops", Maybe> &
+  Record<`pct_peak${"" | "_calc" | "_calc_mpi"}`, Maybe> & { label: string; open: boolean };
 type Region = RegionRow & { depth: number; path: string[]; name: string; hasViews: boolean };
 
 type Machine = Record<`${"" | "off_node_"}${"latency_s" | "bandwidth_mb_per_s"}`, Maybe>;

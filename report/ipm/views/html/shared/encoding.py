@@ -7,9 +7,11 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from numpy.typing import NDArray
+import numpy as np
 
 from ipm.base.text import printable
+from ipm.model.columns import Floats, Ints, pick
+from ipm.tables.records import Columns, length
 
 Json = dict[str, Any]
 PLAIN_BYTES = 150_000
@@ -36,25 +38,36 @@ class Limits:
         return Limits(self.regions, self.detailed_regions, rows, columns, max(int(self.cells * share), 1))
 
 
-def number(value: float | None) -> float | None:
-    return None if value is None or not math.isfinite(value) else float(f"{value:.6g}")
-
-
 def short(text: str) -> str:
     """Printable, and without its middle if it is very long."""
     half = LONGEST_TEXT // 2
     return printable(text if len(text) <= LONGEST_TEXT else f"{text[:half]}…{text[-half:]}")
 
 
-def column(values: NDArray[Any] | list[str]) -> list[Any]:
-    if isinstance(values, list) or values.dtype.kind == "O":
-        return [short(text) for text in values]
-    return [number(value) for value in values.tolist()] if values.dtype.kind == "f" else list(values.tolist())
+def plain(value: Any) -> Any:
+    """As JSON can hold it: arrays as lists, floats to six digits or None, and text made short."""
+    if isinstance(value, np.ndarray):
+        return value.tolist() if value.dtype.kind in "iub" else plain(value.tolist())
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, float):
+        return float(f"{value:.6g}") if math.isfinite(value) else None
+    return short(value) if isinstance(value, str) else value
 
 
-def table(total: int | None = None, /, **columns: NDArray[Any] | list[str]) -> Json:
-    """`total` is the number of rows before any were left out."""
-    return {"columns": {name: column(values) for name, values in columns.items()}, "total": total}
+def table(columns: Columns, shown: Ints | int | None = None) -> Json:
+    """A Table of scripts/types.d.ts: the rows at the positions `shown`, or the first so many."""
+    rows = shown if isinstance(shown, np.ndarray) else slice(shown)
+    return {"columns": pick(columns, rows), "total": length(columns)}
+
+
+def thinned(values: Floats, most: int) -> Ints:
+    """The position of the greatest in each group of neighbours. Unlike their mean, it hides no outlier."""
+    step = math.ceil(len(values) / most)
+    groups = np.pad(np.nan_to_num(values), (0, -len(values) % step), constant_values=-np.inf).reshape(-1, step)
+    return np.asarray(step * np.arange(len(groups)) + groups.argmax(axis=1))
 
 
 def packed(data: Json) -> Json | str:

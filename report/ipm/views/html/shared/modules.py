@@ -12,7 +12,7 @@ from markupsafe import Markup
 FOLDER = Path(__file__).parents[1]
 _IMPORTED_PATH = re.compile(r'(?<= from ")\.[^"]+\.js(?=";$)', re.MULTILINE)
 # Leaving these out keeps pages small, so no string in a script may span lines or look like a JSDoc comment.
-_TYPES_AND_INDENTS = re.compile(r"/\*\*.*?\*/\s*|^ +", re.DOTALL | re.MULTILINE)
+_COMMENTS_AND_INDENTS = re.compile(r"/\*\*.*?\*/\s*|^\s*//[^\n]*\s*|^\s+", re.DOTALL | re.MULTILINE)
 # With "<" encoded, no script can end the element that holds it.
 _UNENCODED = " " + re.sub("[%#<]", "", string.punctuation)
 
@@ -24,7 +24,7 @@ def import_map(*paths: str) -> Markup:
     def add(path: str) -> str:
         if path not in urls:
             urls[path] = ""
-            source = _TYPES_AND_INDENTS.sub("", (FOLDER / path).read_text(encoding="utf-8"))
+            source = _COMMENTS_AND_INDENTS.sub("", (FOLDER / path).read_text(encoding="utf-8"))
             # A data: URL has no folder, so relative imports become names in the map.
             folder = posixpath.dirname(path)
             source = _IMPORTED_PATH.sub(lambda found: add(posixpath.normpath(f"{folder}/{found[0]}")), source)

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from ipm.base.text import printable
 from ipm.views.html.shared import numbers
-from ipm.views.html.shared.encoding import number
+from ipm.views.html.shared.encoding import Json, plain, short
 from ipm.views.html.shared.modules import FOLDER, import_map
 
 
@@ -19,20 +19,20 @@ def asset(name: str) -> Markup:
 
 def figure(name: str, *arguments: object, words: str = "") -> Markup:
     """A place where scripts/figures.js draws `name(...arguments)`. Without scripts, the page shows `words` there."""
-    plain = json.loads(json.dumps(arguments), parse_float=lambda it: number(float(it)), parse_constant=lambda _: None)
-    return Markup('<div data-figure="{}">{}</div>').format(json.dumps([name, *plain], separators=(",", ":")), words)
+    call = json.dumps(plain([name, *arguments]), separators=(",", ":"))
+    return Markup('<div data-figure="{}">{}</div>').format(call, words)
 
 
-def render(template: str, filters: dict[str, Callable[..., object]], **context: object) -> str:
-    """The template extends base.html.j2, which needs `parts` from `drawn_parts`. Everything in `context` is escaped."""
+def render(template: str, context: Json, **filters: Callable[..., object]) -> str:
+    """A page extends base.html.j2, which needs `parts` from `drawn_parts`. Everything in `context` is escaped."""
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(FOLDER / "templates"),
+        loader=jinja2.FileSystemLoader([FOLDER / "templates", FOLDER]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     environment.globals.update(asset=asset, figure=figure, import_map=import_map, number_rule=numbers.RULE)
-    environment.filters.update({**numbers.FILTERS, "printable": printable, **filters})
+    environment.filters.update({**numbers.FILTERS, "printable": printable, "short": short, **filters})
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     return environment.get_template(template).render(context)

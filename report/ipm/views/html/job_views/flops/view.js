@@ -1,10 +1,8 @@
-import { bar } from "./bars.js";
-import { card, code, empty, note, tiles } from "./elements.js";
-import { formatLarge, formatNumber, formatPercent, formatSeconds } from "./format.js";
-import { greatest } from "./rows.js";
-import { numbers, picture, regionColumn, spreadColumns, table, words } from "./table.js";
-
-/** @typedef {Spread & {name: string, total: number}} Counter */
+import { bar } from "../../scripts/bars.js";
+import { card, code, empty, note, tiles } from "../../scripts/elements.js";
+import { formatLarge, formatNumber, formatPercent, formatSeconds } from "../../scripts/format.js";
+import { greatest } from "../../scripts/rows.js";
+import { numbers, picture, regionColumn, spreadColumns, table, words } from "../../scripts/table.js";
 
 /** @type {Format} */
 const ofPeak = (percent) => formatPercent(percent && percent / 100);
@@ -18,7 +16,7 @@ const PERCENTS = [
 
 /** @type {(region: Region, job: Job) => Child} */
 function flops(region, { regions, peak }) {
-  const rows = regions.filter((row) => row.flops > 0);
+  const rows = regions.filter((row) => row.flops);
   const ways = [code("ipm_add_flops(n)"), ", or count them with ", code("IPM_HPM=PAPI_DP_OPS")];
   if (!rows.length) return empty("No flops were counted. Declare them with ", ways, ".");
   const fastest = peak ?? greatest(rows.map((row) => row.gflops ?? 0));
@@ -28,7 +26,7 @@ function flops(region, { regions, peak }) {
   const columns = [
     regionColumn("flops"),
     numbers("Time", (row) => row.wall_s, formatSeconds),
-    numbers("Gflop per rank", (row) => row.flops / 1e9, formatNumber),
+    numbers("Gflop per rank", (row) => Number(row.flops) / 1e9, formatNumber),
     numbers("Gflop/s per rank", "gflops", formatNumber),
     ...(peak ? PERCENTS : []),
     picture(peak ? "Against the peak" : "Rate", (row) => rateBar(row.gflops ?? 0)),
@@ -45,8 +43,8 @@ function flops(region, { regions, peak }) {
   ];
 }
 
-/** @type {Draw<{counters: Counter[]}>} */
-export function draw({ counters }, region, job) {
+/** @type {Draw<(Spread & {name: string})[]>} */
+export function draw(counters, region, job) {
   const spread = spreadColumns(formatLarge, region.ranks);
   const list = counters.length
     ? table(counters, [words("Counter", "name"), numbers("All ranks", "total", formatLarge), ...spread])

@@ -1,9 +1,9 @@
-import { chart, linearAxis, MARGIN, slotAxis, stackedColumns, WIDE } from "./chart.js";
-import { card, empty, note } from "./elements.js";
-import { formatPercent, formatSeconds } from "./format.js";
-import { PARTS, partsLegend, piecesOf } from "./parts.js";
-import { rowsOf } from "./rows.js";
-import { thinningNote } from "./table.js";
+import { chart, linearAxis, MARGIN, slotAxis, stackedColumns, WIDE } from "../../scripts/chart.js";
+import { card, empty, note } from "../../scripts/elements.js";
+import { formatPercent, formatSeconds } from "../../scripts/format.js";
+import { PARTS, partsLegend, piecesOf } from "../../scripts/parts.js";
+import { rowsOf } from "../../scripts/rows.js";
+import { thinningNote } from "../../scripts/table.js";
 
 /** @typedef {Table<Record<string, number>>} Shares each part's share of each bin */
 /** @typedef {{step: number, end: number, mean: Shares, ranks: Table<{rank: number}>, strips: Shares[]}} Timeline */
@@ -36,8 +36,8 @@ function stripChart(timeline) {
   );
 }
 
-/** @type {Draw<{timeline: Timeline | null}>} */
-export function draw({ timeline }, _, { isIpm2 }) {
+/** @type {Draw<Timeline | null>} */
+export function draw(timeline, _, { isIpm2 }) {
   const why = isIpm2 ? "Logs of IPM 2 and earlier have no timeline." : "This profile has no timeline.";
   if (!timeline) return card("Over time", empty(why));
   const shareAxis = linearAxis("Share of the time", 1, (share) => `${Math.round(100 * Number(share))}%`);

@@ -1,8 +1,8 @@
-import { legend } from "./bars.js";
-import { chart, columnChart, dot, HALF, line, logAxis } from "./chart.js";
-import { card, div, empty, html, note, notInTerse, refill, sideBySide, tiles } from "./elements.js";
-import { formatBytes, formatLarge, formatRate, formatSeconds, formatSizeClass } from "./format.js";
-import { greatest, listOf, rowsOf, sum } from "./rows.js";
+import { legend } from "../../scripts/bars.js";
+import { chart, columnChart, dot, HALF, line, logAxis } from "../../scripts/chart.js";
+import { card, div, empty, html, note, notInTerse, refill, sideBySide, tiles } from "../../scripts/elements.js";
+import { formatBytes, formatLarge, formatRate, formatSeconds, formatSizeClass } from "../../scripts/format.js";
+import { greatest, listOf, rowsOf, sum } from "../../scripts/rows.js";
 
 /** @typedef {{call: string, family: string, size: number, count: number, seconds: number}} Size */
 /** @typedef {{size: number, least: number, mean: number}} Point */

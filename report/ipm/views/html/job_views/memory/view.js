@@ -1,11 +1,11 @@
-import { columnChart } from "./chart.js";
-import { card, empty, note, tiles } from "./elements.js";
-import { formatBytes, formatCount } from "./format.js";
-import { rowsOf } from "./rows.js";
-import { numbers, table, thinningNote, words } from "./table.js";
+import { columnChart } from "../../scripts/chart.js";
+import { card, empty, note, tiles } from "../../scripts/elements.js";
+import { formatBytes, formatCount } from "../../scripts/format.js";
+import { rowsOf } from "../../scripts/rows.js";
+import { numbers, table, thinningNote, words } from "../../scripts/table.js";
 
 /** @typedef {{host: string, ranks: number, most: number, bytes: number}} Host */
-/** @typedef {{total: number, spread: Spread, ranks: Table<{rank: number, bytes: number}>, hosts: Table<Host>}} Memory */
+/** @typedef {{spread: Spread, ranks: Table<{rank: number, bytes: number}>, hosts: Table<Host>}} Memory */
 
 /** @type {Column<Host>[]} */
 const HOST_COLUMNS = [
@@ -15,8 +15,8 @@ const HOST_COLUMNS = [
   numbers("Sum over ranks", "bytes", formatBytes),
 ];
 
-/** @type {Draw<{memory: Memory | null}>} */
-export function draw({ memory }) {
+/** @type {Draw<Memory | null>} */
+export function draw(memory) {
   if (!memory) return card("Peak memory", empty("This profile does not record memory."));
   const { spread, ranks, hosts } = memory;
   const stacks = rowsOf(ranks).map(({ rank, bytes }) => ({
@@ -29,10 +29,10 @@ export function draw({ memory }) {
       "Peak memory",
       note("The most resident memory that each rank held at any time in the run."),
       tiles({
-        [`Least (rank ${spread.leastRank})`]: formatBytes(spread.least),
+        [`Least (rank ${spread.least_rank})`]: formatBytes(spread.least),
         Mean: formatBytes(spread.mean),
-        [`Most (rank ${spread.mostRank})`]: formatBytes(spread.most),
-        "Sum over ranks": formatBytes(memory.total),
+        [`Most (rank ${spread.most_rank})`]: formatBytes(spread.most),
+        "Sum over ranks": formatBytes(spread.total),
       }),
       stacks.length > 1 &&
         columnChart(stacks, { height: 220, xTitle: "Rank", yTitle: "Peak memory", format: formatBytes.tick }),

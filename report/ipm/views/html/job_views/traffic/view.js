@@ -1,9 +1,9 @@
-import { bar, legend } from "./bars.js";
-import { card, code, div, empty, html, note, notInTerse, switcher, tiles } from "./elements.js";
-import { formatBytes, formatCount, formatPercent } from "./format.js";
+import { bar, legend } from "../../scripts/bars.js";
+import { card, code, div, empty, html, note, notInTerse, switcher, tiles } from "../../scripts/elements.js";
+import { formatBytes, formatCount, formatPercent } from "../../scripts/format.js";
+import { rowsOf } from "../../scripts/rows.js";
+import { numbers, table } from "../../scripts/table.js";
 import { TrafficMap } from "./map.js";
-import { rowsOf } from "./rows.js";
-import { numbers, table } from "./table.js";
 
 /** @import { Matrix } from "./map.js" */
 /** @typedef {Record<"source" | "dest" | "bytes" | "count", number>} Link */
@@ -41,8 +41,8 @@ const LINK_COLUMNS = [
   numbers("Mean size", (row) => row.bytes / row.count, formatBytes),
 ];
 
-/** @type {Draw<{traffic: Traffic}>} */
-export function draw({ traffic }, _, job) {
+/** @type {Draw<Traffic>} */
+export function draw(traffic, _, job) {
   const title = "Who sends to whom";
   const pattern = traffic.pattern === "none" ? "to itself" : traffic.pattern.replaceAll(" x ", " × ");
   const collectives = note(

@@ -1,8 +1,8 @@
 // The map of who sends to whom, on a canvas, with zoom.
 
-import { controls, html, refill } from "./elements.js";
-import { counted, formatBytes, formatLarge } from "./format.js";
-import { greatest, listOf } from "./rows.js";
+import { controls, html, refill } from "../../scripts/elements.js";
+import { counted, formatBytes, formatLarge } from "../../scripts/format.js";
+import { greatest, listOf } from "../../scripts/rows.js";
 
 /** @typedef {{size: number, block: number, gap: number[], bytes: number[], count: number[]}} Matrix */
 /** @typedef {{bytes: number, count: number}} Amount */

@@ -1,12 +1,12 @@
-import { bar } from "./bars.js";
-import { card, empty, html, note, notInTerse } from "./elements.js";
-import { formatBytes, formatCount, formatPercent, formatSeconds } from "./format.js";
-import { piecesOf } from "./parts.js";
-import { greatest, rowsOf } from "./rows.js";
-import { numbers, onRank, table, words } from "./table.js";
+import { bar } from "../../scripts/bars.js";
+import { card, empty, html, note, notInTerse } from "../../scripts/elements.js";
+import { formatBytes, formatCount, formatPercent, formatSeconds } from "../../scripts/format.js";
+import { piecesOf } from "../../scripts/parts.js";
+import { greatest, rowsOf } from "../../scripts/rows.js";
+import { numbers, onRank, table, words } from "../../scripts/table.js";
 
-/** @typedef {Record<"count" | "bytes" | "seconds" | "wait" | "most" | "mostRank", number>} Cost */
-/** @typedef {Cost & {call: string, part: string}} Call */
+/** @typedef {Record<"count" | "bytes" | "seconds" | "most_s" | "most_rank", number>} Cost */
+/** @typedef {Cost & {call: string, part: string, share: Maybe, wait_s: Maybe}} Call */
 /** @typedef {Call & Record<"place" | "path" | "via" | "caller", string>} Site */
 
 /** @type {Column<Call>} */
@@ -15,24 +15,24 @@ const CALL = { title: "Call", value: (row) => row.call, cell: (row) => row.call,
 /** @type {(rows: Call[], region: Region) => Column<Call>[]} */
 function costColumns(rows, region) {
   const longest = greatest(rows.map((row) => row.seconds));
-  const share = (/** @type {Call} */ row) => row.seconds / (region.wall_s * region.ranks);
-  const pieces = (/** @type {Call} */ row) => piecesOf((name) => ({ [row.part]: row.seconds, wait: row.wait })[name]);
+  const pieces = (/** @type {Call} */ row) => piecesOf((name) => ({ [row.part]: row.seconds, wait: row.wait_s })[name]);
   return [
     numbers("Count", "count", formatCount),
     numbers("Mean size", (row) => row.bytes / row.count || null, formatBytes),
     numbers("Time per call", (row) => row.seconds / row.count, formatSeconds),
     numbers("Time per rank", (row) => row.seconds / region.ranks, formatSeconds),
-    numbers("Waiting", (row) => row.wait / region.ranks || null, formatSeconds),
-    onRank("Most", "most", formatSeconds),
-    numbers("Share", share, formatPercent),
-    { title: "", cell: (row) => bar(pieces(row), longest, formatPercent(share(row))) },
+    numbers("Waiting", (row) => Number(row.wait_s) / region.ranks || null, formatSeconds),
+    onRank(numbers("Most", "most_s", formatSeconds), "most_rank"),
+    numbers("Share", "share", formatPercent),
+    { title: "", cell: (row) => bar(pieces(row), longest, formatPercent(row.share)) },
   ];
 }
 
-/** @type {(rows: Call[], total: number, region: Region) => Child} */
-export function callTable(rows, total, region) {
+/** @type {(calls: Table<Call>, region: Region) => Child} */
+export function callTable(calls, region) {
+  const rows = rowsOf(calls);
   const [count, ...costs] = costColumns(rows, region);
-  const options = { first: 10, total, noun: "call" };
+  const options = { first: 10, total: calls.total, noun: "call" };
   return table(rows, [CALL, count, numbers("Bytes", (row) => row.bytes || null, formatBytes), ...costs], options);
 }
 
@@ -57,8 +57,5 @@ export function draw({ calls, sites }, region, job) {
     "Counts and bytes are sums over ranks. “Most” is the rank that spent longest, and “Share” is of the region's time.",
     job.hasThreads && " Calls of all threads count, so shares may add up to more than the main thread's time in calls.",
   );
-  return [
-    card("Calls", meaning, callTable(rowsOf(calls), calls.total, region)),
-    card("Call sites", siteTable(sites, region, job)),
-  ];
+  return [card("Calls", meaning, callTable(calls, region)), card("Call sites", siteTable(sites, region, job))];
 }

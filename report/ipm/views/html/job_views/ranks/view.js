@@ -1,14 +1,22 @@
-import { swatch } from "./bars.js";
-import { columnChart } from "./chart.js";
-import { card, note, switcher } from "./elements.js";
-import { formatCount, formatNumber, formatSeconds } from "./format.js";
-import { PARTS, partsLegend, stackOf } from "./parts.js";
-import { compare, rowsOf } from "./rows.js";
-import { MOST_RANK_ROWS, numbers, partColumns, spreadColumns, table, thinningNote, words } from "./table.js";
+import { swatch } from "../../scripts/bars.js";
+import { columnChart } from "../../scripts/chart.js";
+import { card, note, switcher } from "../../scripts/elements.js";
+import { formatCount, formatNumber, formatSeconds } from "../../scripts/format.js";
+import { PARTS, partsLegend, stackOf } from "../../scripts/parts.js";
+import { compare, rowsOf } from "../../scripts/rows.js";
+import {
+  MOST_RANK_ROWS,
+  numbers,
+  partColumns,
+  spreadColumns,
+  table,
+  thinningNote,
+  words,
+} from "../../scripts/table.js";
 
-/** @typedef {Times & {rank: number, host: string}} Rank */
+/** @typedef {Times & {rank: number, host: string, useful_s: number}} Rank */
 /** @typedef {Times & {ranks: number, host: string}} Host */
-/** @typedef {Record<string, Spread | null>} Spreads */
+/** @typedef {Record<string, Spread | undefined>} Spreads */
 
 const USEFUL = PARTS.flatMap((part) => (part.isUseful ? part.label : [])).join(" + ");
 
@@ -21,7 +29,7 @@ function spreadTable(spreads, ranks) {
   }));
   const rows = [...PARTS, ...others].flatMap((part) => {
     const spread = spreads[`${part.name}_s`];
-    return spread?.most ? { ...part, ...spread } : [];
+    return spread ? { ...part, ...spread } : [];
   });
   /** @type {Column<(typeof rows)[0]>[]} */
   const columns = [
@@ -74,12 +82,13 @@ function byRank(ranks) {
   return [thinned, choices, partsLegend()];
 }
 
-/** @type {Draw<{balance: {ranks: Table<Rank>, outliers: Table<Rank>, hosts: Table<Host>, spread: Spreads}}>} */
-export function draw({ balance: { ranks, outliers, hosts, spread } }) {
+/** @type {Draw<{ranks: Table<Rank>, outliers?: Table<Rank>, hosts: Table<Host>, spreads: Spreads}>} */
+export function draw({ ranks, outliers, hosts, spreads }) {
   return [
     card("Time by rank", byRank(ranks)),
-    ranks.total > 1 && card("Spread across ranks", spreadTable(spread, ranks.total)),
+    ranks.total > 1 && card("Spread across ranks", spreadTable(spreads, ranks.total)),
     ranks.total > MOST_RANK_ROWS &&
+      outliers &&
       card(
         "The five busiest and five least busy ranks",
         note(`By ${USEFUL}. The others wait for the busiest.`),

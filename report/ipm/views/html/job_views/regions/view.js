@@ -1,17 +1,17 @@
-import { card, code, empty, note, tiles } from "./elements.js";
-import { counted, formatCount, formatPercent, formatSeconds } from "./format.js";
-import { partsBar, partsLegend } from "./parts.js";
-import { numbers, partColumns, regionColumn, table } from "./table.js";
+import { card, code, empty, note, tiles } from "../../scripts/elements.js";
+import { counted, formatCount, formatPercent, formatSeconds } from "../../scripts/format.js";
+import { partsBar, partsLegend } from "../../scripts/parts.js";
+import { numbers, partColumns, regionColumn, table } from "../../scripts/table.js";
 
-/** @type {Draw<null>} */
+/** @type {Draw<unknown>} */
 export function draw(_, region, { regions, regionCount }) {
   const [whole] = regions;
   const summary = tiles({
     "Time per rank": formatSeconds(region.wall_s),
     "Share of the run": formatPercent((region.wall_s * region.ranks) / (whole.wall_s * whole.ranks)),
-    "CPU time per rank": formatSeconds(region.cpu),
+    "CPU time per rank": formatSeconds(region.cpu_s),
     "Parallel efficiency": formatPercent(region.parallel),
-    "Load balance": formatPercent(region.balance),
+    "Load balance": formatPercent(region.load_balance),
     Communication: formatPercent(region.communication),
   });
   /** @type {Column<Region>[]} */
@@ -20,7 +20,7 @@ export function draw(_, region, { regions, regionCount }) {
     numbers("Ranks", "ranks", formatCount),
     numbers("Entries", "entries", formatCount),
     numbers("Time", (row) => row.wall_s, formatSeconds),
-    numbers("Balance", "balance", formatPercent),
+    numbers("Balance", "load_balance", formatPercent),
     ...partColumns(regions),
   ];
   const detailed = regions.filter((row) => row.hasViews).length;

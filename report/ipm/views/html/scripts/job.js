@@ -1,24 +1,11 @@
 // Reads the data, and shows the view and region that the address names: #calls/3.
 
-import { draw as calls } from "./calls.js";
 import { byId, html, jsonIn, refill } from "./elements.js";
-import { draw as files } from "./files.js";
-import { draw as flops } from "./flops.js";
-import { draw as memory } from "./memory.js";
-import { draw as messages } from "./messages.js";
-import { draw as ranks } from "./ranks.js";
-import { draw as regions } from "./regions.js";
 import { rowsOf } from "./rows.js";
-import { draw as timeline } from "./timeline.js";
-import { draw as traffic } from "./traffic.js";
 
 const LEVELS_IN_A_NAME = 4;
-/** @type {Record<string, Draw<never>>} */
-const BY_REGION = { regions, ranks, calls, messages, traffic, files, flops };
-/** @type {Record<string, Draw<never>>} */
-const WHOLE_RUN = { memory, timeline };
 
-/** @typedef {Omit<Job, "regions"> & {regions: Table<RegionRow>, details: Record<number, unknown>}} PageData */
+/** @typedef {Omit<Job, "regions"> & {regions: Table<RegionRow>, views: Record<number, Record<string, unknown>>}} PageData */
 
 /** Large data is stored as a string: gzip, in base 64. @type {(stored: PageData | string) => Promise<PageData>} */
 async function unpack(stored) {
@@ -36,7 +23,7 @@ function readRegions(data) {
     const labels = [...(parent?.depth ? parent.path : []), row.label];
     const path = labels.length > LEVELS_IN_A_NAME ? ["…", ...labels.slice(-LEVELS_IN_A_NAME)] : labels;
     const depth = parent ? parent.depth + 1 : 0;
-    regions.set(row.id, { ...row, depth, path, name: path.join("/"), hasViews: row.id in data.details });
+    regions.set(row.id, { ...row, depth, path, name: path.join("/"), hasViews: row.id in data.views });
   }
   return regions;
 }
@@ -47,19 +34,24 @@ const job = { ...data, regions: [...tree.values()], regionCount: data.regions.to
 const [wholeRun] = job.regions;
 const tabs = new Map([...byId("tabs").querySelectorAll("a")].map((tab) => [tab.dataset.view ?? "", tab]));
 const filter = /** @type {HTMLSelectElement} */ (byId("region"));
+const isByRegion = (/** @type {string} */ name) => tabs.get(name)?.hasAttribute("data-by-region");
+/** @type {Map<string, {draw: Draw<unknown>}>} */
+const scripts = new Map();
+for (const [name, { dataset }] of tabs) if (dataset.script) scripts.set(name, await import(dataset.script));
 /** @type {Map<string, Region>} */
 const drawnFor = new Map();
-let view = "overview";
+const [firstView] = tabs.keys();
+let view = firstView;
 let region = wholeRun;
 
 /** Views are drawn when first needed, and again when their region changes. @param {string} name */
 function draw(name) {
-  const scope = name in BY_REGION ? region : wholeRun;
-  const drawer = BY_REGION[name] ?? WHOLE_RUN[name];
-  if (!drawer || drawnFor.get(name) === scope) return;
-  const title = tabs.get(name)?.textContent + (scope.depth ? `: ${scope.name}` : "");
-  const own = /** @type {never} */ (name in BY_REGION ? data.details[scope.id] : data);
-  refill(byId(`view-${name}`), html("h2", { class: "view-title" }, title), drawer(own, scope, job));
+  const scope = isByRegion(name) ? region : wholeRun;
+  if (drawnFor.get(name) === scope) return;
+  byId(`view-${name}`)
+    .querySelector(".view-title span")
+    ?.replaceChildren(scope.depth ? `: ${scope.name}` : "");
+  refill(byId(`drawn-${name}`), scripts.get(name)?.draw(data.views[scope.id][name], scope, job));
   drawnFor.set(name, scope);
 }
 
@@ -67,7 +59,7 @@ function navigate() {
   const [name, id] = location.hash.slice(1).split("/");
   const before = view;
   const asked = tree.get(parseInt(id, 10));
-  view = tabs.has(name) ? name : "overview";
+  view = tabs.has(name) ? name : firstView;
   region = asked?.hasViews ? asked : wholeRun;
   draw(view);
   for (const [other, tab] of tabs) {
@@ -77,7 +69,7 @@ function navigate() {
     byId(`view-${other}`).classList.toggle("current", other === view);
   }
   filter.value = `${region.id}`;
-  byId("filter").hidden = !(view in BY_REGION) || tree.size === 1;
+  byId("filter").hidden = !isByRegion(view) || tree.size === 1;
   if (view !== before) scrollTo(0, 0);
 }
 

@@ -1,0 +1,36 @@
+import numpy as np
+from ipm.analyses.hangs.blocked import current_calls
+from ipm.analyses.hangs.explain import explain_hang
+from ipm.analyses.sites import sources
+from ipm.analyses.trust import is_terse
+from ipm.model.columns import largest, pick
+from ipm.model.profile import MAIN, NONE, Profile
+from ipm.tables.breakdown import by_region, time_names
+from ipm.tables.calls import by_call
+from ipm.tables.records import records
+from ipm.views.html.shared.encoding import Json
+
+MOST_STOPPED, MOST_ROWS = 64, 5
+
+
+def for_template(profile: Profile) -> Json:
+    means, hang, tasks = by_region(profile), explain_hang(profile), profile.tasks
+    outermost = np.flatnonzero([region.parent == MAIN and profile.has_regions for region in profile.regions])
+    longest = outermost[largest(means["wall_s"][outermost], MOST_ROWS)].tolist()
+    # The ranks that hold up the rest come first, then the others that did not finish.
+    order = np.lexsort((tasks.state == "finished", ~np.isin(tasks.rank, hang.culprits if hang else ())))
+
+    def times(region: int) -> Json:
+        return next(records({name: means[f"{name}_s"][[region]] for name in time_names(profile)}))
+
+    return {
+        "whole": times(MAIN),
+        "efficiency": pick(means, MAIN),
+        "is_terse": is_terse(profile),
+        "longest_regions": {region: times(region) for region in longest},
+        "longest_calls": list(records(by_call(profile)))[:MOST_ROWS],
+        "hang": hang,
+        "stopped": order[:MOST_STOPPED].tolist(),
+        "calling": current_calls(profile),
+        "place_of": lambda site: "" if site == NONE else str(sources(profile)[site]),
+    }
