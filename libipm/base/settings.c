@@ -19,19 +19,21 @@ struct reader {
   char value[PATH_MAX + 1];
 };
 
-/* False if the variable is unset or empty. One named in capitals wins over other spellings. */
-static bool find(struct reader *reader, const char *name) {
-  const char *value = NULL;
+bool ipm_setting_value(char *const *environment, const char *name, char value[PATH_MAX + 1]) {
+  const char *found = NULL;
   size_t length = strlen(name);
-  for (char *const *variable = reader->environment; variable && *variable; variable++)
+  for (char *const *variable = environment; variable && *variable; variable++)
     if (strncasecmp(*variable, name, length) == 0 && (*variable)[length] == '=' &&
-        (!value || strncmp(*variable, name, length) == 0))
-      value = *variable + length + 1;
-  if (!value) return false;
-  ipm_copy_text(reader->value, sizeof reader->value, value + strspn(value, WHITE_SPACE));
-  for (char *end = strchr(reader->value, '\0'); end > reader->value && strchr(WHITE_SPACE, end[-1]);) *--end = '\0';
+        (!found || strncmp(*variable, name, length) == 0))
+      found = *variable + length + 1;
+  ipm_copy_text(value, PATH_MAX + 1, found ? found + strspn(found, WHITE_SPACE) : "");
+  for (char *end = strchr(value, '\0'); end > value && strchr(WHITE_SPACE, end[-1]);) *--end = '\0';
+  return value[0] != '\0';
+}
+
+static bool find(struct reader *reader, const char *name) {
   reader->name = name;
-  return reader->value[0] != '\0';
+  return ipm_setting_value(reader->environment, name, reader->value);
 }
 
 static void complain(const struct reader *reader, const char *wanted, const char *fallback) {

@@ -19,6 +19,9 @@ struct ipm_settings {
   char complaints[2048]; /* a line for each bad value */
 };
 
+/* False if the variable is unset or empty. One named in capitals wins over other spellings. */
+bool ipm_setting_value(char *const *environment, const char *name, char value[PATH_MAX + 1]);
+
 void ipm_settings_parse(char *const *environment, struct ipm_settings *settings);
 
 /* Reads the process's environment again, which the program may set until it initialises MPI. */

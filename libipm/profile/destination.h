@@ -1,4 +1,4 @@
-/* Where the profile goes: the place that the settings name, else the start folder, else the temporary folder.
+/* Writes the profile to the first of places.h that takes it.
  * It is written under another name and renamed, so that no reader meets half of it. */
 #pragma once
 

@@ -69,6 +69,10 @@ static inline const struct ipm_call_info *ipm_snapshot_call(const struct ipm_sna
   return &snapshot->call_table->calls[ipm_call_in(call_word)];
 }
 
+static inline const char *ipm_snapshot_program(const struct ipm_snapshot *snapshot) {
+  return ((const struct ipm_binary *)snapshot->records[IPM_BINARY].items[0])->path;
+}
+
 static inline const struct ipm_row *ipm_snapshot_row(const struct ipm_snapshot *snapshot, size_t at) {
   return snapshot->records[IPM_ROW].items[at];
 }

@@ -2,10 +2,6 @@
 #include "profile/write.h"
 #include "store/timeline.h"
 
-static const char *program_path(const struct ipm_snapshot *snapshot) {
-  return ((const struct ipm_binary *)snapshot->records[IPM_BINARY].items[0])->path;
-}
-
 static void write_identity(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
   static const char states[][9] = {"finished", "running", "dead"};
   const struct ipm_rank *rank = snapshot->rank;
@@ -21,14 +17,13 @@ static void write_identity(struct ipm_xml *xml, const struct ipm_snapshot *snaps
   ipm_attr_int(xml, "pid", rank->pid);
   ipm_attr_text(xml, "state", states[snapshot->state]);
 
-  const char *slash = strrchr(program_path(snapshot), '/');
   ipm_xml_raw(xml, ">\n<job");
   ipm_attr_int(xml, "nhosts", rank->hosts);
   ipm_attr_int(xml, "ntasks", rank->ranks);
   ipm_attr_count(xml, "start", rank->began_epoch_ns / 1000000000);
   ipm_attr_count(xml, "final", final_ns / 1000000000);
   ipm_attr_text(xml, "cookie", rank->job.cookie);
-  ipm_attr_text(xml, "code", slash ? slash + 1 : program_path(snapshot));
+  ipm_attr_text(xml, "code", basename(ipm_snapshot_program(snapshot)));
   ipm_xml_content(xml, rank->scheduler_job, "job");
 
   char system[sizeof rank->machine + sizeof "_Linux"];
@@ -72,7 +67,7 @@ static void write_performance(struct ipm_xml *xml, const struct ipm_snapshot *sn
 
 static void write_circumstances(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
   ipm_xml_raw(xml, "<cmdline");
-  ipm_attr_text(xml, "realpath", program_path(snapshot));
+  ipm_attr_text(xml, "realpath", ipm_snapshot_program(snapshot));
   ipm_attr_text(xml, "md5sum", "");
   ipm_xml_content(xml, ipm_snapshot_text(snapshot, IPM_TEXT_COMMAND, 0), "cmdline");
   ipm_xml_raw(xml, "<mpi_library");

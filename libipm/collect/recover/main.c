@@ -10,13 +10,17 @@
 #include "base/paths.h"
 #include "collect/recover/failure.h"
 #include "collect/recover/partial_profile.h"
+#include "collect/recover/settings_listing.h"
 
 static const char USAGE[] =
     "usage: ipm-recover [--job COOKIE] [--ended EPOCH_SECONDS] SPOOL...\n"
     "       ipm-recover --list SPOOL...\n"
-    "       ipm-recover --gather [--job COOKIE] SPOOL DEST\n\n"
+    "       ipm-recover --gather [--job COOKIE] SPOOL DEST\n"
+    "       ipm-recover --name [--job COOKIE] SPOOL...\n"
+    "       ipm-recover --settings [--since EPOCH_SECONDS]\n\n"
     "Prints the partial profile of the newest job in the spool folders, or of the one named.\n"
-    "--list prints the jobs' cookies, oldest first. --gather moves the files of dead ranks to DEST.";
+    "--list prints the jobs' cookies, oldest first. --gather moves the files of dead ranks to DEST.\n"
+    "For `ipm`, --name prints the profile's usual file name, and --settings how the library reads IPM_*.";
 
 static void list_jobs(struct spool_files all) {
   for (size_t at = 0; at < all.count; at += job_at(all, at).count) puts(all.files[at].cookie);
@@ -33,7 +37,7 @@ static void gather(struct spool_files all, const char *cookie, const char *folde
   if (failures) FAIL("%zu spool files stay where they were", failures);
 }
 
-static void recover(struct spool_files all, const char *cookie, double ended, const char *folder) {
+static struct spool_files choose_job(struct spool_files all, const char *cookie, const char *folder) {
   struct spool_files chosen = {0};
   size_t jobs = 0;
   for (size_t at = 0; at < all.count; at += job_at(all, at).count, jobs++)
@@ -43,34 +47,64 @@ static void recover(struct spool_files all, const char *cookie, double ended, co
   if (jobs > 1 && !cookie)
     fprintf(stderr, "%s holds %zu jobs; this is the newest, %s, and --job picks another\n", folder, jobs,
             chosen.files[0].cookie);
-  write_recovered_profile(chosen, (uint64_t)(ended * 1e9));
+  return chosen;
+}
+
+enum action { RECOVER, LIST, GATHER, NAME, SETTINGS, HELP };
+
+struct request {
+  int action;
+  const char *cookie;
+  double time; /* of --ended or --since */
+};
+
+static struct request read_options(int argc, char **argv) {
+  static struct request request;
+  static const struct option options[] = {{"job", required_argument, NULL, 'j'},
+                                          {"ended", required_argument, NULL, 't'},
+                                          {"since", required_argument, NULL, 't'},
+                                          {"list", no_argument, &request.action, LIST},
+                                          {"gather", no_argument, &request.action, GATHER},
+                                          {"name", no_argument, &request.action, NAME},
+                                          {"settings", no_argument, &request.action, SETTINGS},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {0}};
+  for (int option, at; (option = getopt_long(argc, argv, "h", options, &at)) != -1;) {
+    char *rest = "";
+    if (option == '?') exit(2);
+    if (option == 'h') return (struct request){.action = HELP};
+    if (option == 'j') request.cookie = optarg;
+    if (option == 't') request.time = strtod(optarg, &rest);
+    if (*rest || !(request.time >= 0 && request.time < 1e10))
+      FAIL("--%s needs seconds since 1970, not %s", options[at].name, optarg);
+  }
+  return request;
+}
+
+static void act_on_spools(struct request request, char **folders, int count) {
+  /* On most nodes of most jobs nothing is left to gather. */
+  if (request.action == GATHER && access(folders[0], F_OK) != 0 && errno == ENOENT) return;
+  struct spool_files all = find_spool_files(folders, request.action == GATHER ? 1 : count);
+  if (request.action == LIST) list_jobs(all);
+  if (request.action == GATHER) gather(all, request.cookie, folders[1]);
+  if (request.action == NAME) print_profile_name(choose_job(all, request.cookie, folders[0]));
+  if (request.action == RECOVER)
+    write_recovered_profile(choose_job(all, request.cookie, folders[0]), (uint64_t)(request.time * 1e9));
+  free_spool_files(all);
 }
 
 int main(int argc, char **argv) {
-  static const struct option options[] = {
-      {"job", required_argument, NULL, 'j'}, {"ended", required_argument, NULL, 'e'}, {"list", no_argument, NULL, 'l'},
-      {"gather", no_argument, NULL, 'g'},    {"help", no_argument, NULL, 'h'},        {0}};
-  const char *cookie = NULL;
-  double ended = 0;
-  int action = 'r';
-  for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
-    char *rest = "";
-    if (option == '?') return 2;
-    if (option == 'h') return puts(USAGE), 0;
-    if (option == 'j') cookie = optarg;
-    if (option == 'e') ended = strtod(optarg, &rest);
-    if (option == 'l' || option == 'g') action = option;
-    if (*rest || !(ended >= 0 && ended < 1e10)) FAIL("--ended needs seconds since 1970, not %s", optarg);
-  }
+  struct request request = read_options(argc, argv);
   int folders = argc - optind;
-  if (folders < 1 || (action == 'g' && folders != 2)) return fprintf(stderr, "%s\n", USAGE), 2;
-  /* On most nodes of most jobs nothing is left to gather. */
-  if (action == 'g' && access(argv[optind], F_OK) != 0 && errno == ENOENT) return 0;
-
-  struct spool_files all = find_spool_files(argv + optind, action == 'g' ? 1 : folders);
-  if (action == 'l') list_jobs(all);
-  if (action == 'g') gather(all, cookie, argv[optind + 1]);
-  if (action == 'r') recover(all, cookie, ended, argv[optind]);
-  free_spool_files(all);
+  if (request.action == HELP) {
+    puts(USAGE);
+  } else if (request.action == SETTINGS) {
+    list_settings(request.time > 0 ? (time_t)request.time : time(NULL));
+  } else if (folders < 1 || (request.action == GATHER && folders != 2)) {
+    fprintf(stderr, "%s\n", USAGE);
+    return 2;
+  } else {
+    act_on_spools(request, argv + optind, folders);
+  }
   return 0;
 }

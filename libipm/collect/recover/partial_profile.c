@@ -7,6 +7,7 @@
 #include "base/dictionary.h"
 #include "collect/recover/failure.h"
 #include "collect/recover/spool_1.h"
+#include "profile/places.h"
 #include "profile/write.h"
 
 enum standing { MISSING, DAMAGED, DEAD, ALIVE };
@@ -201,4 +202,16 @@ void write_recovered_profile(struct spool_files spools, uint64_t ended_epoch_ns)
   ipm_write_profile_tail(&xml);
   ipm_xml_flush(&xml);
   if (fflush(stdout) != 0) FAIL("cannot write the profile: %s", strerror(errno));
+}
+
+void print_profile_name(struct spool_files spools) {
+  static struct opened opened;
+  bool is_found = false;
+  for (size_t at = 0; at < spools.count && !is_found; at++) {
+    is_found = !open_rank(&opened, &spools.files[at]);
+    if (is_found)
+      puts(ipm_profile_name(&opened.snapshot.rank->job, basename(ipm_snapshot_program(&opened.snapshot))).text);
+    close_rank(&opened);
+  }
+  if (!is_found) FAIL("no spool file of job %s can be read", spools.files[0].cookie);
 }

@@ -1,5 +1,6 @@
 """`ipm recover`"""
 
+import os
 from pathlib import Path
 
 import click
@@ -8,7 +9,6 @@ from ipm.analyses.hangs.explain import explain_hang
 from ipm.base.errors import InputError
 from ipm.base.text import counted, printable
 from ipm.launch import recovery, spool
-from ipm.launch.results import names_folder
 from ipm.readers import read_profile
 
 
@@ -30,8 +30,8 @@ def command(folders: tuple[Path, ...], named: str, cookie: str | None) -> None:
         for note in spool.recover(list(folders), path, cookie):
             click.echo(f"ipm: {printable(note)}", err=True)
         profile = read_profile(path)
-        if names_folder(named):
-            output /= recovery.default_name(profile)
+        if named.endswith("/") or os.path.isdir(named):  # noqa: PTH112 (Path's raises where it may not look)
+            output /= spool.profile_name(list(folders), profile.job.cookie)
         recovery.keep(profile, output)
     job, still = profile.job, ", which is still running," if recovery.is_running(profile) else ""
     found = f"{len(profile.tasks):,} of {counted(job.ranks, 'rank')}"

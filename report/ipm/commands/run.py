@@ -17,11 +17,12 @@ import click
 from ipm.base.errors import InputError
 from ipm.base.text import printable
 from ipm.launch import spool
-from ipm.launch.diagnosis import turned_off, why_no_profile
+from ipm.launch.diagnosis import why_no_profile
 from ipm.launch.installation import installed
 from ipm.launch.preload import assignments, preloaded
 from ipm.launch.process import callers_environment, end_on_signal, run_to_end
-from ipm.launch.results import Results, names_folder
+from ipm.launch.results import Results
+from ipm.launch.settings import read_settings
 
 
 @click.command("run", context_settings={"allow_interspersed_args": False})
@@ -40,8 +41,7 @@ def command(output: Path | None, words: tuple[str, ...]) -> None:
         raise InputError("name the job to run, as in: ipm run -- mpiexec -n 4 ./app")
     library = installed("lib/libipm.so")
     words_run, environment = preloaded(words, _with_settings(callers_environment(), output), library)
-    settings = {**environment, **assignments(words), "IPM_RUN_ID": environment["IPM_RUN_ID"]}
-    results = Results(settings)
+    results = Results({**environment, **assignments(words), "IPM_RUN_ID": environment["IPM_RUN_ID"]})
 
     status = run_to_end(words_run, environment)
     ended = time.time()
@@ -57,30 +57,26 @@ def command(output: Path | None, words: tuple[str, ...]) -> None:
             with _harmless(f"could not read {profile}"):
                 _report(profile)
         if not profiles:
-            _say(*f"no profile: {why_no_profile(words, settings, status)}".splitlines())
+            _say(*f"no profile: {results.settings.off or why_no_profile(words, status)}".splitlines())
     sys.exit(status)
 
 
 def _with_settings(environment: dict[str, str], output: Path | None) -> dict[str, str]:
-    """Names are read as the library reads them. Paths become absolute, since ranks may start in another folder."""
-    spellings = sorted((name for name in environment if name.upper().startswith("IPM_")), key=str.isupper)
-    settings = {name.upper(): environment[name].strip() for name in spellings}
-    others = {name: value for name, value in environment.items() if name not in spellings}
-    if names_folder(settings.get("IPM_OUTFILE", "")):
-        settings["IPM_LOGDIR"] = settings.pop("IPM_OUTFILE")
+    """Each setting gets one spelling, and paths become absolute, since ranks may start in another folder."""
+    given = read_settings(environment)
+    settings = dict(given.variables)
     if output:
         _make_folder(output)
-        settings["IPM_LOGDIR"] = str(output)
+        settings["IPM_LOGDIR"] = str(output.absolute())
         settings.pop("IPM_LOG_BY_DATE", None)
-        if settings.get("IPM_OUTFILE"):
-            settings["IPM_OUTFILE"] = str(output / Path(settings["IPM_OUTFILE"]).name)
-    settings["IPM_LOGDIR"] = settings.get("IPM_LOGDIR") or "."
-    if not turned_off(settings):
+        settings.pop("IPM_OUTFILE", None)
+        if given.outfile:
+            settings["IPM_OUTFILE"] = str(output.absolute() / given.outfile.name)
+    settings["IPM_LOGDIR"] = settings.get("IPM_LOGDIR") or str(Path.cwd())
+    if not given.off:
         settings.setdefault("IPM_SPOOL", str(spool.default_folder()))
-    for name in ("IPM_LOGDIR", "IPM_OUTFILE", "IPM_SPOOL"):
-        if settings.get(name):
-            settings[name] = str(Path(settings[name]).absolute())
-    return {**others, **settings, "IPM_RUN_ID": secrets.token_hex(8)}
+    others = {name: value for name, value in environment.items() if name.upper() not in given.variables}
+    return others | settings | {"IPM_RUN_ID": secrets.token_hex(8)}
 
 
 def _make_folder(folder: Path) -> None:

@@ -5,7 +5,7 @@ import re
 import shutil
 import stat
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 LAUNCHERS = re.compile(r"(mpiexec|mpirun|orterun|prterun|srun|aprun|jsrun|env|timeout|nice|nohup|taskset|numactl)\b.*")
@@ -16,17 +16,7 @@ CLEARS_PRELOAD = re.compile(r"\benv (-i|-|--ignore-environment|(-u ?|--unset[ =]
 NOT_LOADED = "the library was not loaded, since a script cleared LD_PRELOAD or another node lacks the file"
 
 
-def turned_off(settings: Mapping[str, str]) -> str | None:
-    if settings.get("IPM_DISABLE", "").strip().lower() in ("yes", "1", "on", "true"):
-        return "IPM_DISABLE is set"
-    if settings.get("IPM_LOG", "").strip().lower() == "none":
-        return "IPM_LOG is none"
-    return None
-
-
-def why_no_profile(words: Sequence[str], settings: Mapping[str, str], status: int) -> str:
-    if reason := turned_off(settings):
-        return reason
+def why_no_profile(words: Sequence[str], status: int) -> str:
     found = (
         shutil.which(word) or shutil.which(f"./{word}") for word in words if not LAUNCHERS.fullmatch(Path(word).name)
     )

@@ -1,7 +1,11 @@
-"""Where the compiled parts are."""
+"""The compiled parts: where they are, and running ipm-recover."""
 
+import os
+import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
+from typing import IO
 
 from ipm.base.errors import InputError
 
@@ -13,3 +17,18 @@ def installed(name: str) -> Path:
         if (prefix / name).is_file():
             return prefix / name
     raise InputError(f"{prefixes[0] / name} is missing: build it with `make`, or install IPM again")
+
+
+def run_recover(
+    arguments: list[str], output: IO[bytes] | int = subprocess.PIPE, environment: Mapping[str, str] | None = None
+) -> tuple[bytes, list[str]]:
+    """Returns what it printed, unless that went to `output`, and its notes."""
+    program = installed("bin/ipm-recover")
+    done = subprocess.run(
+        [program, *arguments], stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.PIPE, env=environment
+    )
+    notes = [line.removeprefix(f"{program.name}: ") for line in os.fsdecode(done.stderr).splitlines()]
+    if done.returncode:
+        del notes[1:-1]  # There may be one for each rank; the first shows the cause and the last sums up.
+        raise InputError("; ".join(notes) or f"{program} ended with status {done.returncode}")
+    return done.stdout or b"", notes

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import shlex
 import tempfile
 import time
@@ -33,12 +32,6 @@ def keep(profile: Profile, target: Path) -> None:
     write_file(target, profile.path.read_text(encoding="utf-8"))
 
 
-def default_name(profile: Profile) -> str:
-    """As the library names a profile."""
-    parts = (profile.job.username, profile.job.name, profile.job.cookie)
-    return ".".join(re.sub(r"[^\w.+-]", "_", part, flags=re.ASCII)[:64] for part in parts) + ".ipm.xml"
-
-
 def is_running(profile: Profile) -> bool:
     return bool((profile.tasks.state == "running").any())
 
@@ -52,7 +45,7 @@ def recover_run(results: Results, ended: float, say: Callable[[str], None]) -> N
             profile = _once_dead(results, folder, cookie, ended, path)
             if profile and not any(read_profile(whole).job.cookie == cookie for whole in results.profiles()):
                 say(f"the job did not finish; recovered a partial profile from its spools in {folder}")
-                _keep_with_fallback(profile, results, say)
+                _keep_with_fallback(profile, spool.profile_name([folder], cookie), results, say)
         if profile and folder == spool.default_folder() and not is_running(profile):
             _clear(folder, profile, results, say)
 
@@ -73,14 +66,14 @@ def _once_dead(results: Results, folder: Path, cookie: str, ended: float, path: 
         time.sleep(0.1)
 
 
-def _keep_with_fallback(profile: Profile, results: Results, say: Callable[[str], None]) -> None:
+def _keep_with_fallback(profile: Profile, name: str, results: Results, say: Callable[[str], None]) -> None:
     outfile = results.outfile
-    target = outfile if outfile and not results.is_ours(outfile) else results.folder / default_name(profile)
+    target = outfile if outfile and not results.is_ours(outfile) else results.folder / name
     try:
         keep(profile, target)
     except InputError as error:
         say(f"{error}; using the current folder")
-        keep(profile, Path(default_name(profile)))
+        keep(profile, Path(name))
 
 
 def _clear(folder: Path, profile: Profile, results: Results, say: Callable[[str], None]) -> None:

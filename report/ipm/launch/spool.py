@@ -3,12 +3,10 @@
 import contextlib
 import os
 import shutil
-import subprocess
 from pathlib import Path
-from typing import IO
 
-from ipm.base.errors import InputError
-from ipm.launch.installation import installed
+from ipm.launch.installation import run_recover
+from ipm.launch.settings import read_settings
 
 MEMORY_FOLDER = Path("/dev/shm")
 ROOM_BYTES = 2**29  # MPI needs /dev/shm too, and a container's is often tiny.
@@ -18,17 +16,11 @@ def default_folder() -> Path:
     """Local storage that every node has, with nothing to create or to leave behind."""
     if os.access(MEMORY_FOLDER, os.W_OK) and shutil.disk_usage(MEMORY_FOLDER).free >= ROOM_BYTES:
         return MEMORY_FOLDER
-    return temporary_folder()
-
-
-def temporary_folder() -> Path:
-    """The library's choice. Python's differs, and fails where no folder can be written."""
-    named = Path(os.environ.get("TMPDIR", ""))
-    return named if named.is_absolute() else Path("/tmp")
+    return read_settings(os.environ).folders[-1]
 
 
 def chosen_folder() -> Path:
-    return Path(os.environ.get("IPM_SPOOL") or default_folder()).absolute()
+    return read_settings(os.environ).spool or default_folder()
 
 
 def files(folder: Path, cookie: str = "*") -> list[Path]:
@@ -45,20 +37,20 @@ def recover(folders: list[Path], target: Path, cookie: str | None = None, ended:
     """Writes the profile of that job, or of the newest, to `target`. Returns notes on absent ranks and other jobs."""
     options = ([] if cookie is None else ["--job", cookie]) + ([] if ended is None else ["--ended", f"{ended:.6f}"])
     with target.open("wb") as profile:
-        return _run([*options, *(str(folder.absolute()) for folder in folders)], profile)
+        return run_recover([*options, *_words(folders)], profile)[1]
+
+
+def profile_name(folders: list[Path], cookie: str) -> str:
+    """The file name that the library would have given the job's profile."""
+    return run_recover(["--name", "--job", cookie, *_words(folders)])[0].decode().strip()
 
 
 def gather(folder: Path, destination: Path, cookie: str | None = None) -> list[str]:
     """Moves this node's spools of that job, or of all dead jobs."""
     options = [] if cookie is None else ["--job", cookie]
-    return _run(["--gather", *options, str(folder.absolute()), str(destination.absolute())], subprocess.DEVNULL)
+    return run_recover(["--gather", *options, *_words([folder, destination])])[1]
 
 
-def _run(arguments: list[str], output: IO[bytes] | int) -> list[str]:
-    program = installed("bin/ipm-recover")
-    done = subprocess.run([program, *arguments], stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.PIPE)
-    notes = [line.removeprefix(f"{program.name}: ") for line in os.fsdecode(done.stderr).splitlines()]
-    if done.returncode:
-        del notes[1:-1]  # There may be one for each rank; the first shows the cause and the last sums up.
-        raise InputError("; ".join(notes) or f"{program} ended with status {done.returncode}")
-    return notes
+def _words(folders: list[Path]) -> list[str]:
+    """Absolute, so that none passes for an option."""
+    return [str(folder.absolute()) for folder in folders]
