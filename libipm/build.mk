@@ -85,7 +85,7 @@ $(BUILD)/include/ipm.mod: $(BUILD)/include/ipm.f90
 define BACKEND_RULES
 $(GENERATED)/$(1)/wrappers.c: $(GENERATOR) | $(VENV_READY)
 	@mkdir -p $$(@D)
-	realpath -s "$$$$(command -v $(call mpicc_of,$(1)))" > $$(@D)/mpicc
+	@realpath -s "$$$$(command -v $(call mpicc_of,$(1)))" > $$(@D)/mpicc
 	echo '#include <mpi.h>' > $$(@D)/header.c && $(call mpicc_of,$(1)) -E $$(@D)/header.c > $$(@D)/header.i
 	$(GENERATE) wrappers.c $$(@D)/header.i > $$@
 

@@ -13,6 +13,7 @@ from mpi_jobs import BUILD, HANG_S, ROOT, run
 
 RECOVER = BUILD / "bin" / "ipm-recover"
 SAMPLES = Path(__file__).parent / "robustness" / "format-1"
+SAMPLES_BY_FORMAT = {1: SAMPLES, 2: SAMPLES.with_name("format-2")}
 SCHEMA = etree.XMLSchema(file=ROOT / "docs" / "profile.xsd")
 # Open MPI would otherwise wait two seconds before it ends the other ranks.
 NO_GRACE = {"OMPI_MCA_odls_base_sigkill_timeout": "0"}

@@ -3,8 +3,9 @@
 import subprocess
 from pathlib import Path
 
+import pytest
 from mpi_jobs import only_profile
-from rough_jobs import RECOVER, SAMPLES, read_profile, totals
+from rough_jobs import RECOVER, SAMPLES_BY_FORMAT, read_profile, totals
 from variant_builds import AARCH64, check
 
 PROGRAMS = Path(__file__).with_name("programs")
@@ -22,6 +23,7 @@ def test_trampolines_wrappers_and_profile(tmp_path):
     assert (tmp_path / "data").read_text() == "2.00 42"
 
 
-def test_a_spool_of_x86_64_reads_the_same():
-    recovered = subprocess.check_output([*AARCH64.runner, AARCH64.make("bin/ipm-recover"), SAMPLES])
-    assert recovered == subprocess.check_output([RECOVER, SAMPLES])
+@pytest.mark.parametrize("version", SAMPLES_BY_FORMAT)
+def test_a_spool_of_x86_64_reads_the_same(version):
+    recovered = subprocess.check_output([*AARCH64.runner, AARCH64.make("bin/ipm-recover"), SAMPLES_BY_FORMAT[version]])
+    assert recovered == subprocess.check_output([RECOVER, SAMPLES_BY_FORMAT[version]])

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from mpi_jobs import ROOT
-from rough_jobs import SAMPLES, ranks_in
+from rough_jobs import SAMPLES_BY_FORMAT, ranks_in
 from variant_builds import ASAN, FUZZ, check
 
 PROGRAMS = Path(__file__).with_name("programs")
@@ -32,7 +32,7 @@ def fuzz(name, corpus, runs, *options):
 
 
 def test_spool_reader(corpus):
-    for spool in SAMPLES.glob("*.spool"):
+    for spool in (spool for samples in SAMPLES_BY_FORMAT.values() for spool in samples.glob("*.spool")):
         shutil.copy(spool, corpus)
     fuzz("fuzz_spool", corpus, 5000)
 
@@ -55,9 +55,10 @@ def damage(spool, chance):
     return data[: chance.randrange(len(data))] if chance.random() < 0.1 else data
 
 
-def test_ipm_recover_keeps_the_sound_ranks(corpus):
+@pytest.mark.parametrize("version", SAMPLES_BY_FORMAT)
+def test_ipm_recover_keeps_the_sound_ranks(version, corpus):
     recover, chance, kept = ASAN.make("bin/ipm-recover"), random.Random(1), set()
-    spools = sorted(SAMPLES.glob("*.spool"))
+    spools = sorted(SAMPLES_BY_FORMAT[version].glob("*.spool"))
     for _ in range(100 * SCALE):
         victim = chance.randrange(len(spools))
         for rank, spool in enumerate(spools):

@@ -53,9 +53,10 @@ def test_every_task_arrives_in_order_and_knows_the_hosts(hosts, merge, tmp_path)
 
 
 def test_ranks_send_their_xml_again_when_the_first_place_fails(merge, tmp_path):
-    (tmp_path / "taken.ipm.xml").symlink_to("/dev/null")
-    job = merge(tmp_path, "abcdefg", IPM_OUTFILE="taken.ipm.xml")
-    (path,) = (path for path in tmp_path.glob("*.ipm.xml") if not path.is_symlink())
+    """The name is too long, which shows only when the finished draft is renamed."""
+    job = merge(tmp_path, "abcdefg", IPM_OUTFILE="x" * 300)
+    (path,) = tmp_path.glob("*.ipm.xml")
+    assert_tasks_are_whole(read_profile(path))
     assert ranks_in(read_profile(path)) == list(range(7)) and "cannot write" in job.stderr
 
 

@@ -24,7 +24,8 @@ __attribute__((noinline)) static int variadic(int position, ...) {
   va_end(rest);
   return result;
 }
-__attribute__((noreturn, noinline)) static void jump_back(jmp_buf *back, int position) { KEEP(NEXT); longjmp(*back, 1); }
+__attribute__((noreturn, noinline)) static void
+jump_back(jmp_buf *back, int position) { KEEP(NEXT); longjmp(*back, 1); }
 """.replace("NEXT", NEXT)
 
 

@@ -3,6 +3,7 @@
 import re
 import subprocess
 
+import ipm
 import pytest
 import skips
 from library import recorded
@@ -87,3 +88,13 @@ def test_counters_go_to_their_region(take_steps, tmp_path, event, spelling):
             for region in ("outer", "busy", "idle")
         )
         assert outer >= busy >= idle + 190
+
+
+@pytest.mark.parametrize("events", ["PAPI_FP_OPS,PAPI_DP_OPS", "PAPI_DP_OPS,PAPI_FP_OPS"])
+def test_the_banner_and_the_report_take_the_same_flop_counter(events, take_steps, built, tmp_path):
+    (tmp_path / "libpapi.so").symlink_to(built("steady_papi.c", "mpich", "-shared", "-fPIC"))
+    job = take_steps(IPM_HPM=events, LD_LIBRARY_PATH=tmp_path)
+    runs = [row for row in ipm.load(only_profile(tmp_path)).breakdown if row["region"] == "ipm_main"]
+    assert [run["gflops"] * run["wall_s"] for run in runs] == pytest.approx([1, 1])
+    in_banner = float(re.search(r"gflop/sec : (\S+)", job.stderr)[1])
+    assert in_banner == pytest.approx(2 / max(run["wall_s"] for run in runs), abs=0.001)

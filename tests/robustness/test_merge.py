@@ -1,9 +1,9 @@
-"""Rank 0 has at most 32 children, so in a job of 40 some tasks pass through another rank."""
+"""The merge over real MPI. Rank 0 has at most 32 children, so in a job of 40 some tasks pass through another rank."""
 
 import re
 
-from mpi_jobs import job_command, only_profile
-from rough_jobs import ranks_in, read_profile, run_with_mounts, sent_to_self, totals, warnings
+from mpi_jobs import LIBRARY, job_command, only_profile, run_job
+from rough_jobs import ranks_in, read_profile, recover, run_with_mounts, sent_to_self, totals, warnings
 
 
 def test_two_levels_deliver_every_task_in_order_also_when_asked_again(program, tmp_path):
@@ -20,3 +20,14 @@ def test_two_levels_deliver_every_task_in_order_also_when_asked_again(program, t
         assert [int(sent.get("orank")) for sent in task.iter("sent")] == [rank]
     assert re.search(rf"MPI_Sendrecv .* {40 * count} +{40 * size}\n", job.stderr)
     assert not list(tmp_path.glob("spool/*"))
+
+
+def test_a_failed_receive_leaves_the_spools_and_no_broken_profile(program, tmp_path):
+    failing = program("failing_receive", "mpich", "-shared", "-fPIC")
+    settings = {"IPM_SPOOL": "spool"}
+    job = run_job([program("limits"), "plain"], tmp_path, env=settings, preload=f"{LIBRARY}:{failing}")
+    (warning,) = warnings(job)
+    assert job.returncode == 0 and "a message between the ranks failed" in warning and "ipm recover" in warning
+    assert [path.name for path in tmp_path.iterdir()] == ["spool"]
+    tasks = recover(tmp_path / "spool")[0].iter("task")
+    assert [totals(task, "work", "MPI_Sendrecv") for task in tasks] == [sent_to_self(6000)] * 2

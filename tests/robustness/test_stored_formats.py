@@ -1,17 +1,19 @@
-"""Files of format 1 stay readable. The sample is programs/dying.c on three ranks, the last of which aborted.
+"""Spools of every format stay readable. Each sample is programs/dying.c on three ranks, the last of which aborted.
 
 Its spool files are cut after their last record; profile.ipm.xml is what was recovered from them.
 """
 
 import os
 import shutil
+import struct
 import subprocess
 
 import pytest
 from mpi_jobs import IPM, run
-from rough_jobs import RECOVER, SAMPLES, ranks_in, read_profile, recover, sent_to_self, totals
+from rough_jobs import RECOVER, SAMPLES, SAMPLES_BY_FORMAT, ranks_in, read_profile, recover, sent_to_self, totals
 
-FORMAT_OFFSET, RANKS_OFFSET = 8, 136
+FORMAT_OFFSET, USED_BYTES_OFFSET = 8, 24
+RANKS_OFFSETS = {1: 136, 2: 172}
 
 
 def facts(profile):
@@ -23,20 +25,25 @@ def facts(profile):
     ]
 
 
+@pytest.fixture(params=SAMPLES_BY_FORMAT)
+def samples(request):
+    return SAMPLES_BY_FORMAT[request.param]
+
+
 @pytest.fixture
-def spool(tmp_path):
-    return sorted(shutil.copytree(SAMPLES, tmp_path / "spool").glob("*.spool"))
+def spool(samples, tmp_path):
+    return sorted(shutil.copytree(samples, tmp_path / "spool").glob("*.spool"))
 
 
-def test_the_sample_spool_gives_the_sample_profile():
-    profile, messages = recover(SAMPLES)
-    assert messages == "" and facts(profile) == facts(read_profile(SAMPLES / "profile.ipm.xml"))
+def test_the_sample_spool_gives_the_sample_profile(samples):
+    profile, messages = recover(samples)
+    assert messages == "" and facts(profile) == facts(read_profile(samples / "profile.ipm.xml"))
     assert [totals(task, "setup", "MPI_Sendrecv") for task in profile.iter("task")] == [sent_to_self(10)] * 3
     assert [call.get("call") for call in profile.iter("calling")] == ["MPI_Ssend", "MPI_Ssend", "MPI_Abort"]
 
 
-def test_the_sample_profile_is_read(tmp_path):
-    table = run([IPM, "export", SAMPLES / "profile.ipm.xml", "--table", "calls", "--format", "csv"], tmp_path)
+def test_the_sample_profile_is_read(samples, tmp_path):
+    table = run([IPM, "export", samples / "profile.ipm.xml", "--table", "calls", "--format", "csv"], tmp_path)
     assert [line.split(",")[0] for line in table.stdout.splitlines() if "solve,MPI_Allreduce,7,168" in line] == [*"012"]
 
 
@@ -52,8 +59,11 @@ DAMAGES = {
     "foreign": (lambda path: path.write_text("Dear diary\n" * 999), "no spool file"),
     "newer": (lambda path: overwrite(path, FORMAT_OFFSET, b"\x63"), "format version"),
     "zeroed": (lambda path: overwrite(path, path.stat().st_size - 4096, bytes(4096)), "damaged"),
-    "of a larger job": (lambda path: overwrite(path, RANKS_OFFSET, b"\7"), "number of ranks"),
-    "another rank's": (lambda path: shutil.copy(next(SAMPLES.glob("*.1.spool")), path), "name"),
+    "of a larger job": (
+        lambda path: overwrite(path, RANKS_OFFSETS[path.read_bytes()[FORMAT_OFFSET]], b"\7"),
+        "number of ranks",
+    ),
+    "another rank's": (lambda path: shutil.copy(next(path.parent.glob("*.1.spool")), path), "name"),
     "a pipe": (lambda path: (path.unlink(), os.mkfifo(path)), "left out"),
 }
 
@@ -84,3 +94,24 @@ def test_a_spool_of_a_later_release_is_refused(spool):
         overwrite(path, FORMAT_OFFSET, b"\x63")
     done = subprocess.run([RECOVER, spool[0].parent], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (2, "") and "format version" in done.stderr
+
+
+def test_records_of_a_later_release_are_skipped(tmp_path):
+    """One of an unknown type, and one more in a list of texts that is unknown."""
+    samples = SAMPLES_BY_FORMAT[2]
+    later = struct.pack("<HHI", 999, 3, 0).ljust(192, b"?") + struct.pack("<HHI", 3, 1, 999).ljust(64, b"\0")
+    for path in samples.glob("*.spool"):
+        header, records = path.read_bytes()[:64], path.read_bytes()[64:]
+        (tmp_path / path.name).write_bytes(header + later + records)
+        overwrite(tmp_path / path.name, USED_BYTES_OFFSET, struct.pack("<Q", path.stat().st_size + len(later)))
+    profile, messages = recover(tmp_path)
+    assert messages == "" and facts(profile) == facts(read_profile(samples / "profile.ipm.xml"))
+
+
+def test_a_spool_of_format_1_keeps_its_communicators_files_and_pending_calls():
+    """Ranks 0 and 2 of this sample wait in a collective of the even ranks that rank 4 never enters."""
+    samples = SAMPLES.with_name("format-1-hung")
+    profile, _ = recover(samples)
+    assert facts(profile) == facts(read_profile(samples / "profile.ipm.xml"))
+    assert {call.get("members") for call in profile.iterfind(".//calling[@call='MPI_Allreduce']")} == {"0-4:2"}
+    assert profile.find(".//file") is not None and profile.find(".//hent[@pending]") is not None
