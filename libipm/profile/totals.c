@@ -6,6 +6,12 @@ uint64_t ipm_snapshot_ns(const struct ipm_snapshot *snapshot, uint64_t ticks) {
   return (uint64_t)(ns < longest ? ns : longest);
 }
 
+void ipm_totals_add(struct ipm_totals *totals, const struct ipm_snapshot *snapshot, const struct ipm_row *row) {
+  totals->count += ipm_get(&row->count);
+  totals->bytes += ipm_row_total_bytes(row);
+  totals->ns += ipm_snapshot_ns(snapshot, ipm_get(&row->ticks));
+}
+
 static uint64_t later(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
 static uint64_t last_activity(const struct ipm_snapshot *snapshot) {

@@ -8,6 +8,12 @@ void ipm_snapshot_total(struct ipm_snapshot *snapshot, enum ipm_task_state state
 
 uint64_t ipm_snapshot_ns(const struct ipm_snapshot *snapshot, uint64_t ticks);
 
+struct ipm_totals {
+  uint64_t count, bytes, ns;
+};
+
+void ipm_totals_add(struct ipm_totals *totals, const struct ipm_snapshot *snapshot, const struct ipm_row *row);
+
 /* For how long the thread had been in its call at the end; 0 if it was in none. */
 uint64_t ipm_snapshot_ticks_in_call(const struct ipm_snapshot *snapshot, const struct ipm_activity *thread);
 

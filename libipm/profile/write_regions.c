@@ -4,12 +4,10 @@
 
 void ipm_write_times(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, const struct ipm_region_sums *sums) {
   size_t mpi = ipm_snapshot_find_text(snapshot, IPM_TEXT_FAMILY, "MPI");
-  ipm_attr_seconds(xml, "wtime", sums->wall_ns);
-  if (snapshot->state == IPM_TASK_FINISHED) {
-    ipm_attr_seconds(xml, "utime", sums->spent.user_ns);
-    ipm_attr_seconds(xml, "stime", sums->spent.system_ns);
-  }
-  ipm_attr_seconds(xml, "mtime", mpi < IPM_MAX_FAMILIES ? sums->family_ns[mpi] : 0);
+  bool has_cpu_time = snapshot->state == IPM_TASK_FINISHED;
+  IPM_TAG(xml, "", "", SECONDS("wtime", sums->wall_ns), ONLY_IF(has_cpu_time, SECONDS("utime", sums->spent.user_ns)),
+          ONLY_IF(has_cpu_time, SECONDS("stime", sums->spent.system_ns)),
+          SECONDS("mtime", mpi < IPM_MAX_FAMILIES ? sums->family_ns[mpi] : 0));
   for (size_t part = 0; part < snapshot->texts[IPM_TEXT_PART].count; part++) {
     ipm_xml_join(xml, " ", ipm_snapshot_text(snapshot, IPM_TEXT_PART, part), "_s=\"", NULL);
     ipm_xml_billionths(xml, sums->part_ns[part]);
@@ -19,14 +17,10 @@ void ipm_write_times(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, c
 
 /* IPM 2 calls a family a module. */
 void ipm_write_families(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, const struct ipm_region_sums *sums) {
-  ipm_xml_raw(xml, "<modules");
-  ipm_attr_count(xml, "nmod", snapshot->texts[IPM_TEXT_FAMILY].count);
-  ipm_xml_raw(xml, ">");
+  IPM_TAG(xml, "<modules", ">", COUNT("nmod", snapshot->texts[IPM_TEXT_FAMILY].count));
   for (size_t family = 0; family < snapshot->texts[IPM_TEXT_FAMILY].count; family++) {
-    ipm_xml_raw(xml, "<module");
-    ipm_attr_text(xml, "name", ipm_snapshot_text(snapshot, IPM_TEXT_FAMILY, family));
-    ipm_attr_seconds(xml, "time", sums->family_ns[family]);
-    ipm_xml_raw(xml, "/>");
+    IPM_TAG(xml, "<module", "/>", TEXT("name", ipm_snapshot_text(snapshot, IPM_TEXT_FAMILY, family)),
+            SECONDS("time", sums->family_ns[family]));
   }
   ipm_xml_raw(xml, "</modules>\n");
 }
@@ -36,21 +30,15 @@ static void write_counters(struct ipm_xml *xml, const struct ipm_snapshot *snaps
   /* Until the rank has finished, those of open regions were never read. */
   int events = snapshot->state == IPM_TASK_FINISHED ? snapshot->texts[IPM_TEXT_COUNTER].count : 0;
   if (!events && sums->flops == 0) return;
-  ipm_xml_raw(xml, "<hpm");
-  ipm_attr_text(xml, "api", events ? "PAPI" : "IPM");
-  ipm_attr_int(xml, "ncounter", events + (sums->flops > 0));
-  ipm_attr_int(xml, "eventset", 0);
-  ipm_attr_real(xml, "gflop", ipm_gflops(snapshot, sums));
-  ipm_xml_raw(xml, ">");
+  IPM_TAG(xml, "<hpm", ">", TEXT("api", events ? "PAPI" : "IPM"), INTEGER("ncounter", events + (sums->flops > 0)),
+          INTEGER("eventset", 0), REAL_NUMBER("gflop", ipm_gflops(snapshot, sums)));
   if (sums->flops > 0) {
     ipm_xml_raw(xml, "<counter name=\"flops\">");
     ipm_xml_real(xml, sums->flops);
     ipm_xml_raw(xml, "</counter>");
   }
   for (int at = 0; at < events; at++) {
-    ipm_xml_raw(xml, "<counter");
-    ipm_attr_text(xml, "name", ipm_snapshot_text(snapshot, IPM_TEXT_COUNTER, at));
-    ipm_xml_raw(xml, ">");
+    IPM_TAG(xml, "<counter", ">", TEXT("name", ipm_snapshot_text(snapshot, IPM_TEXT_COUNTER, at)));
     ipm_xml_number(xml, sums->spent.counters[at], 10);
     ipm_xml_raw(xml, "</counter>");
   }
@@ -80,22 +68,16 @@ static size_t first_row_from(const struct ipm_snapshot *snapshot, uint32_t posit
 
 static void write_functions(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint32_t position,
                             uint32_t regions) {
-  static struct { uint64_t count, bytes, ns; } totals[IPM_MAX_CALLS]; /* left zeroed */
+  static struct ipm_totals totals[IPM_MAX_CALLS]; /* left zeroed */
   for (size_t at = first_row_from(snapshot, position), end = first_row_from(snapshot, position + regions); at < end;
        at++) {
     const struct ipm_row *row = snapshot->records[IPM_ROW].items[at];
-    if (!ipm_row_is_call(row)) continue;
-    totals[ipm_call_in(row->call_word)].count += ipm_get(&row->count);
-    totals[ipm_call_in(row->call_word)].bytes += ipm_row_total_bytes(row);
-    totals[ipm_call_in(row->call_word)].ns += ipm_snapshot_ns(snapshot, ipm_get(&row->ticks));
+    if (ipm_row_is_call(row)) ipm_totals_add(&totals[ipm_call_in(row->call_word)], snapshot, row);
   }
   for (size_t id = 0; id < snapshot->call_table->count; id++) {
     if (totals[id].count) {
-      ipm_xml_raw(xml, "<func");
-      ipm_attr_text(xml, "name", snapshot->call_table->calls[id].name);
-      ipm_attr_count(xml, "count", totals[id].count);
-      ipm_attr_count(xml, "bytes", totals[id].bytes);
-      ipm_xml_raw(xml, ">");
+      IPM_TAG(xml, "<func", ">", TEXT("name", snapshot->call_table->calls[id].name), COUNT("count", totals[id].count),
+              COUNT("bytes", totals[id].bytes));
       ipm_xml_billionths(xml, totals[id].ns);
       ipm_xml_raw(xml, "</func>\n");
     }
@@ -107,13 +89,10 @@ static void write_functions(struct ipm_xml *xml, const struct ipm_snapshot *snap
 static void open_region(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint32_t id) {
   const struct ipm_region_node *node = &snapshot->regions[id];
   const struct ipm_region_sums *sums = id ? &node->sums : &snapshot->outside;
-  ipm_xml_raw(xml, "<region");
-  ipm_attr_text(xml, "label", id ? node->record->label : "ipm_noregion");
-  ipm_attr_count(xml, "id", id);
-  ipm_attr_count(xml, "nexits", id ? ipm_get(&node->record->exits) : 1);
+  IPM_TAG(xml, "<region", "", TEXT("label", id ? node->record->label : "ipm_noregion"), COUNT("id", id),
+          COUNT("nexits", id ? ipm_get(&node->record->exits) : 1));
   ipm_write_times(xml, snapshot, sums);
-  if (id && node->time && ipm_get(&node->time->entered)) ipm_attr_count(xml, "open", 1);
-  ipm_xml_raw(xml, ">\n");
+  IPM_TAG(xml, "", ">\n", ONLY_IF(id && node->time && ipm_get(&node->time->entered), COUNT("open", 1)));
   ipm_write_families(xml, snapshot, sums);
   write_counters(xml, snapshot, sums);
   write_functions(xml, snapshot, node->position, id ? node->size : 1);
@@ -122,9 +101,7 @@ static void open_region(struct ipm_xml *xml, const struct ipm_snapshot *snapshot
 /* NOLINTNEXTLINE(misc-no-recursion): the snapshot has checked the depth */
 static void write_children(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint32_t id) {
   const struct ipm_region_node *nodes = snapshot->regions;
-  ipm_xml_raw(xml, "<regions");
-  ipm_attr_count(xml, "n", nodes[id].children + (id == 0));
-  ipm_xml_raw(xml, ">\n");
+  IPM_TAG(xml, "<regions", ">\n", COUNT("n", nodes[id].children + (id == 0)));
   for (uint32_t child = nodes[id].first_child; child; child = nodes[child].next_sibling) {
     open_region(xml, snapshot, child);
     if (nodes[child].children) write_children(xml, snapshot, child);

@@ -8,13 +8,11 @@ static uint32_t known_site(const struct ipm_snapshot *snapshot, uint64_t site_wo
 }
 
 void ipm_write_place(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint64_t site_word, uint64_t call_word) {
-  ipm_attr_int(xml, "orank", ipm_peer_in(call_word));
-  ipm_attr_count(xml, "region", ipm_region_in(call_word));
-  ipm_attr_count(xml, "callsite", known_site(snapshot, site_word, call_word));
   uint32_t file = ipm_snapshot_file(snapshot, site_word, call_word);
   const struct ipm_communicator *communicator = ipm_snapshot_communicator(snapshot, site_word, call_word);
-  if (file) ipm_attr_count(xml, "file", file);
-  if (communicator) ipm_attr_count(xml, "comm_size", communicator->size);
+  IPM_TAG(xml, "", "", INTEGER("orank", ipm_peer_in(call_word)), COUNT("region", ipm_region_in(call_word)),
+          COUNT("callsite", known_site(snapshot, site_word, call_word)), ONLY_IF(file, COUNT("file", file)),
+          ONLY_IF(communicator, COUNT("comm_size", communicator->size)));
 }
 
 static uint64_t size_of_one(const struct ipm_row *row) {
@@ -25,17 +23,14 @@ static uint64_t size_of_one(const struct ipm_row *row) {
 static void write_row(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, const struct ipm_row *row, size_t key) {
   bool is_pending = row->head.type == IPM_REQUEST;
   uint64_t count = ipm_get(&row->count), total = ipm_row_total_bytes(row), ticks = ipm_get(&row->ticks);
-  ipm_xml_raw(xml, "<hent");
-  ipm_attr_count(xml, "key", key);
-  ipm_attr_text(xml, "call", ipm_snapshot_call(snapshot, row->call_word)->name);
-  ipm_attr_count(xml, "bytes", size_of_one(row));
-  if (ipm_sums_bytes(row->call_word) && total != count * size_of_one(row)) ipm_attr_count(xml, "total_bytes", total);
+  IPM_TAG(xml, "<hent", "", COUNT("key", key), TEXT("call", ipm_snapshot_call(snapshot, row->call_word)->name),
+          COUNT("bytes", size_of_one(row)),
+          ONLY_IF(ipm_sums_bytes(row->call_word) && total != count * size_of_one(row), COUNT("total_bytes", total)));
   ipm_write_place(xml, snapshot, row->site_word, row->call_word);
-  ipm_attr_count(xml, "count", count);
-  ipm_attr_count(xml, "tid",
-                 row->call_word & IPM_ON_MAIN || row->head.id == snapshot->rank->main_thread ? 0 : row->head.id);
-  if (ipm_fold_in(row->call_word)) ipm_attr_count(xml, "folded", ipm_fold_in(row->call_word));
-  if (is_pending) ipm_attr_count(xml, "pending", 1);
+  IPM_TAG(xml, "", "", COUNT("count", count),
+          COUNT("tid", row->call_word & IPM_ON_MAIN || row->head.id == snapshot->rank->main_thread ? 0 : row->head.id),
+          ONLY_IF(ipm_fold_in(row->call_word), COUNT("folded", ipm_fold_in(row->call_word))),
+          ONLY_IF(is_pending, COUNT("pending", 1)));
   const uint64_t times[] = {ticks, is_pending ? ticks : ipm_get(&row->least), is_pending ? ticks : ipm_get(&row->most)};
   for (size_t at = 0; at < IPM_LENGTH(times); at++) {
     ipm_xml_raw(xml, at ? " " : ">");
@@ -52,10 +47,7 @@ void ipm_write_rows(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
     keys++;
     calls += ipm_get(&ipm_snapshot_row(snapshot, at)->count);
   }
-  ipm_xml_raw(xml, "<hash");
-  ipm_attr_count(xml, "nlog", calls);
-  ipm_attr_count(xml, "nkey", keys);
-  ipm_xml_raw(xml, ">\n");
+  IPM_TAG(xml, "<hash", ">\n", COUNT("nlog", calls), COUNT("nkey", keys));
   for (size_t at = 0, key = 0; at < rows; at++)
     if (ipm_row_is_call(ipm_snapshot_row(snapshot, at)))
       write_row(xml, snapshot, ipm_snapshot_row(snapshot, at), ++key);
@@ -73,17 +65,12 @@ void ipm_write_traffic(struct ipm_xml *xml, struct ipm_snapshot *snapshot) {
   ipm_sort_rows(snapshot, by_direction_region_and_peer);
   ipm_xml_raw(xml, "<traffic>\n");
   for (struct ipm_group group = {0}; ipm_next_group(snapshot, by_direction_region_and_peer, &group);) {
-    uint64_t count = 0, bytes = 0;
-    for (size_t at = group.first; at < group.end; at++) {
-      count += ipm_get(&ipm_snapshot_row(snapshot, at)->count);
-      bytes += ipm_row_total_bytes(ipm_snapshot_row(snapshot, at));
-    }
-    ipm_xml_raw(xml, group.order & IPM_SENT ? "<sent" : "<received");
-    ipm_attr_count(xml, "region", ipm_region_in(group.order));
-    ipm_attr_int(xml, "orank", ipm_peer_in(group.order));
-    ipm_attr_count(xml, "count", count);
-    ipm_attr_count(xml, "total_bytes", bytes);
-    ipm_xml_raw(xml, "/>\n");
+    struct ipm_totals totals = {0};
+    for (size_t at = group.first; at < group.end; at++)
+      ipm_totals_add(&totals, snapshot, ipm_snapshot_row(snapshot, at));
+    IPM_TAG(xml, group.order & IPM_SENT ? "<sent" : "<received", "/>\n", COUNT("region", ipm_region_in(group.order)),
+            INTEGER("orank", ipm_peer_in(group.order)), COUNT("count", totals.count),
+            COUNT("total_bytes", totals.bytes));
   }
   ipm_xml_raw(xml, "</traffic>\n");
 }
@@ -94,29 +81,17 @@ static uint64_t by_file(const struct ipm_snapshot *snapshot, const struct ipm_ro
 }
 
 static void write_file(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, struct ipm_group group) {
-  static const struct {
-    char count[8], bytes[16], seconds[8];
-  } names[] = {[IPM_FILE_READ] = {"reads", "bytes_read", "read_s"},
-               [IPM_FILE_WRITE] = {"writes", "bytes_written", "write_s"},
-               [IPM_FILE_META] = {"metas", "", "meta_s"}};
-  ipm_xml_raw(xml, "<file");
-  ipm_attr_count(xml, "id", group.order);
-  ipm_attr_text(xml, "path", ((const struct ipm_text *)snapshot->records[IPM_FILE].items[group.order - 1])->text);
-  for (size_t access = 0; access < IPM_LENGTH(names); access++) {
-    if (access == IPM_FILE_NONE) continue;
-    uint64_t count = 0, bytes = 0, ns = 0;
-    for (size_t at = group.first; at < group.end; at++) {
-      const struct ipm_row *row = ipm_snapshot_row(snapshot, at);
-      if (ipm_snapshot_call(snapshot, row->call_word)->file_access != access) continue;
-      count += ipm_get(&row->count);
-      bytes += ipm_row_total_bytes(row);
-      ns += ipm_snapshot_ns(snapshot, ipm_get(&row->ticks));
-    }
-    ipm_attr_count(xml, names[access].count, count);
-    if (access != IPM_FILE_META) ipm_attr_count(xml, names[access].bytes, bytes);
-    ipm_attr_seconds(xml, names[access].seconds, ns);
+  const struct ipm_text *path = snapshot->records[IPM_FILE].items[group.order - 1];
+  struct ipm_totals totals[IPM_FILE_ACCESSES] = {0};
+  for (size_t at = group.first; at < group.end; at++) {
+    const struct ipm_row *row = ipm_snapshot_row(snapshot, at);
+    ipm_totals_add(&totals[ipm_snapshot_call(snapshot, row->call_word)->file_access], snapshot, row);
   }
-  ipm_xml_raw(xml, "/>\n");
+  const struct ipm_totals *reads = &totals[IPM_FILE_READ], *writes = &totals[IPM_FILE_WRITE];
+  IPM_TAG(xml, "<file", "/>\n", COUNT("id", group.order), TEXT("path", path->text), COUNT("reads", reads->count),
+          COUNT("bytes_read", reads->bytes), SECONDS("read_s", reads->ns), COUNT("writes", writes->count),
+          COUNT("bytes_written", writes->bytes), SECONDS("write_s", writes->ns),
+          COUNT("metas", totals[IPM_FILE_META].count), SECONDS("meta_s", totals[IPM_FILE_META].ns));
 }
 
 void ipm_write_files(struct ipm_xml *xml, struct ipm_snapshot *snapshot) {
@@ -130,14 +105,9 @@ static void write_binaries(struct ipm_xml *xml, const struct ipm_snapshot *snaps
   ipm_xml_raw(xml, "<binaries>\n");
   for (size_t id = 0; id < snapshot->records[IPM_BINARY].count; id++) {
     const struct ipm_binary *binary = snapshot->records[IPM_BINARY].items[id];
-    ipm_xml_raw(xml, "<binary");
-    ipm_attr_count(xml, "id", id);
-    ipm_attr_text(xml, "kind", id ? "library" : "program");
-    ipm_attr_text(xml, "path", binary->path);
-    ipm_attr_text(xml, "build_id", binary->build_id);
-    ipm_attr_count(xml, "size", binary->size);
-    ipm_attr_count(xml, "mtime_ns", binary->mtime_ns);
-    ipm_xml_raw(xml, "/>\n");
+    IPM_TAG(xml, "<binary", "/>\n", COUNT("id", id), TEXT("kind", id ? "library" : "program"),
+            TEXT("path", binary->path), TEXT("build_id", binary->build_id), COUNT("size", binary->size),
+            COUNT("mtime_ns", binary->mtime_ns));
   }
   ipm_xml_raw(xml, "</binaries>\n");
 }
@@ -145,9 +115,7 @@ static void write_binaries(struct ipm_xml *xml, const struct ipm_snapshot *snaps
 static void write_site(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint32_t site) {
   const struct ipm_stack *stack =
       site < IPM_STACK_SITE ? NULL : snapshot->records[IPM_STACK].items[site - IPM_STACK_SITE];
-  ipm_xml_raw(xml, "<site");
-  ipm_attr_count(xml, "id", site);
-  ipm_xml_raw(xml, " frames=\"");
+  IPM_TAG(xml, "<site", " frames=\"", COUNT("id", site));
   for (size_t at = 0; at < (stack ? stack->depth : 1); at++) {
     uint64_t frame = stack ? stack->frames[at] : site, binary = frame >> IPM_FRAME_OFFSET_BITS;
     if (binary >= snapshot->records[IPM_BINARY].count) break;

@@ -18,22 +18,20 @@ static void write_value(struct ipm_xml *xml, const struct ipm_snapshot *snapshot
   size_t room = ipm_growth(column->offset, (size_t)row->cells * IPM_CELL_BYTES);
   if (!room) return;
   const char *field = (const char *)row + column->offset;
-  if (column->type == IPM_COLUMN_TEXT && memchr(field, '\0', room)) ipm_attr_text(xml, column->name, field);
+  if (column->type == IPM_COLUMN_TEXT && memchr(field, '\0', room)) IPM_TAG(xml, "", "", TEXT(column->name, field));
   if (room < sizeof value) return;
   memcpy(&value, field, sizeof value);
   bool is_region = column->type == IPM_COLUMN_REGION && value.count < snapshot->records[IPM_REGION].count;
-  if (column->type == IPM_COLUMN_COUNT || is_region) ipm_attr_count(xml, column->name, value.count);
-  if (column->type == IPM_COLUMN_INTEGER) ipm_attr_int(xml, column->name, value.integer);
-  if (column->type == IPM_COLUMN_REAL && isfinite(value.real)) ipm_attr_real(xml, column->name, value.real);
-  if (column->type == IPM_COLUMN_TICKS) ipm_attr_seconds(xml, column->name, ipm_snapshot_ns(snapshot, value.count));
+  IPM_TAG(xml, "", "", ONLY_IF(column->type == IPM_COLUMN_COUNT || is_region, COUNT(column->name, value.count)),
+          ONLY_IF(column->type == IPM_COLUMN_INTEGER, INTEGER(column->name, value.integer)),
+          ONLY_IF(column->type == IPM_COLUMN_REAL && isfinite(value.real), REAL_NUMBER(column->name, value.real)),
+          ONLY_IF(column->type == IPM_COLUMN_TICKS, SECONDS(column->name, ipm_snapshot_ns(snapshot, value.count))));
 }
 
 static void write_table(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, const struct ipm_schema *schema) {
   const struct ipm_column *end = schema->columns + schema->column_count;
   const char *separator = "";
-  ipm_xml_raw(xml, "<table");
-  ipm_attr_text(xml, "name", schema->name);
-  ipm_xml_raw(xml, " columns=\"");
+  IPM_TAG(xml, "<table", " columns=\"", TEXT("name", schema->name));
   for (const struct ipm_column *column = schema->columns; column < end; column++) {
     if (column->type >= IPM_COLUMN_TYPES) continue;
     ipm_xml_join(xml, separator, column->name, ":", type_names[column->type], NULL);

@@ -6,31 +6,19 @@ static void write_identity(struct ipm_xml *xml, const struct ipm_snapshot *snaps
   static const char states[][9] = {"finished", "running", "dead"};
   const struct ipm_rank *rank = snapshot->rank;
   uint64_t final_ns = rank->began_epoch_ns + snapshot->regions[0].sums.wall_ns;
-  ipm_xml_raw(xml, "<task ipm_version=\"" IPM_VERSION "\"");
-  ipm_attr_text(xml, "cookie", rank->job.cookie);
-  ipm_attr_int(xml, "mpi_rank", rank->rank);
-  ipm_attr_int(xml, "mpi_size", rank->ranks);
-  ipm_attr_seconds(xml, "stamp_init", rank->began_epoch_ns);
-  ipm_attr_seconds(xml, "stamp_final", final_ns);
-  ipm_attr_text(xml, "username", rank->job.user);
-  ipm_xml_raw(xml, " allocationname=\"unknown\" flags=\"0\"");
-  ipm_attr_int(xml, "pid", rank->pid);
-  ipm_attr_text(xml, "state", states[snapshot->state]);
-
-  ipm_xml_raw(xml, ">\n<job");
-  ipm_attr_int(xml, "nhosts", rank->hosts);
-  ipm_attr_int(xml, "ntasks", rank->ranks);
-  ipm_attr_count(xml, "start", rank->began_epoch_ns / 1000000000);
-  ipm_attr_count(xml, "final", final_ns / 1000000000);
-  ipm_attr_text(xml, "cookie", rank->job.cookie);
-  ipm_attr_text(xml, "code", basename(ipm_snapshot_program(snapshot)));
+  IPM_TAG(xml, "<task", ">\n", TEXT("ipm_version", IPM_VERSION), TEXT("cookie", rank->job.cookie),
+          INTEGER("mpi_rank", rank->rank), INTEGER("mpi_size", rank->ranks),
+          SECONDS("stamp_init", rank->began_epoch_ns), SECONDS("stamp_final", final_ns),
+          TEXT("username", rank->job.user), TEXT("allocationname", "unknown"), COUNT("flags", 0),
+          INTEGER("pid", rank->pid), TEXT("state", states[snapshot->state]));
+  IPM_TAG(xml, "<job", "", INTEGER("nhosts", rank->hosts), INTEGER("ntasks", rank->ranks),
+          COUNT("start", rank->began_epoch_ns / 1000000000), COUNT("final", final_ns / 1000000000),
+          TEXT("cookie", rank->job.cookie), TEXT("code", basename(ipm_snapshot_program(snapshot))));
   ipm_xml_content(xml, rank->scheduler_job, "job");
 
   char system[sizeof rank->machine + sizeof "_Linux"];
   stpcpy(stpcpy(system, rank->machine), "_Linux");
-  ipm_xml_raw(xml, "<host");
-  ipm_attr_text(xml, "mach_name", rank->machine);
-  ipm_attr_text(xml, "mach_info", system);
+  IPM_TAG(xml, "<host", "", TEXT("mach_name", rank->machine), TEXT("mach_info", system));
   ipm_xml_content(xml, rank->host, "host");
 }
 
@@ -41,16 +29,15 @@ static void write_performance(struct ipm_xml *xml, const struct ipm_snapshot *sn
   uint64_t paused = ipm_get(&rank->paused_ticks) + (paused_since ? ipm_growth(paused_since, snapshot->ended) : 0);
   ipm_xml_raw(xml, "<perf");
   ipm_write_times(xml, snapshot, run);
-  ipm_attr_real(xml, "gflop", ipm_gflops(snapshot, run));
-  if (snapshot->state == IPM_TASK_FINISHED) ipm_attr_real(xml, "gbyte", (double)rank->peak_kib / (1 << 20));
-  ipm_attr_int(xml, "omp_num_threads", rank->omp_threads > 0 ? rank->omp_threads : 1);
-  ipm_attr_count(xml, "threads", snapshot->records[IPM_THREAD].count);
-  ipm_attr_seconds(xml, "init_s", ipm_snapshot_ns(snapshot, rank->init_ticks));
-  ipm_attr_seconds(xml, "paused_s", ipm_snapshot_ns(snapshot, paused));
-  if (snapshot->state == IPM_TASK_FINISHED && rank->queued_ns)
-    ipm_attr_seconds(xml, "queued_s", rank->queued_ns - rank->queued_before_ns);
-  ipm_attr_seconds(xml, "call_cost_s", (uint64_t)(rank->call_cost_ticks * rank->ns_per_tick + 0.5));
-  ipm_xml_raw(xml, "/>\n");
+  IPM_TAG(xml, "", "/>\n", REAL_NUMBER("gflop", ipm_gflops(snapshot, run)),
+          ONLY_IF(snapshot->state == IPM_TASK_FINISHED, REAL_NUMBER("gbyte", (double)rank->peak_kib / (1 << 20))),
+          INTEGER("omp_num_threads", rank->omp_threads > 0 ? rank->omp_threads : 1),
+          COUNT("threads", snapshot->records[IPM_THREAD].count),
+          SECONDS("init_s", ipm_snapshot_ns(snapshot, rank->init_ticks)),
+          SECONDS("paused_s", ipm_snapshot_ns(snapshot, paused)),
+          ONLY_IF(snapshot->state == IPM_TASK_FINISHED && rank->queued_ns,
+                  SECONDS("queued_s", rank->queued_ns - rank->queued_before_ns)),
+          SECONDS("call_cost_s", (uint64_t)(rank->call_cost_ticks * rank->ns_per_tick + 0.5)));
   ipm_write_families(xml, snapshot, run);
 
   uint64_t sent = 0, received = 0;
@@ -59,16 +46,11 @@ static void write_performance(struct ipm_xml *xml, const struct ipm_snapshot *sn
     if (row->call_word & IPM_SENT) sent += ipm_row_total_bytes(row);
     if (row->call_word & IPM_RECEIVED) received += ipm_row_total_bytes(row);
   }
-  ipm_xml_raw(xml, "<switch");
-  ipm_attr_count(xml, "bytes_tx", sent);
-  ipm_attr_count(xml, "bytes_rx", received);
-  ipm_xml_raw(xml, "/>\n");
+  IPM_TAG(xml, "<switch", "/>\n", COUNT("bytes_tx", sent), COUNT("bytes_rx", received));
 }
 
 static void write_circumstances(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
-  ipm_xml_raw(xml, "<cmdline");
-  ipm_attr_text(xml, "realpath", ipm_snapshot_program(snapshot));
-  ipm_attr_text(xml, "md5sum", "");
+  IPM_TAG(xml, "<cmdline", "", TEXT("realpath", ipm_snapshot_program(snapshot)), TEXT("md5sum", ""));
   ipm_xml_content(xml, ipm_snapshot_text(snapshot, IPM_TEXT_COMMAND, 0), "cmdline");
   ipm_xml_raw(xml, "<mpi_library");
   ipm_xml_content(xml, snapshot->rank->mpi_library, "mpi_library");
@@ -88,9 +70,7 @@ static void write_timeline(struct ipm_xml *xml, const struct ipm_snapshot *snaps
     if (ticks && (call_word & IPM_ON_MAIN))
       ipm_timeline_add(&timeline, ipm_snapshot_call(snapshot, call_word)->part, ticks, wall);
   }
-  ipm_xml_raw(xml, "<timeline");
-  ipm_attr_seconds(xml, "step_s", timeline.bin_ms * 1000000);
-  ipm_xml_raw(xml, ">");
+  IPM_TAG(xml, "<timeline", ">", SECONDS("step_s", timeline.bin_ms * 1000000));
   for (size_t part = 1; part < snapshot->texts[IPM_TEXT_PART].count; part++) {
     const char *name = ipm_snapshot_text(snapshot, IPM_TEXT_PART, part);
     ipm_xml_join(xml, "<", name, NULL);
@@ -125,28 +105,21 @@ static void write_calls_under_way(struct ipm_xml *xml, const struct ipm_snapshot
     bool is_main = thread->head.id == snapshot->rank->main_thread;
     if (!ticks && is_main) idle_main = thread;
     if (!ticks) continue;
-    ipm_xml_raw(xml, "<calling");
-    ipm_attr_text(xml, "call", ipm_snapshot_call(snapshot, call_word)->name);
+    IPM_TAG(xml, "<calling", "", TEXT("call", ipm_snapshot_call(snapshot, call_word)->name));
     ipm_write_place(xml, snapshot, site_word, call_word);
-    ipm_attr_count(xml, "tid", is_main ? 0 : thread->head.id);
-    ipm_attr_seconds(xml, "seconds", ipm_snapshot_ns(snapshot, ticks));
+    IPM_TAG(xml, "", "", COUNT("tid", is_main ? 0 : thread->head.id),
+            SECONDS("seconds", ipm_snapshot_ns(snapshot, ticks)));
     write_members(xml, ipm_snapshot_communicator(snapshot, site_word, call_word));
     ipm_xml_raw(xml, "/>\n");
   }
   if (!idle_main) return;
   uint64_t since =
       ipm_get(&idle_main->ended) > snapshot->rank->began ? ipm_get(&idle_main->ended) : snapshot->rank->began;
-  ipm_xml_raw(xml, "<idle");
-  ipm_attr_seconds(xml, "seconds", ipm_snapshot_ns(snapshot, ipm_growth(since, snapshot->ended)));
-  ipm_xml_raw(xml, "/>\n");
+  IPM_TAG(xml, "<idle", "/>\n", SECONDS("seconds", ipm_snapshot_ns(snapshot, ipm_growth(since, snapshot->ended))));
 }
 
 static void write_loss(struct ipm_xml *xml, const char *what, uint64_t count) {
-  if (!count) return;
-  ipm_xml_raw(xml, "<lost");
-  ipm_attr_text(xml, "what", what);
-  ipm_attr_count(xml, "count", count);
-  ipm_xml_raw(xml, "/>\n");
+  if (count) IPM_TAG(xml, "<lost", "/>\n", TEXT("what", what), COUNT("count", count));
 }
 
 static void write_losses(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
@@ -175,7 +148,5 @@ void ipm_write_profile_task(struct ipm_xml *xml, struct ipm_snapshot *snapshot, 
   ipm_write_module_tables(xml, snapshot);
   write_calls_under_way(xml, snapshot);
   write_losses(xml, snapshot);
-  ipm_xml_raw(xml, "<internal");
-  ipm_attr_int(xml, "rank", snapshot->rank->rank);
-  ipm_xml_raw(xml, " logrank=\"0\"/>\n</task>\n");
+  IPM_TAG(xml, "<internal", "/>\n</task>\n", INTEGER("rank", snapshot->rank->rank), COUNT("logrank", 0));
 }

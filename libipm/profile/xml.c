@@ -109,42 +109,29 @@ void ipm_xml_real(struct ipm_xml *xml, double number) {
   while (zeros--) ipm_xml_raw(xml, "0");
 }
 
-/* A name is a few bytes, which a loop copies sooner than strlen and memcpy can be called. */
-static void open_attribute(struct ipm_xml *xml, const char *name) {
+static void write_attribute(struct ipm_xml *xml, const struct ipm_attribute *attribute) {
   ipm_xml_raw(xml, " ");
-  for (; *name; name++) ipm_xml_bytes(xml, name, 1);
-  ipm_xml_raw(xml, "=\"");
-}
-
-void ipm_attr_text(struct ipm_xml *xml, const char *name, const char *text) {
-  open_attribute(xml, name);
-  ipm_xml_text(xml, text);
+  /* A name is a few bytes, which a loop copies sooner than strlen and memcpy can be called. */
+  for (const char *letter = attribute->name; *letter; letter++) ipm_xml_bytes(xml, letter, 1);
+  bool is_negative = attribute->form == IPM_AS_INTEGER && attribute->integer < 0;
+  ipm_xml_raw(xml, is_negative ? "=\"-" : "=\"");
+  if (attribute->form == IPM_AS_TEXT)
+    ipm_xml_text(xml, attribute->text);
+  else if (attribute->form == IPM_AS_SECONDS)
+    ipm_xml_billionths(xml, attribute->count);
+  else if (attribute->form == IPM_AS_REAL)
+    ipm_xml_real(xml, attribute->real);
+  else
+    ipm_xml_number(xml, is_negative ? -attribute->count : attribute->count, 10);
   ipm_xml_raw(xml, "\"");
 }
 
-void ipm_attr_count(struct ipm_xml *xml, const char *name, uint64_t count) {
-  open_attribute(xml, name);
-  ipm_xml_number(xml, count, 10);
-  ipm_xml_raw(xml, "\"");
-}
-
-void ipm_attr_int(struct ipm_xml *xml, const char *name, int64_t number) {
-  open_attribute(xml, name);
-  if (number < 0) ipm_xml_raw(xml, "-");
-  ipm_xml_number(xml, number < 0 ? -(uint64_t)number : (uint64_t)number, 10);
-  ipm_xml_raw(xml, "\"");
-}
-
-void ipm_attr_seconds(struct ipm_xml *xml, const char *name, uint64_t ns) {
-  open_attribute(xml, name);
-  ipm_xml_billionths(xml, ns);
-  ipm_xml_raw(xml, "\"");
-}
-
-void ipm_attr_real(struct ipm_xml *xml, const char *name, double number) {
-  open_attribute(xml, name);
-  ipm_xml_real(xml, number);
-  ipm_xml_raw(xml, "\"");
+void ipm_xml_tag(struct ipm_xml *xml, const char *start, const char *end, const struct ipm_attribute *list,
+                 size_t count) {
+  ipm_xml_raw(xml, start);
+  for (size_t at = 0; at < count; at++)
+    if (list[at].name) write_attribute(xml, &list[at]);
+  ipm_xml_raw(xml, end);
 }
 
 void ipm_xml_content(struct ipm_xml *xml, const char *text, const char *element) {

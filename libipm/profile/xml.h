@@ -47,12 +47,31 @@ void ipm_xml_billionths(struct ipm_xml *xml, uint64_t billionths);
 /* Whole numbers stay whole. */
 void ipm_xml_real(struct ipm_xml *xml, double number);
 
-/* Each writes ` name="value"`. */
-void ipm_attr_text(struct ipm_xml *xml, const char *name, const char *text);
-void ipm_attr_count(struct ipm_xml *xml, const char *name, uint64_t count);
-void ipm_attr_int(struct ipm_xml *xml, const char *name, int64_t number);
-void ipm_attr_seconds(struct ipm_xml *xml, const char *name, uint64_t ns);
-void ipm_attr_real(struct ipm_xml *xml, const char *name, double number);
+struct ipm_attribute {
+  const char *name; /* NULL for one that is left out */
+  enum { IPM_AS_TEXT, IPM_AS_COUNT, IPM_AS_INTEGER, IPM_AS_SECONDS, IPM_AS_REAL } form;
+  union {
+    const char *text;
+    uint64_t count;
+    int64_t integer;
+    double real;
+  };
+};
+
+#define TEXT(name, value) ((struct ipm_attribute){name, IPM_AS_TEXT, .text = (value)})
+#define COUNT(name, value) ((struct ipm_attribute){name, IPM_AS_COUNT, .count = (value)})
+#define INTEGER(name, value) ((struct ipm_attribute){name, IPM_AS_INTEGER, .integer = (value)})
+#define SECONDS(name, ns) ((struct ipm_attribute){name, IPM_AS_SECONDS, .count = (ns)})
+#define REAL_NUMBER(name, value) ((struct ipm_attribute){name, IPM_AS_REAL, .real = (value)})
+#define ONLY_IF(condition, attribute) ((condition) ? (attribute) : (struct ipm_attribute){0})
+
+void ipm_xml_tag(struct ipm_xml *xml, const char *start, const char *end, const struct ipm_attribute *list,
+                 size_t count);
+
+/* Writes markup, attributes, and more markup: IPM_TAG(xml, "<sent", "/>", COUNT("count", 3)). */
+#define IPM_TAG(xml, start, end, ...)                                 \
+  ipm_xml_tag(xml, start, end, (struct ipm_attribute[]){__VA_ARGS__}, \
+              IPM_LENGTH(((struct ipm_attribute[]){__VA_ARGS__})))
 
 /* Ends a start tag, and writes the element's text and end tag. */
 void ipm_xml_content(struct ipm_xml *xml, const char *text, const char *element);

@@ -148,9 +148,7 @@ static void write_absent(struct ipm_xml *xml, const struct job *job, enum standi
   write_run(&list);
   if (!list.runs) return;
   fputs("\n", stderr);
-  ipm_xml_raw(xml, "\"");
-  ipm_attr_text(xml, "why", list.why);
-  ipm_xml_raw(xml, "/>\n");
+  IPM_TAG(xml, "\"", "/>\n", TEXT("why", list.why));
 }
 
 static uint64_t ticks_at(const struct ipm_rank *rank, uint64_t epoch_ns) {

@@ -9,19 +9,11 @@ int main(void) {
   char *text = NULL;
   size_t room = 0;
   xml.receiver = stdout;
-  ipm_xml_raw(&xml, "<all");
-  ipm_attr_count(&xml, "largest", UINT64_MAX);
-  ipm_attr_int(&xml, "least", INT32_MIN);
-  ipm_attr_seconds(&xml, "none", 0);
-  ipm_attr_seconds(&xml, "tiny", 1);
-  ipm_attr_seconds(&xml, "round", 12500000000);
-  ipm_attr_real(&xml, "quarter", 0.25);
-  ipm_attr_real(&xml, "whole", 4e15 + 1);
-  ipm_attr_real(&xml, "huge", 1e19);
-  ipm_xml_raw(&xml, ">");
+  IPM_TAG(&xml, "<all", ">", COUNT("largest", UINT64_MAX), INTEGER("least", INT32_MIN), SECONDS("none", 0),
+          SECONDS("tiny", 1), SECONDS("round", 12500000000), REAL_NUMBER("quarter", 0.25),
+          REAL_NUMBER("whole", 4e15 + 1), REAL_NUMBER("huge", 1e19));
   while (getdelim(&text, &room, '\0', stdin) > 0) {
-    ipm_xml_raw(&xml, "<text");
-    ipm_attr_text(&xml, "copy", text);
+    IPM_TAG(&xml, "<text", "", TEXT("copy", text));
     ipm_xml_content(&xml, text, "text");
   }
   free(text);
