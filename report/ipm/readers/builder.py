@@ -216,8 +216,8 @@ def _timeline(element: Element, header: Header) -> Timeline:
     step_s = float(element.get("step_s", 0))
     if step_s > MOST_SECONDS:
         raise ValueError("a <timeline> has no valid step_s")
-    padded = {part: bins + ["0"] * (length - len(bins)) for part, bins in lists.items()}
-    return Timeline(step_s, {part: np.array(bins, np.int64) for part, bins in padded.items()})
+    padded = np.array([bins + ["0"] * (length - len(bins)) for bins in lists.values()], np.int64)
+    return Timeline(step_s, dict(zip(lists, padded, strict=True)))
 
 
 def _calling(ids: TaskIds, element: Element, header: Header) -> Calling:

@@ -2,6 +2,8 @@
 
 import re
 
+from lxml import etree
+
 from ipm.model.calls import Call, Kind, Trait
 from ipm.model.parts import CALC, USUAL_PARTS
 from ipm.readers.call_names import call_from_name
@@ -9,6 +11,7 @@ from ipm.readers.xml.stream import Element
 
 # Tables have other columns that end in _s, which a part must not replace.
 _PART_NAME = re.compile(r"(?!(wall|wait|cpu|total|useful|longest)$)[a-z][a-z0-9_]*")
+_STATED_ENTRIES = etree.XPath("entry[@kind]")
 
 
 class Header:
@@ -22,7 +25,7 @@ class Header:
         self._calls = {
             entry.get("name", ""): self._stated_call(section.get("module", ""), entry)
             for section in root.iterfind("calltable/section")
-            for entry in section.iterfind("entry[@kind]")
+            for entry in _STATED_ENTRIES(section)
         }
 
     def call(self, name: str) -> Call:

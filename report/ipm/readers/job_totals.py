@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from ipm.model.profile import SIZE_LOST, Job
 from ipm.readers import read_into, unstated
 from ipm.readers.builder import MOST_RANKS, job_facts, new_rank
+from ipm.readers.call_names import call_from_name
 from ipm.readers.header import Header
 from ipm.readers.xml.stream import Element
 from ipm.readers.xml.to_columns import whole_number
@@ -77,10 +78,11 @@ class _TotalsBuilder:
         threads = min(max(threads, 1), MOST_RANKS)
         self.wall_s = max(self.wall_s, times["wall"])
         self.more_threads += threads - 1
+        is_ipm2 = self.header.format == 0
         for name, seconds in times.items():
             self.core_seconds[name] += threads * seconds
         for (call, size, count, moved, seconds), _ in rows:
-            if self.header.format == 0 and self.header.call(call).kind in unstated.REPEAT_BYTES_IN_IPM2:
+            if is_ipm2 and call_from_name(call).kind in unstated.REPEAT_BYTES_IN_IPM2:
                 size, moved = None if size is None else 0, 0
             _add_to(self.calls[call, size], count, moved, seconds)
 
@@ -120,9 +122,5 @@ def _unlisted(outermost: list[Element], rows: list[_Row]) -> list[_Row]:
             _add_to(rest[call], count, moved, seconds)
     for (call, _, count, moved, seconds), _ in rows:
         _add_to(rest[call], -count, -moved, -seconds)
-    found: list[_Row] = []
-    for call, (count, moved, seconds) in rest.items():
-        is_unlisted, moved, seconds = unstated.unlisted_calls(count, moved, seconds)
-        if is_unlisted:
-            found.append(((call, None, count, int(moved), float(seconds)), True))
-    return found
+    found = [(call, total[0], *unstated.unlisted_calls(*total)) for call, total in rest.items()]
+    return [((call, None, count, moved, seconds), True) for call, count, unlisted, moved, seconds in found if unlisted]

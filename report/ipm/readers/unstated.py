@@ -34,13 +34,17 @@ def may_lack_rows(perf: Container[str], children: Container[str]) -> bool:
 def func_totals(region: Element) -> Iterator[tuple[str, int, int, float]]:
     """Each call's name, count, bytes and seconds in a region and those nested in it."""
     for func in region.iterchildren("func"):
-        count, size = (whole_number(name, func.get(name, "0")) for name in ("count", "bytes"))
+        count, size = whole_number("count", func.get("count", "0")), whole_number("bytes", func.get("bytes", "0"))
         yield func.get("name", ""), count, size, number("the time of a <func>", func.text or 0, float)
 
 
 def unlisted_calls(count: Any, total_bytes: Any, seconds: Any) -> tuple[Any, Any, Any]:
     """Given what a <func> has more than its rows: whether they lack calls, and the bytes and seconds of those."""
-    return count > 0, np.maximum(total_bytes, 0), np.maximum(seconds, 0)
+    return count > 0, _at_least_zero(total_bytes), _at_least_zero(seconds)
+
+
+def _at_least_zero(amount: Any) -> Any:
+    return amount.clip(0) if isinstance(amount, np.ndarray) else max(amount, 0)
 
 
 def parts_from_calls(wall_s: Any, call_s: Mapping[str, Any], has_calls: Any, mtime: Any) -> dict[str, Any]:
@@ -50,7 +54,7 @@ def parts_from_calls(wall_s: Any, call_s: Mapping[str, Any], has_calls: Any, mti
     for part, seconds in part_s.items():
         if part != CALC:
             rest_s = rest_s - seconds
-    return part_s | {CALC: np.maximum(rest_s, 0)}
+    return part_s | {CALC: _at_least_zero(rest_s)}
 
 
 def mend_ipm2_rows(rows: Rows, calls: list[Call], ranks: int) -> None:

@@ -116,7 +116,7 @@ def _array(name: str, values: list[Any], dtype: type) -> NDArray[Any]:
 
 
 def whole_number(name: str, text: str) -> int:
-    return int(text if text.isdecimal() else number(name, text, int))
+    return int(text) if text.isdecimal() else int(number(name, text, int))
 
 
 def number(name: str, text: Any, dtype: type) -> Any:
