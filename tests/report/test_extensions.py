@@ -147,6 +147,12 @@ def test_a_modules_table_is_exported(write, command):
     assert (refused.exit_code, "traffic, toy_events, unused" in refused.stderr) == (2, True)
 
 
+def test_a_value_that_a_row_leaves_out_is_unknown(write):
+    known, unknown = ipm.load(write(job().replace(f'<row region="7" {ROW}/>', "<row/>"))).toy_events
+    assert None not in known.values()
+    assert unknown == dict.fromkeys(known) | {"rank": 1}
+
+
 def test_a_file_is_a_table_and_may_build_on_a_modules(write, tmp_path, monkeypatch):
     write(
         "from ipm.tables.records import module_table\n"
@@ -167,7 +173,6 @@ def test_a_file_is_a_table_and_may_build_on_a_modules(write, tmp_path, monkeypat
         ('ratio="0.5"', 'ratio="half"', "'half', which does not fit its type, real"),
         ('waited_s="0.25"', 'waited_s="-1"', "waited_s on line"),
         ('<row region="7"', '<row region="8"', "region on line"),
-        ('bias="-1"', "", "has no bias"),
         ("bias:integer", "bias:real", "other columns on rank 0"),
         ("bias:integer", "bias", "bad list of columns"),
         ("bias:integer", "rank:integer", "bad list of columns"),

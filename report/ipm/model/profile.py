@@ -192,7 +192,7 @@ class ModuleTable(NamedTuple):
     """A table that one of the library's modules wrote, with the rows of all ranks."""
 
     types: dict[str, str]  # of each column but `rank`: region, count, integer, real, seconds or text
-    columns: dict[str, Any]  # `rank` first
+    columns: dict[str, Any]  # `rank` first; an unknown region is NONE, and any other unknown value is masked
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,7 +38,7 @@ class ProfileBuilder:
         self.regions = RegionReader(list(header.parts))
         self.rows = RowReader(hents)
         self.traffic = traffic
-        self.module_tables = ModuleTableReader()
+        self.module_tables: dict[str, ModuleTableReader] = {}
         self.tasks = Columns(_TASK_TYPES)
         self.files = Columns({"rank": np.int32, "file": np.int32} | _FILE_TYPES)
         self.timelines: dict[int, Timeline] = {}
@@ -69,7 +69,9 @@ class ProfileBuilder:
         for calling in task.iterchildren("calling") if "calling" in children else ():
             self.calling.append(_calling(ids, calling, self.header))
         for table in task.iterchildren("table") if "table" in children else ():
-            self.module_tables.read(rank, regions.ids, table)
+            if (name := table.get("name", "").strip().lower()) not in self.module_tables:
+                self.module_tables[name] = ModuleTableReader(table)
+            self.module_tables[name].read(rank, regions.ids, table)
         for lost in task.iterchildren("lost") if "lost" in children else ():
             self.lost[lost.get("what", "")] += int(lost.get("count", "1"))
 
@@ -144,7 +146,7 @@ class ProfileBuilder:
             files=Files(**self.files.finish()),
             timelines=self.timelines,
             calling=self.calling,
-            module_tables=self.module_tables.finish(),
+            module_tables={name: reader.finish() for name, reader in self.module_tables.items()},
             lost=dict(self.lost),
         )
         return with_derived(profile, self.without_traffic)

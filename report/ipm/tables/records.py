@@ -1,4 +1,4 @@
-"""What tables are made of: equally long columns by name, in which NaN and None stand for unknown."""
+"""What tables are made of: equally long columns by name, in which NaN, None and masked values stand for unknown."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -41,8 +41,9 @@ def named(names: Sequence[Any], numbers: Ints) -> NDArray[Any]:
 
 def with_region_names(profile: Profile, columns: Columns, column: str = "region") -> Columns:
     """Labels in place of the regions' numbers, and their paths, which tell apart one label under two parents."""
-    labels, paths = [region.label for region in profile.regions], [region.name for region in profile.regions]
-    return columns | {column: named(labels, columns[column]), f"{column}_path": named(paths, columns[column])}
+    labels = named([*(region.label for region in profile.regions), None], columns[column])
+    paths = named([*(region.name for region in profile.regions), None], columns[column])
+    return columns | {column: labels, f"{column}_path": paths}
 
 
 def module_table(profile: Profile, name: str) -> Columns:
