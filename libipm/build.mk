@@ -91,14 +91,14 @@ $(GENERATED)/$(1)/wrappers.c: $(GENERATOR) | $(VENV_READY)
 
 $(1)_INCLUDE = $$$$(sed -n 's|^. [0-9]* "\(.*\)/mpi\(_abi\)\?\.h".*|-isystem \1|p' $(GENERATED)/$(1)/header.i | sort -u) \
   $(if $(filter abi-%,$(1)),-DMPI_ABI)
-$(1)_OBJECTS = $(BACKEND_SOURCES:libipm/modules/mpi/backend/%.c=$(LIB_OBJ)/$(1)/%.o) $(LIB_OBJ)/$(1)/wrappers.o
+$(1)_OBJECTS = $(BACKEND_SOURCES:libipm/modules/mpi/backend/%.c=$(LIB_OBJ)/backend-$(1)/%.o) $(LIB_OBJ)/backend-$(1)/wrappers.o
 
-$(LIB_OBJ)/$(1)/%.o: libipm/modules/mpi/backend/%.c $(GENERATED)/call_list.h | $(GENERATED_HEADERS) $(GENERATED)/$(1)/wrappers.c
+$(LIB_OBJ)/backend-$(1)/%.o: libipm/modules/mpi/backend/%.c $(GENERATED)/call_list.h | $(GENERATED_HEADERS) $(GENERATED)/$(1)/wrappers.c
 	@mkdir -p $$(@D)
 	@echo "CC $$< for $(1)"
 	@$(CC) $(LIB_CFLAGS) -fexceptions $$($(1)_INCLUDE) -c $$< -o $$@
 
-$(LIB_OBJ)/$(1)/wrappers.o: $(GENERATED)/$(1)/wrappers.c $(GENERATED)/call_list.h
+$(LIB_OBJ)/backend-$(1)/wrappers.o: $(GENERATED)/$(1)/wrappers.c $(GENERATED)/call_list.h
 	@mkdir -p $$(@D)
 	@echo "CC $$<"
 	@$(CC) $(LIB_CFLAGS) -fexceptions $(WRAPPER_TUNING) $$($(1)_INCLUDE) -c $$< -o $$@

@@ -85,7 +85,8 @@ def _add_calls(spec: Spec, family: Toml) -> None:
     prefix, entries = family.get("prefix", ""), _entries_by_name(family["calls"])
     names = list(entries)
     if family.get("from_standard"):
-        functions = standard.functions() | {prefix + name: [] for name in family["removed"]}
+        functions = standard.functions()
+        functions.update((prefix + name, []) for name in family["removed"])
         spec.functions.update(sorted(functions.items()))
         names = sorted({call_of(function).removeprefix(prefix) for function in functions})
     if unused := [pattern for pattern in entries if not any(fnmatchcase(name, pattern) for name in names)]:
@@ -113,7 +114,7 @@ def _fields_of(name: str, entries: dict[str, Toml], forms: dict[str, Toml]) -> T
         for pattern in form["patterns"]:
             match = re.fullmatch(pattern, name)
             if match and (base := "".join(match.groups()).capitalize()) in entries:
-                return _in_form(entries[base], form) | entries[base].get(form_name, {})
+                return {**_in_form(entries[base], form), **entries[base].get(form_name, {})}
     return next((fields for pattern, fields in entries.items() if fnmatchcase(name, pattern)), {})
 
 
@@ -133,7 +134,7 @@ def _completed(spec: Spec, family: Toml, name: str, fields: Toml) -> Entry:
     kind = spec.kinds.get(fields.get("kind", "other"))
     if kind is None:
         raise ValueError(f"{name} is of the unknown kind {fields['kind']}")
-    part = fields.get("part", kind.get("part", family["part"]))
+    part: str = fields.get("part", kind.get("part", family["part"]))
     traits = {*fields.get("traits", []), *kind.get("traits", [])}
     if unknown := (traits - spec.traits.keys()) | ({part} - spec.parts.keys()):
         raise ValueError(f"{name} has the unknown part or trait {min(unknown)}")
