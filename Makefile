@@ -106,6 +106,8 @@ node_modules/.ready: package.json package-lock.json
 TIDY_PROGRAMS := $(addprefix tidy/,$(filter-out libipm/% %.h,$(C_FILES)))
 PROGRAM_LANGUAGE = $(if $(filter %.c,$*),-D_GNU_SOURCE=) -Wall -Wextra -Ilibipm -Ilibipm/include -I$(GENERATED) \
   $(patsubst -I%,-isystem %,$(filter -I%,$(shell mpicc.mpich -show)))
+# This call exists only in the spec that its test writes.
+tidy/tests/extension/toy/module.c: TIDY_FLAGS = $(LIB_LANGUAGE) -DIPM_CALL_toy_launch=0
 .PHONY: tidy-programs $(TIDY_PROGRAMS)
 tidy-programs: $(TIDY_PROGRAMS)
 $(TIDY_PROGRAMS): tidy/%: $(GENERATED)/call_list.h

@@ -134,7 +134,7 @@ def _completed(spec: Spec, family: Toml, name: str, fields: Toml) -> Entry:
     kind = spec.kinds.get(fields.get("kind", "other"))
     if kind is None:
         raise ValueError(f"{name} is of the unknown kind {fields['kind']}")
-    part: str = fields.get("part", kind.get("part", family["part"]))
+    part = (family | kind | fields)["part"]
     traits = {*fields.get("traits", []), *kind.get("traits", [])}
     if unknown := (traits - spec.traits.keys()) | ({part} - spec.parts.keys()):
         raise ValueError(f"{name} has the unknown part or trait {min(unknown)}")
