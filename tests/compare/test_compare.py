@@ -40,7 +40,7 @@ def solver(folder, ranks, calc, allreduce=0.0, setup=1.0, name=None, label="solv
 
 @pytest.fixture
 def papers_example(tmp_path):
-    """W on 16 ranks of 1.5 Gflop/s: 4e12 flops, and 200 MB read a rank."""
+    """W on 16 ranks of 1.5 Gflop/s: 4e12 flops, and 200 MB read per rank."""
     calls = [
         Row("MPI_Bcast", 13.1, region="W"),
         Row("read", 17.5, count=16, size=12_500_000, region="W", file="/scratch/s"),
