@@ -1,5 +1,4 @@
-/* The IPM_* variables. Letter case and surrounding white space make no difference, and a bad value gives the default.
- */
+/* The IPM_* variables. Letter case and surrounding spaces make no difference, and a bad value gives the default. */
 #pragma once
 
 #include <limits.h>

@@ -5,7 +5,6 @@
 #include "base/messages.h"
 #include "base/settings.h"
 #include "collect/hosts.h"
-#include "profile/banner.h"
 #include "profile/destination.h"
 #include "profile/write.h"
 #include "runtime/life_cycle.h"
@@ -160,7 +159,7 @@ static enum order lead(struct merge *merge) {
   }
   bool is_alone = !ipm_merge_is_joined(), is_whole = is_alone || merge->summary.ranks == ipm_this_rank->ranks;
   bool shares_outfile = job.is_spawned || (is_alone && ipm_this_rank->rank != 0);
-  ipm_destination_start(&destination, shares_outfile ? ipm_this_rank->job.cookie : NULL);
+  destination = (struct ipm_destination){.suffix = shares_outfile ? ipm_this_rank->job.cookie : NULL};
   bool is_written = job.choices.log != IPM_NONE && write_profile(merge, &destination);
   if (merge->has_failed) warn_of_loss("a message between the ranks failed", false);
   if (!merge->has_failed && !is_whole) warn_of_loss("a message between the ranks failed or memory ran out", true);

@@ -5,22 +5,19 @@
 #include "base/base.h"
 
 struct visit {
-  int wanted, position;
-  struct dl_phdr_info file;
+  int files_to_pass;
+  struct dl_phdr_info *file;
 };
 
 static int stop_at_wanted(struct dl_phdr_info *file, size_t size, void *data) {
   struct visit *visit = data;
   (void)size;
-  visit->file = *file;
-  return visit->position++ == visit->wanted;
+  *visit->file = *file;
+  return visit->files_to_pass-- == 0;
 }
 
 bool ipm_loaded_file(int position, struct dl_phdr_info *file) {
-  struct visit visit = {.wanted = position};
-  bool exists = dl_iterate_phdr(stop_at_wanted, &visit);
-  *file = visit.file;
-  return exists;
+  return dl_iterate_phdr(stop_at_wanted, &(struct visit){position, file});
 }
 
 static bool is_ours(const void *address) {

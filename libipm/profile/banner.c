@@ -1,5 +1,4 @@
-#include "profile/banner.h"
-
+/* The banner that rank 0 prints at the end. */
 #include <inttypes.h>
 #include <locale.h>
 #include <stdarg.h>
@@ -7,6 +6,7 @@
 #include <time.h>
 
 #include "base/messages.h"
+#include "profile/write.h"
 
 #define RULE "########################################################################"
 
@@ -31,7 +31,7 @@ static double share_of_wall(const struct ipm_summary *summary, double seconds) {
 static void describe_job(FILE *text, const struct ipm_summary *summary, const struct ipm_snapshot *first) {
   const struct ipm_spread *figures = summary->figures;
   const struct ipm_rank *rank = first->rank;
-  double wall = figures[IPM_FIGURE_WALL].most;
+  double wall = figures[IPM_FIGURE_WALL].most.value;
   char start[64] = "";
   struct tm fields;
   if (localtime_r(&(time_t){(time_t)(rank->began_epoch_ns / 1000000000)}, &fields))
@@ -39,8 +39,8 @@ static void describe_job(FILE *text, const struct ipm_summary *summary, const st
   line(text, " command   : %.200s", ipm_snapshot_text(first, IPM_TEXT_COMMAND, 0));
   line(text, " start     : %s on %s", start, rank->host);
   line(text, " mpi_tasks : %d on %d host%s", summary->ranks, rank->hosts, rank->hosts == 1 ? "" : "s");
-  line(text, " wallclock : %.3f s, after %.3f s to initialise MPI", wall, figures[IPM_FIGURE_INIT].most);
-  line(text, " memory    : %.1f MB at most on one rank, %.1f MB in all", figures[IPM_FIGURE_MEMORY].most / 1e6,
+  line(text, " wallclock : %.3f s, after %.3f s to initialise MPI", wall, figures[IPM_FIGURE_INIT].most.value);
+  line(text, " memory    : %.1f MB at most on one rank, %.1f MB in all", figures[IPM_FIGURE_MEMORY].most.value / 1e6,
        figures[IPM_FIGURE_MEMORY].sum / 1e6);
   if (figures[IPM_FIGURE_FLOPS].sum > 0 && wall > 0)
     line(text, " gflop/sec : %.3f", figures[IPM_FIGURE_FLOPS].sum / wall / 1e9);
@@ -54,7 +54,7 @@ static void list_parts(FILE *text, const struct ipm_summary *summary, const stru
     ipm_copy_text(label, sizeof label, ipm_snapshot_text(first, IPM_TEXT_PART, at));
     ipm_to_capitals(label);
     line(text, " %-9s : %7.1f %11.3f %11.3f %8d %11.3f %8d", label, share_of_wall(summary, part->sum),
-         part->sum / summary->ranks, part->least, part->least_rank, part->most, part->most_rank);
+         part->sum / summary->ranks, part->least.value, part->least.rank, part->most.value, part->most.rank);
   }
 }
 

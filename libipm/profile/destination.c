@@ -71,12 +71,6 @@ static bool open_draft(struct ipm_destination *destination) {
   return destination->fd >= 0;
 }
 
-void ipm_destination_start(struct ipm_destination *destination, const char *suffix) {
-  destination->suffix = suffix;
-  destination->choice = IPM_CONFIGURED_PLACE;
-  destination->first_failure[0] = '\0';
-}
-
 bool ipm_destination_open(struct ipm_destination *destination) {
   while (destination->choice < IPM_PLACE_CHOICES) {
     enum ipm_place_kind kind = ipm_place_of(destination->choice, destination->path);

@@ -7,6 +7,7 @@
 #include "base/base.h"
 #include "store/records.h"
 
+/* Starts zeroed, but for the suffix. */
 struct ipm_destination {
   const char *suffix; /* sets this profile apart from others that share IPM_OUTFILE, or NULL */
   int choice, fd, error;
@@ -14,8 +15,6 @@ struct ipm_destination {
   char path[PATH_MAX], draft[PATH_MAX + 64];
   char first_failure[PATH_MAX + 128];
 };
-
-void ipm_destination_start(struct ipm_destination *destination, const char *suffix);
 
 /* Opens the next place that takes a file. False, with a warning, when none is left. */
 bool ipm_destination_open(struct ipm_destination *destination);

@@ -18,7 +18,7 @@ void ipm_summary_of_rank(struct ipm_summary *summary, const struct ipm_snapshot 
   summary->call_count = snapshot->call_table->count;
   summary->ranks = 1;
   for (int at = 0; at < IPM_FIGURES; at++)
-    summary->figures[at] = (struct ipm_spread){values[at], values[at], values[at], rank->rank, rank->rank};
+    summary->figures[at] = (struct ipm_spread){values[at], {values[at], rank->rank}, {values[at], rank->rank}};
   for (int loss = 0; loss < IPM_LOSSES; loss++) summary->other_losses += ipm_get(&rank->lost[loss]);
   for (size_t at = 0; at < snapshot->records[IPM_ROW].count; at++) {
     const struct ipm_row *row = snapshot->records[IPM_ROW].items[at];
@@ -39,14 +39,8 @@ void ipm_summary_of_rank(struct ipm_summary *summary, const struct ipm_snapshot 
 
 static void merge_spread(struct ipm_spread *spread, const struct ipm_spread *more, bool is_first) {
   spread->sum += more->sum;
-  if (is_first || more->least < spread->least) {
-    spread->least = more->least;
-    spread->least_rank = more->least_rank;
-  }
-  if (is_first || more->most > spread->most) {
-    spread->most = more->most;
-    spread->most_rank = more->most_rank;
-  }
+  if (is_first || more->least.value < spread->least.value) spread->least = more->least;
+  if (is_first || more->most.value > spread->most.value) spread->most = more->most;
 }
 
 void ipm_summary_merge(struct ipm_summary *summary, const struct ipm_summary *more) {

@@ -16,8 +16,11 @@ struct ipm_summary {
   int ranks;
   uint64_t folded_calls, other_losses;
   struct ipm_spread {
-    double sum, least, most;
-    int least_rank, most_rank;
+    double sum;
+    struct {
+      double value;
+      int rank;
+    } least, most;
   } figures[IPM_FIGURES];
   size_t call_count;
   struct ipm_call_total {

@@ -9,6 +9,10 @@ void ipm_write_profile_head(struct ipm_xml *xml, const struct ipm_summary *summa
 void ipm_write_profile_task(struct ipm_xml *xml, struct ipm_snapshot *snapshot, bool with_rows);
 void ipm_write_profile_tail(struct ipm_xml *xml);
 
+/* Prints the banner. `profile` is NULL where none was written. */
+void ipm_banner_print(const struct ipm_summary *summary, const struct ipm_snapshot *first, bool with_calls,
+                      const char *profile);
+
 /* The parts of a task, for write_task.c. They sort the snapshot's rows as each needs them. */
 void ipm_write_times(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, const struct ipm_region_sums *sums);
 void ipm_write_families(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, const struct ipm_region_sums *sums);

@@ -1,5 +1,4 @@
-/* Streams XML through a fixed buffer. Numbers are formatted by hand: printf is slow, and follows the program's locale.
- */
+/* Streams XML through a fixed buffer. Numbers are formatted by hand: printf is slow, and follows the locale. */
 #pragma once
 
 #include <stdbool.h>

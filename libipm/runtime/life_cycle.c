@@ -1,6 +1,7 @@
 #include "runtime/life_cycle.h"
 
 #include <pthread.h>
+#include <sys/resource.h>
 
 #include "base/clock.h"
 #include "base/messages.h"
@@ -81,8 +82,8 @@ void ipm_life_describe(int number, int ranks, const char *mpi_library) {
 /* A call that began before an earlier session ended would still write to the store as it returns. */
 static int attach_spool(void) {
   IPM_LOCKED();
-  return ipm_state() != IPM_READY && ipm_any_thread_is_in_a_call() ? EBUSY
-                                                                   : ipm_store_attach_spool(ipm_settings()->spool);
+  if (ipm_state() != IPM_READY && ipm_any_thread_is_in_a_call()) return EBUSY;
+  return ipm_spool_attach(ipm_settings()->spool, ipm_store, ipm_store_capacity, ipm_this_rank);
 }
 
 int ipm_life_name_job(const struct ipm_identity *identity) {
@@ -126,7 +127,8 @@ void ipm_life_stop(void) {
   ipm_regions_update_usage();
   uint64_t now = ipm_ticks();
   rank->queued_ns = ipm_this_thread && ipm_this_thread->is_main ? ipm_thread_queued_ns() : 0;
-  rank->peak_kib = ipm_process_peak_kib();
+  struct rusage usage;
+  if (getrusage(RUSAGE_SELF, &usage) == 0) rank->peak_kib = usage.ru_maxrss;
   rank->ns_per_tick = ipm_clock_ns_per_tick();
   ipm_modules_notify(IPM_STOP);
   atomic_signal_fence(memory_order_seq_cst); /* a spool that says it ended has all of the above */

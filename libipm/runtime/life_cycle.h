@@ -1,7 +1,5 @@
 /* What each event of a rank's life does. An event that state.c does not allow in the present state does nothing.
- *
- *   prepare -> describe -> name_job -> start -> (pause, resume) -> stop -> finish
- */
+ * The usual order is prepare, describe, name_job, start, stop, finish. */
 #pragma once
 
 #include "runtime/state.h"

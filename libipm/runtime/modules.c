@@ -8,25 +8,22 @@ extern const struct ipm_module *const __stop_ipm_modules[] __attribute__((weak, 
   for (const struct ipm_module *const *(module) = __start_ipm_modules; (module) < __stop_ipm_modules; (module)++)
 
 void ipm_modules_notify(enum ipm_event event) {
-  FOR_EACH_MODULE(module) {
+  FOR_EACH_MODULE (module)
     if ((*module)->on[event]) (*module)->on[event]();
-  }
 }
 
 void ipm_modules_start_thread(void) {
-  FOR_EACH_MODULE(module) {
+  FOR_EACH_MODULE (module)
     if ((*module)->on_thread_start) (*module)->on_thread_start();
-  }
 }
 
 void ipm_modules_read_counters(uint64_t values[IPM_MAX_COUNTERS]) {
-  FOR_EACH_MODULE(module) {
+  FOR_EACH_MODULE (module)
     if ((*module)->read_counters) (*module)->read_counters(values);
-  }
 }
 
 enum ipm_owner ipm_modules_classify(const struct dl_phdr_info *file) {
-  FOR_EACH_MODULE(module) {
+  FOR_EACH_MODULE (module) {
     enum ipm_owner owner = (*module)->classify ? (*module)->classify(file) : IPM_OWNER_LIBRARY;
     if (owner != IPM_OWNER_LIBRARY) return owner;
   }
@@ -34,9 +31,8 @@ enum ipm_owner ipm_modules_classify(const struct dl_phdr_info *file) {
 }
 
 enum ipm_verdict ipm_modules_judge(const struct ipm_indirect_call *call) {
-  FOR_EACH_MODULE(module) {
+  FOR_EACH_MODULE (module)
     if ((*module)->judge && (*module)->family == ipm_call_table[call->id].family) return (*module)->judge(call);
-  }
   /* Inside a call, the libraries that may be working for it are too many to list. */
   bool is_programs = call->outer ? call->origin.reaches_program : !ipm_owner_is_wrapped(call->origin.owner);
   return is_programs ? IPM_THE_PROGRAMS : IPM_NOT_THE_PROGRAMS;

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/random.h>
-#include <sys/resource.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -71,9 +70,4 @@ uint64_t ipm_thread_queued_ns(void) {
   ipm_read_file("/proc/thread-self/schedstat", text, sizeof text);
   const char *second = strchr(text, ' ');
   return second ? strtoull(second, NULL, 10) : 0;
-}
-
-uint64_t ipm_process_peak_kib(void) {
-  struct rusage usage;
-  return getrusage(RUSAGE_SELF, &usage) == 0 ? usage.ru_maxrss : 0;
 }

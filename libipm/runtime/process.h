@@ -13,6 +13,3 @@ void ipm_process_describe(struct ipm_rank *rank);
 
 /* How long this thread has been ready to run without a CPU, or 0 where the kernel does not say. */
 uint64_t ipm_thread_queued_ns(void);
-
-/* The most memory that was resident at one time. */
-uint64_t ipm_process_peak_kib(void);

@@ -14,8 +14,7 @@ static bool direct_entry_is_allowed;
 static uint64_t walk_seed = IPM_GOLDEN;
 static uint32_t thread_count;
 
-/* Rehash with a new seed after this many misses, or two busy walks that share a slot would evict each other for good.
- */
+/* Rehash with a new seed after this many misses, or two busy walks in one slot would evict each other for good. */
 enum { MISSES_PER_SEED = 256 };
 
 static void update_entry(struct ipm_thread *thread) {

@@ -46,8 +46,7 @@ IPM_INLINE struct ipm_walk *ipm_walk_cache_slot(struct ipm_walk_cache *cache, ui
 }
 
 /* Walks that start alike, as all Fortran calls of MPI_Send from one routine do, form a chain: the next one's tag mixes
- * in the word at which it differs from this one. That must not be a sum, or two that collide would do so with any seed.
- */
+ * in the word at which it differs from this one. With a sum, two that collide would do so with any seed. */
 IPM_INLINE uint64_t ipm_next_walk_tag(uint64_t tag, uintptr_t word) { return (tag ^ word) * IPM_GOLDEN; }
 
 /* The site, or 0. */

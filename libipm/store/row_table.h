@@ -43,11 +43,6 @@ IPM_INLINE struct ipm_row *ipm_table_row(const struct ipm_table *table, uint32_t
   return (struct ipm_row *)(table->store + offset);
 }
 
-IPM_INLINE const uint32_t *ipm_table_first_slot(const struct ipm_table *table, uint64_t site_word, uint64_t call_word,
-                                                uint64_t bytes) {
-  return &table->offsets[ipm_table_home(site_word, call_word, bytes) & table->mask];
-}
-
 IPM_INLINE void ipm_row_add(struct ipm_row *row, uint64_t ticks) {
   if (IPM_UNLIKELY(ticks < ipm_own(&row->least))) ipm_set(&row->least, ticks);
   if (IPM_UNLIKELY(ticks > ipm_own(&row->most))) ipm_set(&row->most, ticks);
@@ -58,7 +53,7 @@ IPM_INLINE void ipm_row_add(struct ipm_row *row, uint64_t ticks) {
 IPM_INLINE void ipm_table_add(struct ipm_table *table, uint64_t site_word, uint64_t call_word, uint64_t bytes,
                               uint64_t ticks) {
   /* A free slot leads to the store's header, which matches no key. */
-  struct ipm_row *row = ipm_table_row(table, *ipm_table_first_slot(table, site_word, call_word, bytes));
+  struct ipm_row *row = ipm_table_row(table, table->offsets[ipm_table_home(site_word, call_word, bytes) & table->mask]);
   if (IPM_LIKELY(row->site_word == site_word) && IPM_LIKELY(row->call_word == call_word) &&
       IPM_LIKELY(ipm_own(&row->bytes) == bytes))
     ipm_row_add(row, ticks);

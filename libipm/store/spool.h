@@ -12,7 +12,8 @@
 
 enum { IPM_SPOOL_STEP = 128 << 10 }; /* a multiple of every page size */
 
-/* Copies the store into a new file, and maps that in its place. Returns 0 or an errno. Needs the lock. */
+/* Copies the store into a new file, and maps that in its place. Returns 0 or an errno. Needs the lock, and no
+ * thread may be writing to the store without it. */
 int ipm_spool_attach(const char *folder, struct ipm_store_header *store, size_t capacity, const struct ipm_rank *rank);
 
 /* Makes the store's first bytes safe to touch; on a full disk the rest goes on in memory. Needs the lock. */

@@ -9,15 +9,15 @@ enum { FALLBACK_BYTES = 1 << 20, FALLBACK_ROWS = 2048 };
 
 struct ipm_store_header *ipm_store;
 struct ipm_rank *ipm_this_rank;
-static size_t capacity;
+size_t ipm_store_capacity;
 
 size_t ipm_store_open(size_t table_rows) {
   static char fallback[FALLBACK_BYTES + IPM_SPOOL_STEP];
-  capacity = (EXTRA_BYTES + table_rows * IPM_CELL_BYTES) / IPM_SPOOL_STEP * IPM_SPOOL_STEP;
-  ipm_store = ipm_pages(capacity);
+  ipm_store_capacity = (EXTRA_BYTES + table_rows * IPM_CELL_BYTES) / IPM_SPOOL_STEP * IPM_SPOOL_STEP;
+  ipm_store = ipm_pages(ipm_store_capacity);
   if (!ipm_store) {
     ipm_store = (void *)(fallback + -(uintptr_t)fallback % IPM_SPOOL_STEP); /* whole pages, for a spool to replace */
-    capacity = FALLBACK_BYTES;
+    ipm_store_capacity = FALLBACK_BYTES;
     if (table_rows > FALLBACK_ROWS) table_rows = FALLBACK_ROWS;
   }
   *ipm_store = ipm_store_header_for(sizeof *ipm_store, 0);
@@ -28,7 +28,7 @@ size_t ipm_store_open(size_t table_rows) {
 void *ipm_store_append(size_t bytes, uint32_t id) {
   size_t cells = (bytes + IPM_CELL_BYTES - 1) / IPM_CELL_BYTES;
   size_t start = ipm_get(&ipm_store->used_bytes), end = start + cells * IPM_CELL_BYTES;
-  if (cells > UINT16_MAX || end > capacity || !ipm_spool_make_room(end)) return NULL;
+  if (cells > UINT16_MAX || end > ipm_store_capacity || !ipm_spool_make_room(end)) return NULL;
   struct ipm_head *head = (void *)((char *)ipm_store + start);
   head->cells = cells;
   head->id = id;
@@ -51,11 +51,6 @@ void *ipm_store_add(enum ipm_record_type type, uint32_t id, const void *record, 
 
 const struct ipm_text *ipm_store_add_text(enum ipm_record_type type, uint32_t id, const char *text) {
   return add_body(type, id, text, strlen(text) + 1);
-}
-
-int ipm_store_attach_spool(const char *folder) {
-  IPM_LOCKED();
-  return ipm_spool_attach(folder, ipm_store, capacity, ipm_this_rank);
 }
 
 void ipm_note_loss(enum ipm_loss loss) {

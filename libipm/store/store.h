@@ -6,6 +6,7 @@
 
 extern struct ipm_store_header *ipm_store;
 extern struct ipm_rank *ipm_this_rank;
+extern size_t ipm_store_capacity;
 
 /* Returns the rows that the tables may have: fewer than asked where memory is short. It cannot fail, since the other
  * ranks would wait for ever for one that gave up. */
@@ -21,9 +22,5 @@ static inline void ipm_store_publish(struct ipm_head *head, enum ipm_record_type
 /* Appends and publishes a copy of a record, less its head. NULL without memory. */
 void *ipm_store_add(enum ipm_record_type type, uint32_t id, const void *record, size_t bytes);
 const struct ipm_text *ipm_store_add_text(enum ipm_record_type type, uint32_t id, const char *text);
-
-/* Puts a spool file behind the store. Returns 0, or the errno that leaves it in memory. This copies the store, so no
- * other thread may be writing to it without the lock. */
-int ipm_store_attach_spool(const char *folder);
 
 IPM_EXPORT void ipm_note_loss(enum ipm_loss loss);

@@ -42,7 +42,6 @@ class Entry:
 
     hot: bool = False  # worth a wrapper with the whole hot path inlined,
     hot_if: str = ""  # for the calls of which this holds
-    prefetch: str = ""  # the direction of a hot call whose row is worth fetching while MPI works
     by_hand: bool = False  # the wrapper is written in C
     visible: bool = False  # the linker and dlsym see the name; loader/trampoline.inc says why
 

@@ -1,14 +1,12 @@
 /* ipm-recover: the one reader of spool files. `ipm recover`, `ipm top` and `ipm run` call it. It is C so that it
  * shares the library's writer, and so that a scheduler's epilog can run it on nodes without Python. */
-#include <errno.h>
+#include <err.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/paths.h"
-#include "collect/recover/failure.h"
 #include "collect/recover/partial_profile.h"
 #include "collect/recover/settings_listing.h"
 
@@ -34,7 +32,7 @@ static void gather(struct spool_files all, const char *cookie, const char *folde
     fprintf(stderr, "cannot move %s to %s: %s\n", file->path, folder, strerror(errno));
     failures++;
   }
-  if (failures) FAIL("%zu spool files stay where they were", failures);
+  if (failures) errx(2, "%zu spool files stay where they were", failures);
 }
 
 static struct spool_files choose_job(struct spool_files all, const char *cookie, const char *folder) {
@@ -42,8 +40,8 @@ static struct spool_files choose_job(struct spool_files all, const char *cookie,
   size_t jobs = 0;
   for (size_t at = 0; at < all.count; at += job_at(all, at).count, jobs++)
     if (!cookie || strcmp(cookie, all.files[at].cookie) == 0) chosen = job_at(all, at);
-  if (!jobs) FAIL("%s holds no spool files; a job that ends cleanly leaves none", folder);
-  if (!chosen.count) FAIL("%s holds no spool files of job %s", folder, cookie);
+  if (!jobs) errx(2, "%s holds no spool files; a job that ends cleanly leaves none", folder);
+  if (!chosen.count) errx(2, "%s holds no spool files of job %s", folder, cookie);
   if (jobs > 1 && !cookie)
     fprintf(stderr, "%s holds %zu jobs; this is the newest, %s, and --job picks another\n", folder, jobs,
             chosen.files[0].cookie);
@@ -76,7 +74,7 @@ static struct request read_options(int argc, char **argv) {
     if (option == 'j') request.cookie = optarg;
     if (option == 't') request.time = strtod(optarg, &rest);
     if (*rest || !(request.time >= 0 && request.time < 1e10))
-      FAIL("--%s needs seconds since 1970, not %s", options[at].name, optarg);
+      errx(2, "--%s needs seconds since 1970, not %s", options[at].name, optarg);
   }
   return request;
 }

@@ -1,11 +1,11 @@
 #include "collect/recover/partial_profile.h"
 
+#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/dictionary.h"
-#include "collect/recover/failure.h"
 #include "collect/recover/spool_1.h"
 #include "profile/places.h"
 #include "profile/write.h"
@@ -56,7 +56,7 @@ static void note_host(struct job *job, const char *name) {
   struct host *host;
   HASH_FIND_STR(job->hosts, name, host);
   if (host) return;
-  if (!(host = ipm_allocate(sizeof *host))) FAIL("memory ran out");
+  if (!(host = ipm_allocate(sizeof *host))) errx(2, "memory ran out");
   ipm_copy_text(host->name, sizeof host->name, name);
   HASH_ADD_STR(job->hosts, name, host);
 }
@@ -164,7 +164,7 @@ static uint64_t end_of_rank(const struct job *job, enum standing standing) {
 }
 
 static void print_bytes(void *receiver, const char *bytes, size_t length) {
-  if (fwrite(bytes, 1, length, receiver) != length) FAIL("cannot write the profile: %s", strerror(errno));
+  if (fwrite(bytes, 1, length, receiver) != length) errx(2, "cannot write the profile: %s", strerror(errno));
 }
 
 void write_recovered_profile(struct spool_files spools, uint64_t ended_epoch_ns) {
@@ -173,7 +173,7 @@ void write_recovered_profile(struct spool_files spools, uint64_t ended_epoch_ns)
   static struct ipm_xml xml;
   job = (struct job){.spools = spools, .last_epoch_ns = ended_epoch_ns};
   xml = (struct ipm_xml){.deliver = print_bytes, .receiver = stdout};
-  if (!(job.standings = calloc(spools.count, sizeof *job.standings))) FAIL("memory ran out");
+  if (!(job.standings = calloc(spools.count, sizeof *job.standings))) errx(2, "memory ran out");
   job.ranks = agreed_ranks(spools, &opened);
   inspect_files(&job, &opened);
 
@@ -196,10 +196,10 @@ void write_recovered_profile(struct spool_files spools, uint64_t ended_epoch_ns)
     close_rank(&opened);
   }
   free(job.standings);
-  if (!has_head) FAIL("no spool file of job %s can be read", spools.files[0].cookie);
+  if (!has_head) errx(2, "no spool file of job %s can be read", spools.files[0].cookie);
   ipm_write_profile_tail(&xml);
   ipm_xml_flush(&xml);
-  if (fflush(stdout) != 0) FAIL("cannot write the profile: %s", strerror(errno));
+  if (fflush(stdout) != 0) errx(2, "cannot write the profile: %s", strerror(errno));
 }
 
 void print_profile_name(struct spool_files spools) {
@@ -211,5 +211,5 @@ void print_profile_name(struct spool_files spools) {
       puts(ipm_profile_name(&opened.snapshot.rank->job, basename(ipm_snapshot_program(&opened.snapshot))).text);
     close_rank(&opened);
   }
-  if (!is_found) FAIL("no spool file of job %s can be read", spools.files[0].cookie);
+  if (!is_found) errx(2, "no spool file of job %s can be read", spools.files[0].cookie);
 }

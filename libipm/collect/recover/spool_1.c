@@ -3,9 +3,9 @@
  * This checks only what it reads; the snapshot checks the result. */
 #include "collect/recover/spool_1.h"
 
+#include <err.h>
 #include <stdlib.h>
 
-#include "collect/recover/failure.h"
 #include "profile/record_checks.h"
 #include "store/call_table.h"
 
@@ -19,9 +19,7 @@ struct header_1 {
   uint64_t used_bytes, spool_stops_at;
   struct ipm_identity job;
   int32_t hosts, rank, ranks, pid, omp_threads;
-  uint64_t began_epoch_ns, began, ended, init_ticks, paused_ticks, paused_since;
-  double ns_per_tick, call_cost_ticks;
-  uint64_t peak_kib, lost[6];
+  uint64_t times[9], lost[6];
   char host[72], machine[72], scheduler_job[64], mpi_library[128], counter_names[8][64];
   uint64_t bin_ticks, bin_ms, bins[64][PARTS_1];
   uint64_t queued_before_ns, queued_ns;
@@ -37,8 +35,8 @@ struct region_1 {
 };
 
 struct thread_1 {
-  struct ipm_activity activity;
-  uint64_t members_cell;
+  struct ipm_head head;
+  uint64_t site_word, call_word, since, ended, members_cell;
 };
 
 struct members_1 {
@@ -60,7 +58,7 @@ static void *append(struct upgrade *upgrade, enum ipm_record_type type, uint32_t
   size_t length = bytes + -bytes % IPM_CELL_BYTES;
   if (upgrade->used + length > upgrade->room) {
     char *larger = aligned_alloc(IPM_CELL_BYTES, upgrade->room = 2 * (upgrade->used + length));
-    if (!larger) FAIL("memory ran out");
+    if (!larger) errx(2, "memory ran out");
     if (upgrade->store) memcpy(larger, upgrade->store, upgrade->used);
     free(upgrade->store);
     upgrade->store = larger;
@@ -90,24 +88,11 @@ static void append_call_table(struct upgrade *upgrade) {
 #define COPY(field) memcpy(rank.field, old->field, sizeof old->field)
 
 static void append_header(struct upgrade *upgrade, const struct header_1 *old) {
-  struct ipm_rank rank = {KEPT(job),
-                          KEPT(rank),
-                          KEPT(ranks),
-                          KEPT(hosts),
-                          KEPT(pid),
-                          KEPT(omp_threads),
-                          KEPT(main_thread),
-                          KEPT(began_epoch_ns),
-                          KEPT(began),
-                          KEPT(ended),
-                          KEPT(init_ticks),
-                          KEPT(paused_ticks),
-                          KEPT(paused_since),
-                          KEPT(ns_per_tick),
-                          KEPT(call_cost_ticks),
-                          KEPT(peak_kib),
-                          KEPT(queued_before_ns),
+  struct ipm_rank rank = {KEPT(job),      KEPT(rank),        KEPT(ranks),       KEPT(hosts),
+                          KEPT(pid),      KEPT(omp_threads), KEPT(main_thread), KEPT(queued_before_ns),
                           KEPT(queued_ns)};
+  /* The fields from began_epoch_ns to peak_kib have kept their order. */
+  memcpy((char *)&rank + offsetof(struct ipm_rank, began_epoch_ns), old->times, sizeof old->times);
   COPY(lost);
   COPY(host);
   COPY(machine);
@@ -124,11 +109,10 @@ static void append_header(struct upgrade *upgrade, const struct header_1 *old) {
   struct ipm_timeline timeline = {KEPT(bin_ticks), KEPT(bin_ms)};
   for (size_t bin = 0; bin < IPM_LENGTH(old->bins); bin++)
     for (int part = 0; part < PARTS_1; part++) timeline.ticks[bin][parts[part]] = old->bins[bin][part];
-  if (old->began) append(upgrade, IPM_TIMELINE, old->main_thread, &timeline, sizeof timeline);
+  if (rank.began) append(upgrade, IPM_TIMELINE, old->main_thread, &timeline, sizeof timeline);
 }
 
-/* Each line holds a digit and a name. The names were sorted much as they are now, so each search goes on from the last.
- */
+/* Each line holds a digit and a name. Their order has hardly changed, so each search goes on from the last. */
 static void read_call_names(struct upgrade *upgrade, const char *line) {
   size_t old_id = 0, id = 0;
   for (const char *end; old_id < CALLS_1 && (end = strchr(line, '\n')) && end > line; line = end + 1, old_id++)
@@ -166,20 +150,6 @@ static void upgrade_key(struct upgrade *upgrade, uint64_t *site_word, uint64_t *
     *site_word = ipm_site_word(ipm_site_in(*site_word), add_communicator(upgrade, ipm_object_in(*site_word), members));
 }
 
-static void append_row(struct upgrade *upgrade, struct ipm_row row) {
-  upgrade_key(upgrade, &row.site_word, &row.call_word, NULL);
-  append(upgrade, row.head.type == ROW ? IPM_ROW : IPM_REQUEST, row.head.id, &row, sizeof row);
-}
-
-static void append_thread(struct upgrade *upgrade, const struct thread_1 *old) {
-  struct ipm_activity activity = old->activity;
-  uint64_t site_word = activity.site_word, call_word = activity.call_word;
-  upgrade_key(upgrade, &site_word, &call_word, members_at(upgrade, old->members_cell));
-  activity.site_word = site_word;
-  activity.call_word = call_word;
-  append(upgrade, IPM_THREAD, activity.head.id, &activity, sizeof activity);
-}
-
 static void append_region(struct upgrade *upgrade, const struct region_1 *old, size_t bytes) {
   size_t label_bytes = bytes - offsetof(struct region_1, label);
   struct ipm_region *region = append(upgrade, IPM_REGION, old->head.id, NULL, sizeof *region + label_bytes);
@@ -194,13 +164,17 @@ static void append_region(struct upgrade *upgrade, const struct region_1 *old, s
 static bool append_record(struct upgrade *upgrade, const struct ipm_head *head, size_t bytes) {
   static const uint8_t unchanged[] = {[FILE_NAME] = IPM_FILE, [BINARY] = IPM_BINARY, [STACK] = IPM_STACK};
   const char *text = ((const struct ipm_text *)head)->text;
+  struct ipm_row row = *(const struct ipm_row *)head;
+  struct thread_1 thread = *(const struct thread_1 *)head;
   switch ((unsigned)head->type) {
     case ROW:
     case REQUEST:
-      append_row(upgrade, *(const struct ipm_row *)head);
+      upgrade_key(upgrade, &row.site_word, &row.call_word, NULL);
+      append(upgrade, head->type == ROW ? IPM_ROW : IPM_REQUEST, head->id, &row, sizeof row);
       return true;
     case THREAD:
-      append_thread(upgrade, (const void *)head);
+      upgrade_key(upgrade, &thread.site_word, &thread.call_word, members_at(upgrade, thread.members_cell));
+      append(upgrade, IPM_THREAD, head->id, &thread, sizeof(struct ipm_activity));
       return true;
     case REGION:
       if (bytes > sizeof(struct region_1)) append_region(upgrade, (const void *)head, bytes);

@@ -1,7 +1,7 @@
 #include "collect/recover/spools.h"
 
 #include <dirent.h>
-#include <errno.h>
+#include <err.h>
 #include <fcntl.h>
 #include <limits.h>
 
@@ -12,7 +12,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "collect/recover/failure.h"
 #include "store/spool.h"
 
 #define LARGEST_SPOOL (2LL << 30) /* above the largest store */
@@ -34,12 +33,12 @@ static int by_job_and_rank(const void *a, const void *b) {
 
 static void add_folder(struct spool_files *all, const char *folder) {
   DIR *listing = opendir(folder);
-  if (!listing) FAIL("cannot read the spool folder %s: %s", folder, strerror(errno));
+  if (!listing) errx(2, "cannot read the spool folder %s: %s", folder, strerror(errno));
   for (struct dirent *entry; (entry = readdir(listing));) {
     struct spool_file file;
     if (!parse_name(entry->d_name, &file)) continue;
     if (!(all->count & (all->count - 1))) all->files = reallocarray(all->files, 2 * all->count + 1, sizeof file);
-    if (!all->files || asprintf(&file.path, "%s/%s", folder, entry->d_name) < 0) FAIL("memory ran out");
+    if (!all->files || asprintf(&file.path, "%s/%s", folder, entry->d_name) < 0) errx(2, "memory ran out");
     all->files[all->count++] = file;
   }
   closedir(listing);

@@ -6,6 +6,7 @@
 
 #include "modules/mpi/interface.h"
 
+/* Headers that declare variables hide them, so that the wrappers reach those without the global offset table. */
 #pragma GCC visibility push(hidden)
 
 extern ipm_function real_functions[IPM_FUNCTION_COUNT];

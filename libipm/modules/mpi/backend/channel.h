@@ -3,10 +3,6 @@
 
 #include "modules/mpi/backend/abi.h"
 
-#pragma GCC visibility push(hidden)
-
 /* Takes a communicator of all ranks, and frees it when the channel is closed. */
 const struct ipm_channel *open_channel(MPI_Comm comm);
 bool channel_is_open(void);
-
-#pragma GCC visibility pop

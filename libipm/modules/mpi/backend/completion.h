@@ -8,8 +8,6 @@
 
 #include "modules/mpi/backend/requests.h"
 
-#pragma GCC visibility push(hidden)
-
 enum { REQUESTS_ON_STACK = 32 };
 
 /* A request that the profile follows, and that this call may complete. */
@@ -40,8 +38,6 @@ IPM_SLOW_PATH void complete_despite_errors(struct ipm_table *table, struct watch
                                            const MPI_Request *requests, int error, const MPI_Status *statuses);
 IPM_SLOW_PATH void stop_watching_all(const struct watched *first, const struct watched *end,
                                      const MPI_Request *requests);
-
-#pragma GCC visibility pop
 
 IPM_INLINE bool are_few(int count, const MPI_Request *requests) { return count <= REQUESTS_ON_STACK && requests; }
 

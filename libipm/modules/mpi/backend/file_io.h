@@ -3,8 +3,6 @@
 
 #include "modules/mpi/backend/requests.h"
 
-#pragma GCC visibility push(hidden)
-
 /* The id of the file, or 0. */
 uint32_t file_of(MPI_File file);
 
@@ -17,5 +15,3 @@ void post_file_access(struct ipm_call *call, MPI_Request request, uint64_t asked
 /* A split collective's bytes go on the row of its first half, as a nonblocking call's do. */
 void begin_split_access(struct ipm_call *call, MPI_File file, uint64_t asked_for);
 void end_split_access(struct ipm_call *call, MPI_File file, const MPI_Status *status);
-
-#pragma GCC visibility pop

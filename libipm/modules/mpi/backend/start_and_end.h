@@ -3,8 +3,6 @@
 
 #include "modules/mpi/backend/abi.h"
 
-#pragma GCC visibility push(hidden)
-
 int wrap_MPI_Init(int *argc, char ***argv);
 int wrap_MPI_Init_thread(int *argc, char ***argv, int required, int *provided);
 int wrap_MPI_Finalize(void);
@@ -18,5 +16,3 @@ int wrap_MPI_Session_finalize(MPI_Session *session);
  * all ranks is it known that they are all here, and that they can meet without waiting for ever. */
 void join_through(MPI_Comm comm);
 #endif
-
-#pragma GCC visibility pop

@@ -3,15 +3,11 @@
 
 #include "modules/mpi/backend/sizes.h"
 
-#pragma GCC visibility push(hidden)
-
 void send_to_neighbours(struct ipm_call *call, struct ranks *ranks, MPI_Comm comm, struct blocks blocks);
 
 /* A matched receive names no communicator, so its probe leaves the source here for it. */
 void remember_message(MPI_Message message, struct ranks *ranks, int source, const MPI_Status *status);
 int take_message(const MPI_Message *message);
-
-#pragma GCC visibility pop
 
 #define NEED_STATUS(status) \
   MPI_Status spare_status;  \

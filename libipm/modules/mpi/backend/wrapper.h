@@ -3,23 +3,17 @@
 
 #include "modules/mpi/backend/completion.h"
 #include "modules/mpi/backend/file_io.h"
-#include "modules/mpi/backend/prefetch.h"
-#include "modules/mpi/backend/sizes.h"
 #include "modules/mpi/backend/start_and_end.h"
 #include "modules/mpi/backend/transfers.h"
 
 /* Deprecated functions need wrappers too. */
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
-#pragma GCC visibility push(hidden)
-
 extern const ipm_function wrappers[IPM_FUNCTION_COUNT];
 
 /* One copy of the hot path for all wrappers that have none of their own. */
 bool enter_call(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack, uintptr_t frame);
 void finish_call(struct ipm_call *call, enum ipm_call_id id);
-
-#pragma GCC visibility pop
 
 IPM_INLINE void end_if_unwinding(struct ipm_call *const *call) {
   if (*call)
