@@ -46,7 +46,7 @@ def test_no_pattern_costs_more_than_its_limit(mpi, built, tmp_path):
         pytest.skip(skips.NO_STEADY_CYCLES)
     # Open MPI's handles are addresses. Random ones would now and then collide in the library's hash tables.
     job = run_job([*FIXED_ADDRESSES, built("instructions.c", mpi, "-O2", "-ldl")], tmp_path, ranks=1, mpi=mpi)
-    assert job.returncode == 0, job.stderr
+    assert job.returncode == 0, f"SIGTRAP would mean that a call blocked signals, as the lock does:\n{job.stderr}"
     calls = mpi_calls(tasks(only_profile(tmp_path))[0])
     assert calls["MPI_Send"][0] == calls["MPI_Iprobe"][0] == CALLS_PER_PATTERN, "only the profiled calls are recorded"
 
