@@ -1,9 +1,7 @@
 /* The tree of regions, which all threads share. A region is known by its parent and its label.
  *
- * Another thread's outermost region has no parent of its own, and where the main thread happens to be at that instant
- * must not decide the tree. So it is the nearest region of that label on the main thread's way down from the root, or
- * beside that way. If there is none, it is adrift: it hangs under the innermost region that held the main thread at all
- * of its entries, until the main thread enters one of that label there or further out, and so adopts it. */
+ * Another thread's outermost region has no parent of its own. It is the region of that label that the main thread is
+ * in, at whatever depth; or else one inside the main thread's innermost, where that will find it if it comes later. */
 #pragma once
 
 #include "store/records.h"

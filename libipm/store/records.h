@@ -141,7 +141,7 @@ struct ipm_timeline {
 /* Region 0 is the whole run. A parent's id is below its children's. */
 struct ipm_region {
   struct ipm_head head;
-  _Atomic uint32_t parent;
+  uint32_t parent;
   ipm_number exits;
   _Atomic double flops; /* without those of inner regions */
   char label[];
