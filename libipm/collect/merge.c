@@ -2,6 +2,8 @@
  * that the parent asks for one by one; one that is not full is the last. */
 #include "collect/merge.h"
 
+#include <sys/mman.h>
+
 #include "base/messages.h"
 #include "base/settings.h"
 #include "collect/hosts.h"
@@ -9,7 +11,7 @@
 #include "profile/write.h"
 #include "runtime/life_cycle.h"
 #include "runtime/process.h"
-#include "store/store.h"
+#include "runtime/threads.h"
 
 enum order { SEND_XML, SEND_MORE, DROP_SPOOL, KEEP_SPOOL };
 
@@ -178,12 +180,15 @@ void ipm_merge_and_write(void) {
   }
   ipm_this_rank->hosts = ipm_count_hosts(&job.tree, ipm_this_rank->host);
   merge.has_failed = false;
-  merge.has_snapshot = !ipm_snapshot_open(&merge.snapshot, ipm_store, SIZE_MAX, true);
+  /* Another thread may yet finish a call, and the task's sums would then differ from its rows. */
+  struct ipm_store_header *copy = ipm_several_threads_have_recorded() ? ipm_store_copy() : NULL;
+  merge.has_snapshot = !ipm_snapshot_open(&merge.snapshot, copy ? copy : ipm_store, SIZE_MAX, true);
   if (merge.has_snapshot) ipm_snapshot_total(&merge.snapshot, IPM_TASK_FINISHED, 0);
   sum_up(&merge);
   enum order last = job.tree.is_root ? lead(&merge) : follow(&merge);
   ipm_tree_tell(&job.tree, &last, sizeof last);
   ipm_snapshot_close(&merge.snapshot);
+  if (copy) munmap(copy, ipm_get(&copy->used_bytes));
   ipm_life_finish(last != DROP_SPOOL);
   if (ipm_merge_is_joined()) job.tree.channel->close();
   job.tree.channel = NULL;

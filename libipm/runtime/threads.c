@@ -28,6 +28,8 @@ void ipm_threads_allow_direct_entry(bool allowed) {
   for (struct ipm_thread *thread = all_threads; thread; thread = thread->next) update_entry(thread);
 }
 
+bool ipm_several_threads_have_recorded(void) { return thread_count > 1; }
+
 bool ipm_any_thread_is_in_a_call(void) {
   for (const struct ipm_thread *thread = all_threads; thread; thread = thread->next)
     if (ipm_get(&thread->now.since) != IPM_IN_PROGRAM) return true;

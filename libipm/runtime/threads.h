@@ -59,6 +59,8 @@ extern ipm_number ipm_main_context;
 
 bool ipm_threads_start(void);
 
+bool ipm_several_threads_have_recorded(void);
+
 /* Both need the lock. */
 void ipm_threads_allow_direct_entry(bool allowed);
 bool ipm_any_thread_is_in_a_call(void);

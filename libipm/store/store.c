@@ -53,6 +53,13 @@ const struct ipm_text *ipm_store_add_text(enum ipm_record_type type, uint32_t id
   return add_body(type, id, text, strlen(text) + 1);
 }
 
+struct ipm_store_header *ipm_store_copy(void) {
+  IPM_LOCKED();
+  size_t bytes = ipm_get(&ipm_store->used_bytes);
+  void *copy = ipm_pages(bytes);
+  return copy ? memcpy(copy, ipm_store, bytes) : NULL;
+}
+
 void ipm_note_loss(enum ipm_loss loss) {
   atomic_fetch_add_explicit(&ipm_this_rank->lost[loss], 1, memory_order_relaxed);
 }

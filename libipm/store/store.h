@@ -23,4 +23,7 @@ static inline void ipm_store_publish(struct ipm_head *head, enum ipm_record_type
 void *ipm_store_add(enum ipm_record_type type, uint32_t id, const void *record, size_t bytes);
 const struct ipm_text *ipm_store_add_text(enum ipm_record_type type, uint32_t id, const char *text);
 
+/* A copy that no thread changes any more, or NULL without memory. It is `used_bytes` long, and goes with munmap. */
+struct ipm_store_header *ipm_store_copy(void);
+
 IPM_EXPORT void ipm_note_loss(enum ipm_loss loss);

@@ -18,7 +18,7 @@ LIMITS = {
     "sendrecv": {"mpich": 282, "openmpi": 287},
     "nonblocking": {"mpich": 198, "openmpi": 172},
     "empty_poll": {"mpich": 105, "openmpi": 105},
-    "pwrite": {"mpich": 199, "openmpi": 199},
+    "pwrite": {"mpich": 106, "openmpi": 106},
 }
 REFERENCE_COMPILER = "GCC: (Debian 12."
 # Other compilers and flags choose other instructions. A call that takes a slow path costs more than this allows.
