@@ -30,14 +30,53 @@ def rewritten(command, **environment):
         ("mpiexec -genvlist PATH true", f"mpiexec -genvlist PATH,{NAMES} true"),
         ("mpiexec -env LD_PRELOAD a.so true", f"mpiexec -env LD_PRELOAD a.so:{LIBRARY} true"),
         ("mpiexec env LD_PRELOAD=a.so true", f"mpiexec env LD_PRELOAD=a.so:{LIBRARY} true"),
+        ("srun --export=A a : -n2 --expo B b", f"srun --export=A,{NAMES} a : -n2 --expo B,{NAMES} b"),
+        ("srun -A true --prolog /bin/true --exp=nil a", f"srun -A true --prolog /bin/true --exp={NAMES} a"),
+        ("srun -n4 only-on-the-nodes --export=csv", None),
+        ("srun --exclusive only-on-the-nodes --export=csv", None),
+        ("salloc -N 2 srun -l --export=NONE a", f"salloc -N 2 srun -l --export={NAMES} a"),
+        ("env SRUN_EXPORT_ENV=A srun a", f"env SRUN_EXPORT_ENV=A,{NAMES} srun a"),
+        ("env IPM_LOG=terse srun --export=A a", "env IPM_LOG=terse srun --export=A,IPM_RUN_ID,IPM_LOG,LD_PRELOAD a"),
+        ("mpiexec -l ./app -envnone -genvlist A --app file", None),
+        ("mpiexec -genv A 1 a : -envnone b", f"mpiexec -genv A 1 a : -envlist {NAMES} b"),
+        ("mpiexec -genvexcl A,LD_PRELOAD -envexcl IPM_RUN_ID a", "mpiexec -genvexcl A a"),
+        ("mpiexec -E LD_PRELOAD a.so a", f"mpiexec -E LD_PRELOAD a.so:{LIBRARY} a"),
+        ("mpiexec --unset-env LD_PRELOAD --unset-env A a", "mpiexec --unset-env A a"),
+        (
+            "mpiexec --pmixmca pmdl_ompi_include_envars A --pmixmca pmdl_ompi_exclude_envars LD_*,B a",
+            f"mpiexec --pmixmca pmdl_ompi_include_envars A,{NAMES} --pmixmca pmdl_ompi_exclude_envars B a",
+        ),
+        ("site-launcher -n 2 -genvnone a", f"site-launcher -n 2 -genvlist {NAMES} a"),
+        ("flux run -n4 a --env-remove=*", None),
+        ("flux run -N 2 --env-remove=* a", "flux run -N 2 --env-remove=* --env=IPM_RUN_ID --env=LD_PRELOAD a"),
+        (
+            "flux run --env=LD_PRELOAD=a.so a",
+            f"flux run --env=LD_PRELOAD=a.so:{LIBRARY} --env=IPM_RUN_ID --env=LD_PRELOAD a",
+        ),
     ],
 )
 def test_options(command, expected):
     assert rewritten(command)[0] == (expected or command)
 
 
-def test_a_batch_script_that_exports_nothing():
-    assert rewritten("sh job.sh", SLURM_EXPORT_ENV="NONE")[1]["SLURM_EXPORT_ENV"] == NAMES
+@pytest.mark.parametrize(
+    ("name", "given", "expected"),
+    [
+        ("SLURM_EXPORT_ENV", "NONE", NAMES),
+        ("SRUN_EXPORT_ENV", "PATH", f"PATH,{NAMES}"),
+        ("SRUN_EXPORT_ENV", "ALL", "ALL"),
+        ("PSI_EXPORTS", "PATH", f"PATH,{NAMES}"),
+        ("OMPI_MCA_mca_base_env_list", "LD_PRELOAD=a.so;A", f"LD_PRELOAD=a.so:{LIBRARY};A;IPM_RUN_ID"),
+        ("PMIX_MCA_pmdl_ompi_exclude_envars", "LD_*", "none"),
+    ],
+)
+def test_variables_reach_a_launcher_in_a_script(name, given, expected):
+    assert rewritten("sh job.sh", **{name: given})[1][name] == expected
+
+
+def test_a_shells_command_is_not_taken_for_an_assignment():
+    words = ["sh", "-ec", "LD_PRELOAD=a.so ./app 1"]
+    assert preloaded(words, {}, LIBRARY)[0] == words
 
 
 def test_another_copy_of_the_library_gives_way():
@@ -57,6 +96,7 @@ def test_a_library_in_a_folder_with_a_space():
 def test_settings_in_the_command():
     words = ["mpiexec", "-genv", "IPM_LOG", "terse", "-x", "IPM_SPOOL", "env", "IPM_LOGDIR=a=b", "./app"]
     assert assignments(words) == {"IPM_LOG": "terse", "IPM_LOGDIR": "a=b"}
+    assert assignments(["srun", "--export=ALL,IPM_LOG=none,A=1", "./app"]) == {"IPM_LOG": "none"}
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

@@ -8,7 +8,9 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-LAUNCHERS = re.compile(r"(mpiexec|mpirun|orterun|prterun|srun|aprun|jsrun|env|timeout|nice|nohup|taskset|numactl)\b.*")
+LAUNCHERS = re.compile(
+    r"(mpiexec|mpirun|orterun|prterun|srun|aprun|jsrun|flux|env|timeout|nice|nohup|taskset|numactl)\b.*"
+)
 MPI_INIT = re.compile(
     r" ([A-Za-z]) P?(?:MPI_(?:Init|Init_thread|Session_init)|mpi_init(?:_thread)?(?:_f08)?_+)(?:@.*)?$", re.M
 )
