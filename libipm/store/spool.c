@@ -27,6 +27,7 @@ static int open_file(int flags) {
   return (int)syscall(SYS_openat, AT_FDCWD, spool.path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | flags, 0666);
 }
 static void close_file(int fd) { syscall(SYS_close, fd); }
+static void remove_file(void) { syscall(SYS_unlinkat, AT_FDCWD, spool.path, 0); }
 
 /* Not mremap(): UCX, under MPICH, replaces it with one that drops the target address. */
 static bool move_pages(void *pages, void *store) {
@@ -38,8 +39,15 @@ static size_t with_headroom(size_t bytes) {
   return wanted < spool.capacity ? wanted : spool.capacity;
 }
 
+/* Where the file system cannot allocate, writing the last byte of each block does. */
 static int allocate(int fd, size_t from, size_t to) {
-  return ipm_file_may_reach(to) ? posix_fallocate(fd, (off_t)from, (off_t)(to - from)) : EFBIG;
+  enum { BLOCK_BYTES = 4096 };
+  if (!ipm_file_may_reach(to)) return EFBIG;
+  if (syscall(SYS_fallocate, fd, 0, from, to - from) == 0) return 0;
+  if (errno != EOPNOTSUPP) return errno;
+  for (size_t end = from + BLOCK_BYTES; end <= to; end += BLOCK_BYTES)
+    if (syscall(SYS_pwrite64, fd, "", 1, end - 1) < 0) return errno;
+  return 0;
 }
 
 static int move_store_into(int fd, struct ipm_store_header *store) {
@@ -87,7 +95,7 @@ int ipm_spool_attach(const char *folder, struct ipm_store_header *store, size_t 
   int fd = name_file(spool.path, rank) ? create_file() : -1;
   int error = fd < 0 ? errno : move_store_into(fd, store);
   if (fd >= 0) close_file(fd);
-  if (fd >= 0 && error) unlink(spool.path);
+  if (fd >= 0 && error) remove_file();
   if (error) spool.path[0] = '\0';
   return error;
 }
@@ -114,7 +122,7 @@ int ipm_spool_rename(const struct ipm_rank *rank) {
   IPM_LOCKED();
   char path[PATH_MAX];
   if (!name_file(path, rank)) return ENAMETOOLONG;
-  if (rename(spool.path, path) != 0) return errno;
+  if (syscall(SYS_renameat, AT_FDCWD, spool.path, AT_FDCWD, path) != 0) return errno;
   memcpy(spool.path, path, sizeof path);
   return 0;
 }
@@ -124,7 +132,7 @@ bool ipm_spool_exists(void) { return spool.path[0] != '\0'; }
 void ipm_spool_remove(void) {
   IPM_LOCKED();
   if (!ipm_spool_exists()) return;
-  unlink(spool.path);
+  remove_file();
   if (spool.made_folder) rmdir(spool.folder);
   spool.path[0] = '\0';
 }
