@@ -27,7 +27,8 @@ def preloaded(words: Sequence[str], environment: Mapping[str, str], library: Pat
         settings |= launcher.mend(command, seen, preload)
     for name in settings.keys() & assigned.keys():
         command[assigned[name]] = f"{name}={settings[name]}"
-    return words_of(command), {**environment, **preload.variables, **settings}
+    loader = {name: value for name, value in preload.variables.items() if name.startswith("LD_")}
+    return words_of(command), {**environment, **loader, **settings}
 
 
 def _parsed(words: Sequence[str]) -> Command:
