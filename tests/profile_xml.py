@@ -68,12 +68,13 @@ def write_profile(path, tasks, **job):
     return Path(path)
 
 
-def profile_xml(tasks, ranks=None, terse=False, partial=False, **job):
-    """`job` may set program, arguments, user, start, cookie and job_id."""
+def profile_xml(tasks, ranks=None, terse=False, partial=False, absent=None, **job):
+    """`absent` maps lists of ranks to reasons. `job` may set program, arguments, user, start, cookie and job_id."""
     job = {"program": "/apps/solver", "arguments": "", "user": "user", "start": 1700000000, "job_id": "4242"} | job
     job.setdefault("cookie", f"{job['start']}-5f3a91c2")
     job |= {"ranks": ranks or len(tasks), "hosts": len({task.host for task in tasks})}
     root = element("ipm_job_profile", element("calltable", nsections=0), format=1, partial=1 if partial else None)
+    root.extend(element("absent", ranks=listed, why=why) for listed, why in (absent or {}).items())
     root.extend(task_element(task, at if task.rank is None else task.rank, job, terse) for at, task in enumerate(tasks))
     return etree.tostring(root, xml_declaration=True, encoding="UTF-8", pretty_print=True)
 

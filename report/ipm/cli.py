@@ -1,6 +1,7 @@
 """The `ipm` command, and the one place where a failure becomes a message and an exit status."""
 
 import contextlib
+import errno
 import importlib
 import io
 import os
@@ -13,34 +14,41 @@ from typing import Any, NoReturn
 import click
 
 from ipm import commands
-from ipm.base.errors import InputError
+from ipm.base.errors import cause_of
 from ipm.base.text import printable
 
 
 class PlainCommand(click.Command):
-    """A bad argument, file or output gets one line and status 2. Status 1 is left to `ipm diff`'s gate."""
+    """Any failure gets one line and status 2. Status 1 is left to `ipm diff`'s gate."""
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Nothing here gains from BLAS's threads, and under a limit on memory they end the process as numpy loads.
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        for name in ("stdout", "stderr"):
+            if getattr(sys, name) is None:
+                setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115 (it stands in for a closed descriptor)
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        with self._plain_failures():
+            return super().main(*args, **kwargs)
+
+    # Failures in these two would reach click first, which ends with status 1.
     def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
         with self._plain_failures():
             return super().make_context(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
-        if sys.stdout is None:
-            sys.stdout = open(os.devnull, "w")  # noqa: PTH123, SIM115 (it stands in for a closed descriptor)
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="backslashreplace")
         with self._plain_failures():
-            result = super().invoke(ctx)
-            sys.stdout.flush()
-            return result
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
 
     @contextlib.contextmanager
     def _plain_failures(self) -> Iterator[None]:
         try:
             yield
-        except InputError as error:
-            self._fail(str(error))
-        except click.exceptions.NoArgsIsHelpError:
+        except (click.exceptions.NoArgsIsHelpError, click.exceptions.Exit):
             raise
         except click.UsageError as error:
             hint = f" See `{error.ctx.command_path} --help`." if error.ctx else ""
@@ -51,26 +59,31 @@ class PlainCommand(click.Command):
             _drop_stuck_output()
             sys.exit(128 + signal.SIGPIPE)
         except OSError as error:
-            _drop_stuck_output()
             self._fail(_cause(error))
+        except Exception as error:
+            self._fail(cause_of(error))
 
     def _fail(self, message: str) -> NoReturn:
         with contextlib.suppress(OSError):
             click.echo(f"{self.name}: {printable(message)}", err=True)
+        _drop_stuck_output()
         sys.exit(2)
 
 
 def _drop_stuck_output() -> None:
     """Or Python fails once more, flushing it at exit."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        with contextlib.suppress(OSError):
-            sys.stdout.close()
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except (OSError, ValueError):
+            with contextlib.suppress(OSError):
+                stream.close()
 
 
 def _cause(error: OSError) -> str:
     reason = error.strerror or str(error)
+    if error.errno == errno.ENOMEM:
+        return cause_of(MemoryError())
     if error.filename is not None:
         return f"{error.filename}: {reason}"
     if isinstance(error, FileNotFoundError):  # Only getcwd fails so without a name.

@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from ipm.cli import main
 from ipm.placement.graph import Graph
 from ipm.placement.partition import partition
 from mpi_jobs import LIBRARY, MPIS, compile_program, only_profile, run
+from platforms.test_other_mpis import environment_of, installed_mpi
 from profile_xml import Task, write_profile
 from two_hosts import remote_launcher, run_on_two_hosts
 
@@ -20,6 +22,10 @@ ACROSS = [(0, 2), (2, 0), (1, 3), (3, 1)]
 
 def place(profile, per_node, *options):
     return CliRunner().invoke(main, ["place", str(profile), "--ranks-per-node", str(per_node), *map(str, options)])
+
+
+def advised_options(result):
+    return re.search(r"Launch with: mpiexec (.*) \./app", result.stderr)[1].split()
 
 
 def placed(profile, per_node):
@@ -107,10 +113,28 @@ def test_a_written_placement_launches_and_keeps_its_promise(tmp_path, mpi):
     promised = placed(before, 2)
     assert (promised["off_node_bytes_before"], promised["off_node_bytes_after"]) == (4 * 8000, 4 * 8)
 
-    assert place(before, 2, "--format", {"mpich": "hydra"}.get(mpi, mpi), "-o", tmp_path / "placement").exit_code == 0
-    option = ["-f"] if mpi == "mpich" else ["--host", "node-a:2,node-b:2", "--rankfile"]
-    ranks = ["-n", 4, "env", f"LD_PRELOAD={LIBRARY}", f"IPM_LOGDIR={tmp_path / 'after'}", program]
-    job = run([*remote_launcher(tmp_path, mpi), *option, "placement", *ranks], tmp_path)
+    placing = place(before, 2, "--format", {"mpich": "hydra"}.get(mpi, mpi), "-o", tmp_path / "placement")
+    ranks = ["env", f"LD_PRELOAD={LIBRARY}", f"IPM_LOGDIR={tmp_path / 'after'}", program]
+    job = run([*remote_launcher(tmp_path, mpi), *advised_options(placing), *ranks], tmp_path)
     assert job.returncode == 0, job.stderr
     assert all(f"rank {rank} on node-{host}" in job.stdout for rank, host in enumerate("abab"))
     assert placed(only_profile(tmp_path / "after"), 2)["off_node_bytes_before"] == promised["off_node_bytes_after"]
+
+
+@pytest.mark.parametrize(
+    ("library", "options"),
+    [("Open MPI v4.1.4", "--rankfile FILE"), ("Open MPI v5.0.11", "--hostfile FILE --map-by rankfile:file=FILE")],
+)
+def test_the_advice_suits_the_version_of_open_mpi(tmp_path, library, options):
+    profile = write_profile(tmp_path / "a.xml", [Task(extra=f"<mpi_library>{library}</mpi_library>")])
+    assert advised_options(place(profile, 1, "--format", "openmpi")) == [*options.split(), "-n", "1"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["mpich5", "impi"])
+def test_newer_hydras_follow_the_advice(tmp_path, name):
+    prefix, profile = installed_mpi(name), write_traffic(tmp_path / "a.xml", 4, ACROSS, hosts="aabb")
+    options = advised_options(place(profile, 2, "--format", "hydra", "-o", tmp_path / "hosts"))
+    launcher = [prefix / "bin/mpiexec", *remote_launcher(tmp_path)[1:]]
+    job = run([*launcher, *options, "sh", "-c", "echo $PMI_RANK$(hostname)"], tmp_path, environment_of(prefix))
+    assert sorted(job.stdout.split()) == ["0a", "1b", "2a", "3b"]

@@ -6,6 +6,8 @@ import signal
 import subprocess
 
 import pytest
+from click.testing import CliRunner
+from ipm.cli import main
 from mpi_jobs import IPM, ROOT, run
 from profile_xml import Task, write_profile
 
@@ -13,6 +15,7 @@ from profile_xml import Task, write_profile
 @pytest.fixture
 def folder(tmp_path):
     write_profile(tmp_path / "job.xml", [Task({"→": 1.0})] * 2)
+    write_profile(tmp_path / "slow.xml", [Task({"→": 2.0})] * 2)
     (tmp_path / "loop").symlink_to("loop")
     return tmp_path
 
@@ -37,6 +40,9 @@ def shell(line, folder):
         ("mkdir gone; cd gone; rmdir ../gone; ipm run true", "the current folder no longer exists"),
         ("ipm calibrate --mpicc false", "false ended with status 1"),
         ("ipm_parse -full", "PROFILE"),
+        ("ipm diff job.xml slow.xml --fail-above 1 > /dev/full", "cannot write the output: No space left"),
+        ("ulimit -f 1; ipm report job.xml -o page.html", "cannot write page.html: File too large"),
+        ("ulimit -f 1; ipm workload add store job.xml", "File too large"),
     ],
 )
 def test_a_failure_is_one_line_and_status_2(line, cause, folder):
@@ -44,6 +50,32 @@ def test_a_failure_is_one_line_and_status_2(line, cause, folder):
     (message,) = done.stderr.splitlines()
     assert (done.returncode, done.stdout) == (2, "")
     assert message.startswith(("ipm: ", "ipm_parse: ")) and cause in message
+
+
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [
+        (MemoryError(), "ipm: there is not enough memory"),
+        (ImportError("advice\n\nlibm.so: failed to map segment"), "ipm: cannot load a library: libm.so: failed to map"),
+        (KeyError("two\nlines"), "ipm: unexpected KeyError at test_cli.py:"),
+    ],
+)
+def test_no_failure_is_taken_for_a_regression(error, cause, folder, monkeypatch):
+    def fail(*_):
+        raise error
+
+    monkeypatch.setattr("ipm.commands.diff.changes", fail)
+    result = CliRunner().invoke(main, ["diff", str(folder / "job.xml"), str(folder / "job.xml")])
+    (message,) = result.stderr.splitlines()
+    assert result.exit_code == 2 and message.startswith(cause)
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [("ipm diff job.xml job.xml 2>&-", 0), ("ipm diff job.xml none 2>/dev/full", 2), ("ipm 2>/dev/full", 2)],
+)
+def test_a_closed_or_full_standard_error_leaves_the_status_alone(line, status, folder):
+    assert shell(line, folder).returncode == status
 
 
 def test_a_closed_pipe_is_quiet_and_is_not_taken_for_a_regression(folder):

@@ -44,8 +44,16 @@ def test_the_end_of_a_chain_is_blamed(explain):
 
 
 @pytest.mark.parametrize("task", [inside("MPI_Recv", 7), collective("MPI_Barrier", 2, "0-7:7")])
-def test_a_rank_beyond_the_stated_size_is_absent(explain, task):
-    assert explain(task, computing()).verdict.endswith("Rank 7 left no record here: its spool is missing.")
+def test_a_rank_beyond_the_stated_size_is_absent_and_is_not_blamed(explain, task):
+    hang = explain(task, computing())
+    assert (hang.kind, hang.culprits) == ("waiting", ())
+    assert hang.verdict == (
+        "The cause of the wait of rank 0 may lie on a rank that is not in this profile. Ranks 2-7 of 8: missing."
+    )
+
+
+def test_a_late_rank_is_blamed_beside_absent_ones(explain):
+    assert explain(collective("MPI_Barrier", 8, "0-7:1"), computing()).culprits == (1,)
 
 
 def test_only_members_of_the_communicator_are_missed(explain):

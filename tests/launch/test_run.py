@@ -103,6 +103,22 @@ def test_recovers_a_crashed_job(mpi, how, trouble, tmp_path):
     assert not spools_of(profile)
 
 
+def test_recovery_needs_no_temporary_folder(trouble, tmp_path):
+    script = "import runpy, sys, tempfile; tempfile.tempdir = '/dev/null'; del sys.argv[0]; "
+    script += "runpy.run_path(sys.argv[0], {}, '__main__')"
+    command = [sys.executable, "-c", script, IPM, "run", *launcher(2), trouble(), "abort"]
+    assert run(command, tmp_path).returncode == 5
+    assert list(tasks(only_profile(tmp_path))) == [0, 1]
+
+
+def test_spools_that_cannot_be_read_are_named_and_cost_no_other_world_its_profile(trouble, tmp_path):
+    script = 'mkdir spool; echo rubbish > spool/ipm-1-a.0.spool; exec "$@"'
+    job = ipm_run(tmp_path, "sh", "-c", script, "sh", *launcher(2), trouble(), "abort", IPM_SPOOL="spool")
+    assert job.returncode == 5
+    assert re.search(r"could not make a profile from .*ipm-1-a.0.spool: it is", job.stderr)
+    assert list(tasks(only_profile(tmp_path))) == [0, 1]
+
+
 def test_says_how_to_gather_the_spools_of_other_nodes(trouble, tmp_path):
     program = f"{trouble()} abort"
     (tmp_path / "job.sh").write_text(f"{' '.join(launcher(1))} {program} : -n 1 env IPM_SPOOL=elsewhere {program}")

@@ -39,6 +39,7 @@ BAD = {
     "endless bin": (GOOD.replace(b"<internal", b'<timeline step_s="inf"/><internal'), "step_s"),
     "no number": (GOOD.replace(b'count="10" tid', b'count="ten" tid'), "count is 'ten'"),
     "vast number": (GOOD.replace(b'count="10" tid', b'count="' + b"9" * 30 + b'" tid'), "too large"),
+    "vast product": (GOOD.replace(b'bytes="8" ', b'bytes="' + b"9" * 18 + b'" '), "too many"),
     "no call": (GOOD.replace(b'call="write"', b""), "<hent> has no call"),
     "two times": (GOOD.replace(b"1 0.1 0.1", b"1 0.1"), "three times"),
     "no time": (GOOD.replace(b"1 0.1 0.1", b"nan 0.1 0.1"), "no number"),

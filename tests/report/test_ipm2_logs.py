@@ -131,3 +131,10 @@ def test_each_release_is_reported(log, command, tmp_path):
     report = command("report", "--full", log.write(tmp_path))
     assert report.exit_code == 0
     assert f"./wave {log.arguments}" in report.stdout
+
+
+def test_ipm_2_0_0_subtracts_the_named_regions_from_zero(tables_of):
+    negative = b'wtime="-8.0e+00" utime="-8" stime="-0" mtime="-3.0e+00"'
+    damaged = IPM2.replace(b'wtime="2.0e+00" utime="2" stime="0" mtime="0"', negative)
+    assert damaged != IPM2
+    assert tables_of(damaged).breakdown == tables_of(IPM2).breakdown

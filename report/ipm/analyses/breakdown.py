@@ -59,8 +59,8 @@ def breakdown(profile: Profile) -> TimeSpent:
     waits = row_waits(profile)
     waiting = (rows.thread == 0) & (waits > 0) & profile.rows_in_part(MPI)
     wait_s = np.minimum(_by_region(profile, waiting, waits) + _still_waiting(profile), times.part_s[MPI])
-    terse = np.bincount(rows.rank, rows.folded != SUMMED, profile.job.ranks) == 0
-    wait_s[terse[times.rank] & (times.part_s[MPI] > 0)] = np.nan
+    terse = np.bincount(profile.task_of(rows.rank), rows.folded != SUMMED, len(profile.tasks)) == 0
+    wait_s[terse[profile.task_of(times.rank)] & (times.part_s[MPI] > 0)] = np.nan
     io_bytes = _by_region(profile, profile.rows_of_kind(Kind.READ, Kind.WRITE), rows.bytes * on_main_thread(profile))
     return TimeSpent(times.wall_s, times.part_s, wait_s, io_bytes, times.flops)
 

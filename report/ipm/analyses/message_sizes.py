@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ipm.analyses.totals import totals
-from ipm.analyses.traffic import host_of_rank
 from ipm.model.calls import Kind, Trait
 from ipm.model.columns import Floats, Groups, Ints, Mask, Table
 from ipm.model.profile import MAIN, NONE, SIZE_LOST, SIZE_ROUNDED, Profile, cached_per_profile
@@ -66,19 +65,19 @@ def _messages(profile: Profile) -> Mask:
 def size_distribution(profile: Profile, region: int = MAIN) -> SizeDistribution:
     rows, classes = profile.rows, _size_classes(profile)
     sums = totals(profile, rows.call, classes, chosen=_messages(profile) & profile.rows_inside(region))
-    sizes = np.int64(2) ** classes[sums.row] // 2
+    sizes = 2 ** classes[sums.row].astype(np.int64) // 2
     return SizeDistribution(rows.call[sums.row], sizes, sums.count, sums.bytes, sums.seconds)
 
 
 @cached_per_profile
 def _transfers(profile: Profile) -> tuple[Mask, Mask]:
     """The rows of blocking transfers within nodes and between them. A nonblocking call's time is not its transfer's."""
-    rows, hosts = profile.rows, host_of_rank(profile)
+    rows = profile.rows
     timed = _messages(profile) & profile.rows_of_kind(*_SENDS, Kind.RECEIVE) & ~profile.rows_with(Trait.NONBLOCKING)
     timed &= (rows.folded < SIZE_ROUNDED) & (rows.least_s > 0) & (rows.size > 0)
-    timed &= (rows.peer >= 0) & (rows.peer < len(hosts)) & (rows.peer != rows.rank)
-    there = hosts[np.where(timed, rows.peer, rows.rank)]
-    within = there == hosts[rows.rank]
+    timed &= rows.peer != rows.rank
+    there = profile.host_of(rows.peer)
+    within = there == profile.host_of(rows.rank)
     return timed & within, timed & ~within & (there != NONE)
 
 

@@ -70,7 +70,7 @@ def _in_flight(profile: Profile) -> tuple[Floats, Floats]:
         return np.asarray(nonblocking + 2 * unlisted.clip(0), np.float64)
 
     messages, moved = total(rows.count, profile.sent.count), total(rows.bytes, profile.sent.bytes)
-    posted_elsewhere = messages == 0
+    posted_elsewhere, task = messages == 0, profile.task_of(times.rank)
     for column in (messages, moved):
-        column[posted_elsewhere] = np.bincount(times.rank, column)[times.rank][posted_elsewhere]
+        column[posted_elsewhere] = np.bincount(task, column)[task][posted_elsewhere]
     return messages, moved

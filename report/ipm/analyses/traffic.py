@@ -39,17 +39,9 @@ def rank_links(profile: Profile, region: int = MAIN) -> Links:
     return Links(sent.source, sent.dest, sent.count, sent.bytes).between(sent.source, sent.dest)
 
 
-def host_of_rank(profile: Profile) -> Ints:
-    """Positions in `profile.hosts`; NONE for an absent rank."""
-    hosts = np.full(profile.job.ranks, NONE, np.int32)
-    hosts[profile.tasks.rank] = profile.tasks.host
-    return hosts
-
-
 def node_links(profile: Profile, links: Links) -> Links:
     """The same traffic between positions in `profile.hosts`."""
-    hosts = host_of_rank(profile)
-    nodes = links.between(hosts[links.source], hosts[links.dest])
+    nodes = links.between(profile.host_of(links.source), profile.host_of(links.dest))
     return nodes.where((nodes.source != NONE) & (nodes.dest != NONE))
 
 

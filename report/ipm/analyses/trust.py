@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from ipm.base.text import counted, format_ranks
-from ipm.model.profile import SUMMED, Profile
+from ipm.base.text import counted, format_ranks, format_runs
+from ipm.model.absent import UNPROFILED
+from ipm.model.profile import SUMMED, Job, Profile
 
 _LOSSES = {
     "site": "{} lost the call site, as the table was full",
@@ -28,13 +29,22 @@ def profiler_cost_s(profile: Profile) -> float | None:
     return float(np.nanmean(calls * tasks.call_cost_s))
 
 
+def absences(job: Job) -> list[str]:
+    """A sentence for each reason why ranks are not in the profile."""
+    sentences = []
+    for why, runs in job.absent.by_reason().items():
+        noun = "Rank" if sum(map(len, runs)) == 1 else "Ranks"
+        sentences.append(f"{noun} {format_runs(runs)} of {job.ranks:,}: {reason_in_words(why)}.")
+    return sentences
+
+
+def reason_in_words(why: str) -> str:
+    return f"{why}, since the library was not loaded there, or was off" if why == UNPROFILED else why
+
+
 def losses(profile: Profile) -> list[str]:
     """A sentence for each way in which the profile falls short of the whole job in full detail."""
-    job, tasks = profile.job, profile.tasks
-    sentences = []
-    for why in sorted(set(job.absent.values())):
-        ranks = [rank for rank, reason in job.absent.items() if reason == why]
-        sentences.append(f"{'Rank' if len(ranks) == 1 else 'Ranks'} {format_ranks(ranks)} of {job.ranks:,}: {why}.")
+    tasks, sentences = profile.tasks, absences(profile.job)
     if unfinished := tasks.rank[tasks.state != "finished"].tolist():
         sentences.append(f"{counted(len(unfinished), 'rank')} ({format_ranks(unfinished)}) did not reach MPI_Finalize.")
     for what, count in profile.lost.items():

@@ -8,9 +8,9 @@ from pathlib import Path
 from ipm.base.errors import InputError
 
 
-def write_file(path: Path, text: str, inputs: Iterable[Path] = ()) -> None:
+def write_file(path: Path, content: str | bytes, inputs: Iterable[Path] = ()) -> None:
     """Makes missing folders, and refuses to write over any of `inputs`. On failure, an older file stays as it was."""
-    data = text.encode(errors="backslashreplace")
+    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     try:
         if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
             raise InputError(f"cannot write {path}: it is the input; choose another name")

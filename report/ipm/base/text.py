@@ -64,13 +64,17 @@ def counted(count: int, noun: str) -> str:
 
 def format_ranks(ranks: list[int], most_runs: int = 8) -> str:
     """Sorted ranks as runs: 0-3, 7."""
-    runs: list[list[int]] = []
+    runs: list[range] = []
     for rank in ranks:
-        if runs and runs[-1][1] == rank - 1:
-            runs[-1][1] = rank
+        if runs and runs[-1].stop == rank:
+            runs[-1] = range(runs[-1].start, rank + 1)
         else:
-            runs.append([rank, rank])
-    words = [str(first) if first == last else f"{first}-{last}" for first, last in runs[:most_runs]]
+            runs.append(range(rank, rank + 1))
+    return format_runs(runs, most_runs)
+
+
+def format_runs(runs: list[range], most_runs: int = 8) -> str:
+    words = [str(run[0]) if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs[:most_runs]]
     return ", ".join([*words, "..."] if len(runs) > most_runs else words)
 
 

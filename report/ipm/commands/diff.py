@@ -9,8 +9,10 @@ from pathlib import Path
 import click
 
 from ipm.analyses.comparison.changes import Changes, changes
+from ipm.analyses.trust import absences
 from ipm.base.errors import InputError
 from ipm.commands._options import PATH, format_option
+from ipm.model.profile import Profile
 from ipm.readers import read_with_progress
 from ipm.views.text.diff import Gate, as_markdown, as_text
 
@@ -50,17 +52,18 @@ def command(old_path: Path, new_path: Path, fail_above: float | None, min_second
     gate = None if fail_above is None else Gate(fail_above, min_seconds)
     for profile in (old, new):
         if gate and profile.job.partial:
-            raise InputError(f"{profile.path}: the profile is partial, and --fail-above needs two whole runs")
+            refusal = f"{profile.path}: the profile is partial, and --fail-above needs two whole runs"
+            raise InputError(". ".join([refusal, " ".join(absences(profile.job))]) if profile.job.absent else refusal)
     found = changes(old, new)
     if form == "json":
-        click.echo(as_json(found, gate))
+        click.echo(as_json(old, new, found, gate))
     else:
         click.echo((as_markdown if form == "markdown" else as_text)(old, new, found, gate))
     if gate and gate.failures(found):
         sys.exit(1)
 
 
-def as_json(found: Changes, gate: Gate | None) -> str:
+def as_json(old: Profile, new: Profile, found: Changes, gate: Gate | None) -> str:
     lists = {
         table: [asdict(change) | {"region": change.region.name} for change in getattr(found, table)]
         for table in ("regions", "calls", "sites", "counts")
@@ -68,4 +71,6 @@ def as_json(found: Changes, gate: Gate | None) -> str:
     for region in lists["regions"]:
         region["parts"] = {f"{part}_s": seconds for part, seconds in region["parts"].items()}
     failed = [failure.region.name for failure in gate.failures(found)] if gate else []
-    return json.dumps(lists | {"failed": failed}, indent=1)
+    return json.dumps(
+        lists | {"failed": failed, "absent": {"old": absences(old.job), "new": absences(new.job)}}, indent=1
+    )

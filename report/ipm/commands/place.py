@@ -16,10 +16,11 @@ from ipm.placement.plan import Plan, host_file, plan, rank_file
 from ipm.readers import read_with_progress
 
 LAUNCH = {
-    "hydra": "mpiexec -f {file} -n {ranks} ./app",
+    "hydra": "mpiexec -machinefile {file} -n {ranks} ./app",
     "openmpi": "mpiexec --rankfile {file} -n {ranks} ./app",
     "slurm": "SLURM_HOSTFILE={file} srun --distribution=arbitrary -n {ranks} ./app",
 }
+OPEN_MPI_5 = "mpiexec --hostfile {file} --map-by rankfile:file={file} -n {ranks} ./app"
 NODES_SHOWN = 8
 
 
@@ -37,9 +38,9 @@ def command(path: Path, ranks_per_node: int, form: str, hosts: str | None, outpu
     ipm place job.ipm.xml --ranks-per-node 16 --format hydra -o hosts.txt
     """
     profile = read_with_progress(path)
+    found = plan(profile, ranks_per_node)
     if profile.job.absent:
         click.echo(f"ipm: the traffic of {counted(len(profile.job.absent), 'absent rank')} is unknown", err=True)
-    found = plan(profile, ranks_per_node)
     if form in LAUNCH:
         text = launcher_file(profile, found, form, hosts)
     else:
@@ -49,8 +50,18 @@ def command(path: Path, ranks_per_node: int, form: str, hosts: str | None, outpu
     else:
         click.echo(text, nl=False)
     if form in LAUNCH:
-        launch = LAUNCH[form].format(file=shlex.quote(str(output or "FILE")), ranks=profile.job.ranks)
-        click.echo(f"{gain(found)}\nLaunch with: {printable(launch)}", err=True)
+        file = printable(shlex.quote(str(output or "FILE")))
+        advice = launch_advice(form, profile.job.mpi_library).format(file=file, ranks=profile.job.ranks)
+        click.echo(f"{gain(found)}\n{advice}", err=True)
+
+
+def launch_advice(launcher: str, mpi_library: str) -> str:
+    """Open MPI 4 and 5 have no spelling in common, so the profile says which it is, if it can."""
+    version = re.search(r"Open MPI v(\d{1,3})", mpi_library)
+    if launcher == "openmpi" and not version:
+        return f"Launch with: {LAUNCH[launcher]}\nOr, from Open MPI 5 on: {OPEN_MPI_5}"
+    is_open_mpi_5 = launcher == "openmpi" and version and int(version[1]) >= 5
+    return f"Launch with: {OPEN_MPI_5 if is_open_mpi_5 else LAUNCH[launcher]}"
 
 
 def launcher_file(profile: Profile, found: Plan, launcher: str, hosts: str | None) -> str:

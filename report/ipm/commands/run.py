@@ -14,7 +14,7 @@ from pathlib import Path
 
 import click
 
-from ipm.base.errors import InputError
+from ipm.base.errors import InputError, cause_of
 from ipm.base.text import printable
 from ipm.launch import spool
 from ipm.launch.diagnosis import why_no_profile
@@ -45,11 +45,12 @@ def command(output: Path | None, words: tuple[str, ...]) -> None:
 
     status = run_to_end(words_run, environment)
     ended = time.time()
-    with _harmless("could not recover the job's spools"):
-        if results.new_cookies():
-            from ipm.launch.recovery import recover_run
+    with _harmless("could not look for spools"):
+        for cookie, folders in results.leftovers().items():
+            with _harmless(f"could not make a profile from what the job left in {folders[0]}"):
+                from ipm.launch.leftovers import collect
 
-            recover_run(results, ended, _say)
+                collect(results, cookie, folders, ended, _say)
     end_on_signal(status)
     with _harmless("could not look for the profile"):
         profiles = results.profiles()
@@ -122,4 +123,4 @@ def _harmless(failure: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        _say(f"{failure}: {str(error) or type(error).__name__}")
+        _say(f"{failure}: {cause_of(error)}")

@@ -1,6 +1,7 @@
 """`ipm top`"""
 
 import contextlib
+import sys
 import time
 from pathlib import Path
 
@@ -11,9 +12,9 @@ from rich.text import Text
 
 from ipm.base.errors import InputError
 from ipm.base.text import printable
-from ipm.launch import recovery, spool
+from ipm.launch import spool
+from ipm.launch.recovery import recovered
 from ipm.model.profile import Profile
-from ipm.readers import read_profile
 from ipm.views.text.top import top_view
 
 REFRESH_S = 1.0
@@ -33,23 +34,24 @@ def command(folder: Path | None, once: bool, cookie: str | None) -> None:
     profile, notes = _snapshot(folder, cookie)
     for note in notes:
         click.echo(f"ipm: {printable(note)}", err=True)
-    if once or not console.is_terminal:
+    if once or not sys.stdout.isatty():
         click.echo(top_view(profile))
         return
     with Live(console=console, auto_refresh=False) as live, contextlib.suppress(KeyboardInterrupt):
         while True:
             live.update(Text(top_view(profile, console.height)), refresh=True)
-            if not recovery.is_running(profile):
+            if not profile.is_running:
                 break
             time.sleep(REFRESH_S)
             try:
                 profile, _ = _snapshot(folder, profile.job.cookie)
             except InputError:
+                if spool.files(folder, profile.job.cookie):
+                    raise
                 console.print("The job has ended, and its spools are gone.")
                 break
 
 
 def _snapshot(folder: Path, cookie: str | None) -> tuple[Profile, list[str]]:
-    with recovery.draft() as path:
-        notes = spool.recover([folder], path, cookie)
-        return read_profile(path), notes
+    with recovered([folder], cookie) as found:
+        return found

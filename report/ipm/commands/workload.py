@@ -32,15 +32,19 @@ def add(store: Path, paths: tuple[Path, ...], processes: int | None, all_finding
     """
     from ipm.workload import ingest
 
-    def name_fault(fault: str) -> None:
-        click.echo(f"ipm: skipped {printable(fault)}", err=True)
+    def say(message: str) -> None:
+        click.echo(f"ipm: {printable(message)}", err=True)
 
-    tally = ingest.add(store, list(paths), processes or len(os.sched_getaffinity(0)), all_findings, name_fault)
+    tally = ingest.add(store, list(paths), processes or len(os.sched_getaffinity(0)), all_findings, say)
     click.echo(
         f"Added {counted(tally.added, 'job')}; {tally.known:,} already in; {counted(tally.skipped, 'bad file')} "
         f"skipped. The store holds {counted(tally.stored, 'job')}."
     )
-    if tally.skipped and not tally.added + tally.known:
+    if tally.completed:
+        click.echo(f"For {counted(tally.completed, 'job')}, a fuller profile replaced a partial one.")
+    if tally.waiting:
+        click.echo(f"Left for later: {counted(tally.waiting, 'job')} whose ranks may still be writing their parts.")
+    if 0 < tally.skipped == tally.handled:
         sys.exit(2)
 
 

@@ -1,6 +1,7 @@
 """The compiled parts: where they are, and running ipm-recover."""
 
 import os
+import signal
 import subprocess
 import sys
 from collections.abc import Mapping
@@ -30,5 +31,9 @@ def run_recover(
     notes = [line.removeprefix(f"{program.name}: ") for line in os.fsdecode(done.stderr).splitlines()]
     if done.returncode:
         del notes[1:-1]  # There may be one for each rank; the first shows the cause and the last sums up.
-        raise InputError("; ".join(notes) or f"{program} ended with status {done.returncode}")
+        raise InputError("; ".join(notes) or f"{program}: {_ending(done.returncode)}")
     return done.stdout or b"", notes
+
+
+def _ending(status: int) -> str | None:
+    return signal.strsignal(-status) if status < 0 else f"it ended with status {status}"

@@ -1,13 +1,19 @@
-"""Finds what one run of a job left, among the profiles and spools of other jobs."""
+"""Finds what one run of a job left, among the profiles, parts and spools of other jobs."""
 
 import contextlib
 import mmap
+import os
+import re
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ipm.launch import spool
 from ipm.launch.settings import read_settings
+
+RUN_ID = b"IPM_RUN_ID="
+HEAD_BYTES = 1 << 20  # A profile's first task, and a spool's settings, begin within this.
 
 
 class Results:
@@ -17,17 +23,34 @@ class Results:
         self._environment, self._started = environment, time.time()
         self.settings = read_settings(environment)
         self.outfile, self.folder, self.spool = self.settings.outfile, self.settings.folders[0], self.settings.spool
-        self._tag = f"IPM_RUN_ID={environment['IPM_RUN_ID']}".encode()
-        self._old_files = set(self._candidates()) - {self.outfile}
+        self._tag = RUN_ID + environment["IPM_RUN_ID"].encode()
+        self._old_paths = set(self._candidates()) - {self.outfile}
         self._old_cookies = spool.cookies(self.spool) if self.spool else set()
 
     def profiles(self) -> list[Path]:
         """One for each world that reached its end."""
-        return sorted(path for path in set(self._candidates()) - self._old_files if self.is_ours(path))
+        return sorted(path for path in set(self._candidates()) - self._old_paths if self.is_ours(path))
 
-    def new_cookies(self) -> list[str]:
-        """The jobs, this one or others, that have left spools since this one started."""
-        return sorted(spool.cookies(self.spool) - self._old_cookies) if self.spool else []
+    def leftovers(self) -> dict[str, list[Path]]:
+        """By cookie, the folders in which new jobs have left spools or parts, but for those known to be others'."""
+        found = defaultdict(list)
+        if self.spool:
+            for cookie in spool.cookies(self.spool) - self._old_cookies:
+                found[cookie].append(self.spool)
+        for folder in filter(spool.is_parts_folder, sorted(set(self._candidates()) - self._old_paths)):
+            for cookie in spool.cookies(folder):
+                found[cookie].append(folder)
+        return {cookie: folders for cookie, folders in sorted(found.items()) if self._may_be_ours(cookie, folders)}
+
+    def _may_be_ours(self, cookie: str, folders: list[Path]) -> bool:
+        """A damaged spool names no run, and its damage must not pass in silence."""
+        for path in (path for folder in folders for path in spool.files(folder, cookie)):
+            with contextlib.suppress(OSError):
+                if path.lstat().st_uid == os.geteuid() and path.is_file():
+                    head = _head(path)
+                    if self._tag in head or RUN_ID not in head:
+                        return True
+        return False
 
     def is_ours(self, profile: Path) -> bool:
         try:
@@ -42,5 +65,17 @@ class Results:
         for folder in {*self.settings.folders, *read_settings(self._environment, self._started).folders}:
             with contextlib.suppress(OSError):
                 for path in folder.iterdir():
-                    if path.name.endswith(".ipm.xml") or (self.outfile and path.name.startswith(self.outfile.stem)):
+                    is_outfile = self.outfile and path.name.startswith(self.outfile.stem)
+                    if path.name.endswith(".ipm.xml") or is_outfile or spool.is_parts_folder(path):
                         yield path
+
+
+def cookie_of(profile: Path) -> str | None:
+    """Of a file that the library wrote."""
+    found = re.search(rb'<task [^>]*cookie="([\w-]*)"', _head(profile))
+    return found[1].decode() if found else None
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(HEAD_BYTES)

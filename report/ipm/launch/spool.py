@@ -1,9 +1,11 @@
-"""Spools, by way of ipm-recover: only that program knows their format."""
+"""Spools and parts, by way of ipm-recover: only that program knows their format."""
 
 import contextlib
 import os
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
+from typing import IO
 
 from ipm.launch.installation import run_recover
 from ipm.launch.settings import read_settings
@@ -33,14 +35,18 @@ def cookies(folder: Path) -> set[str]:
     return {path.name.removeprefix("ipm-").rsplit(".", 2)[0] for path in files(folder)}
 
 
-def recover(folders: list[Path], target: Path, cookie: str | None = None, ended: float | None = None) -> list[str]:
+def is_parts_folder(path: Path) -> bool:
+    """By its name. A part is the spool of a rank that ended and did not merge."""
+    return path.name.startswith("ipm-") and path.name.endswith(".parts")
+
+
+def recover(folders: Sequence[Path], target: IO[bytes], cookie: str | None, ended: float | None) -> list[str]:
     """Writes the profile of that job, or of the newest, to `target`. Returns notes on absent ranks and other jobs."""
     options = ([] if cookie is None else ["--job", cookie]) + ([] if ended is None else ["--ended", f"{ended:.6f}"])
-    with target.open("wb") as profile:
-        return run_recover([*options, *_words(folders)], profile)[1]
+    return run_recover([*options, *_words(folders)], target)[1]
 
 
-def profile_name(folders: list[Path], cookie: str) -> str:
+def profile_name(folders: Sequence[Path], cookie: str) -> str:
     """The file name that the library would have given the job's profile."""
     return run_recover(["--name", "--job", cookie, *_words(folders)])[0].decode().strip()
 
@@ -51,6 +57,6 @@ def gather(folder: Path, destination: Path, cookie: str | None = None) -> list[s
     return run_recover(["--gather", *options, *_words([folder, destination])])[1]
 
 
-def _words(folders: list[Path]) -> list[str]:
+def _words(folders: Sequence[Path]) -> list[str]:
     """Absolute, so that none passes for an option."""
     return [str(folder.absolute()) for folder in folders]

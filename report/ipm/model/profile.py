@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ipm.model.absent import Absent
 from ipm.model.calls import Call, Kind, Trait
 from ipm.model.columns import Floats, Ints, Mask, Table, Texts
 
@@ -40,7 +41,7 @@ class Job:
     start: float  # seconds since 1970
     wall_s: float  # of the slowest rank
     partial: bool
-    absent: dict[int, str]  # why each rank that has no task is absent: "missing" or "damaged"
+    absent: Absent
 
     @property
     def name(self) -> str:
@@ -222,6 +223,20 @@ class Profile:
         """Whether the program named any of its own."""
         return len(self.regions) > NO_REGION + 1
 
+    @property
+    def cut_short(self) -> bool:
+        """Whether some rank is known not to have reached its end. An absent one is not."""
+        return bool((self.tasks.state != "finished").any())
+
+    @property
+    def is_running(self) -> bool:
+        return bool((self.tasks.state == "running").any())
+
+    @property
+    def fullness(self) -> tuple[bool, int]:
+        """Of two profiles of one job, the greater holds more of it."""
+        return not self.job.partial, len(self.tasks)
+
     def rows_of(self, is_wanted: Callable[[Call], bool]) -> Mask:
         return np.array([is_wanted(call) for call in self.calls], np.bool_)[self.rows.call]
 
@@ -240,6 +255,11 @@ class Profile:
     def task_of(self, ranks: Ints) -> Ints:
         """Positions in `tasks`, which differ from the ranks only where some are absent."""
         return np.searchsorted(self.tasks.rank, ranks) if self.job.absent else ranks
+
+    def host_of(self, ranks: Ints) -> Ints:
+        """Positions in `hosts`; NONE for what is no rank that is present."""
+        task = self.task_of(ranks).clip(0, len(self.tasks) - 1)
+        return np.where(self.tasks.rank[task] == ranks, self.tasks.host[task], NONE)
 
     def time_of(self, ranks: Ints, regions: Ints) -> Ints:
         """Positions in `times`."""

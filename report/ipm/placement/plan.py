@@ -12,6 +12,8 @@ from ipm.model.profile import Profile, Traffic
 from ipm.placement.graph import Graph
 from ipm.placement.partition import partition
 
+MOST_UNSEEN = 1 << 16  # a plan takes memory for every rank, also for those that the file merely claims
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -29,7 +31,9 @@ class Plan:
 def plan(profile: Profile, per_node: int) -> Plan:
     if profile.job.format == 0 and is_terse(profile):
         raise InputError(f"{profile.path}: this terse log does not say who sent to whom; run with IPM_LOG=full")
-    ranks = profile.job.ranks
+    ranks, held = profile.job.ranks, len(profile.tasks)
+    if ranks - held > max(held, MOST_UNSEEN):
+        raise InputError(f"{profile.path}: it holds only {held:,} of {ranks:,} ranks, too few to place them all")
     sent = profile.sent.where(profile.sent.dest >= 0)
     ran = placement_as_run(profile, per_node)
     present = np.arange(ranks) // per_node if ran is None else ran
@@ -59,7 +63,7 @@ def by_first_rank(node: Ints) -> Ints:
 
 
 def host_file(hosts: list[str]) -> str:
-    """For Hydra's -f and Slurm's SLURM_HOSTFILE alike: line i names the host of rank i."""
+    """For Hydra's -machinefile and Slurm's SLURM_HOSTFILE alike: line i names the host of rank i."""
     return "".join(f"{host}\n" for host in hosts)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from ipm.base.errors import InputError
 from ipm.model.parts import CALC
 from ipm.model.profile import NO_REGION, NONE, Binary, Calling, Files, Frame, Job, Profile, Tasks, Timeline
+from ipm.readers.absent import rank_runs, read_absent
 from ipm.readers.header import Header
 from ipm.readers.module_tables import ModuleTableReader
 from ipm.readers.regions import MOST_SECONDS, RegionReader
@@ -48,10 +49,10 @@ class ProfileBuilder:
         self.without_traffic: list[int] = []
 
     def add_task(self, task: Element) -> None:
-        rank = new_rank(task, self.ranks)
+        rank = _new_rank(task, self.ranks)
         self.ranks.add(rank)
         children = {str(child.tag): child for child in task}
-        self.job = self.job or job_facts(task, children)
+        self.job = self.job or _job_facts(task, children)
         regions = self.regions.read(rank, task, children)
         ids = TaskIds(rank, regions.ids, self._read_sites(children), self._read_files(rank, children))
         if "hash" in children:
@@ -154,10 +155,7 @@ class ProfileBuilder:
     def _finish_job(self, root: Element, tasks: Tasks, ranks: int) -> Job:
         if ranks > MOST_RANKS:
             raise ValueError(f"it names a peer of rank {ranks - 1:,}")
-        absent = {rank: "missing" for rank in range(ranks) if rank not in self.ranks}
-        for element in root.iterchildren("absent"):
-            named = (rank for run in _runs(element.get("ranks", "")) for rank in run[:ranks])
-            absent.update((rank, element.get("why", "missing")) for rank in named if rank in absent)
+        absent = read_absent(root, self.ranks, ranks)
         return Job(
             format=self.header.format,
             ranks=ranks,
@@ -169,7 +167,7 @@ class ProfileBuilder:
         )
 
 
-def new_rank(task: Element, earlier: set[int]) -> int:
+def _new_rank(task: Element, earlier: set[int]) -> int:
     rank = int(task.get("mpi_rank", len(earlier)))
     if rank in earlier:
         raise ValueError(f"rank {rank} appears twice")
@@ -182,7 +180,7 @@ def _text(children: dict[str, Element], tag: str) -> str:
     return (children[tag].text or "").strip() if tag in children else ""
 
 
-def job_facts(task: Element, children: dict[str, Element]) -> dict[str, Any]:
+def _job_facts(task: Element, children: dict[str, Element]) -> dict[str, Any]:
     variables = (element.text or "" for element in task.iterchildren("env"))
     return {
         "ipm_version": task.get("ipm_version", "unknown"),
@@ -232,16 +230,5 @@ def _calling(ids: TaskIds, element: Element, header: Header) -> Calling:
         thread=int(element.get("tid", 0)),
         seconds=float(element.get("seconds", 0)),
         comm_size=int(element.get("comm_size", 0)),
-        members=_runs(element.get("members", "")),
+        members=rank_runs(element.get("members", "")),
     )
-
-
-def _runs(text: str) -> tuple[range, ...]:
-    """Ranks written as `0-6:2,9`."""
-    runs = []
-    for run in text.replace(",", " ").split():
-        span, _, step = run.partition(":")
-        first, _, last = span.partition("-")
-        low, high = sorted((int(first), int(last or first)))
-        runs.append(range(low, high + 1, abs(int(step or 1))))
-    return tuple(runs)

@@ -10,6 +10,7 @@ import numpy as np
 from ipm.model.columns import Groups
 from ipm.model.parts import CALC, MPI
 from ipm.model.profile import MAIN, NO_REGION, NONE, Counters, Region, Times
+from ipm.readers.unstated import mend_ipm2_outside, states_parts
 from ipm.readers.xml.stream import Element
 from ipm.readers.xml.to_columns import Columns
 
@@ -43,15 +44,19 @@ class RegionReader:
 
     def read(self, rank: int, task: Element, children: dict[str, Element]) -> TaskRegions:
         elements = self._walk(children["regions"], MAIN) if "regions" in children else []
+        whole = dict(children["perf"].items()) if "perf" in children else {}
         outer_s = 0.0
         nested: dict[int, dict[str, float]] = defaultdict(dict)  # stands in for a counter that a region lacks
         for region, parent, element in reversed(elements):
             counters = nested.pop(region, {}) | _counters(element)
-            wall_s = self._add(rank, region, dict(element.items()), counters)
+            facts = dict(element.items())
+            if region == NO_REGION and not states_parts(facts):
+                facts = mend_ipm2_outside(facts, whole)
+            wall_s = self._add(rank, region, facts, counters)
             outer_s += wall_s if parent == MAIN else 0
             for name, value in counters.items():
                 nested[parent][name] = nested[parent].get(name, 0) + value
-        perf = {"wtime": str(outer_s)} | dict(children["perf"].items() if "perf" in children else ())
+        perf = {"wtime": str(outer_s)} | whole
         wall_s = self._add(rank, MAIN, perf, nested[MAIN] or _counters(task))
         if all(found.region != NO_REGION for found in elements):
             self._add(rank, NO_REGION, {"wtime": str(max(wall_s - outer_s, 0))}, {})
@@ -115,6 +120,8 @@ class RegionReader:
 def _one_per_region(times: Times) -> Times:
     """Sorted, with a rank's regions of one label and parent added up: a program may name its own ipm_noregion."""
     same = Groups(times.rank, times.region)
+    if len(same) == len(times):
+        return times.where(same.member)
     sums = {name: same.sum(getattr(times, name)) for name in ("entries", "wall_s", "cpu_s")}
     part_s = {part: same.sum(seconds) for part, seconds in times.part_s.items()}
     flops = same.sum_of_known(times.flops)
@@ -122,6 +129,8 @@ def _one_per_region(times: Times) -> Times:
 
 
 def _one_per_counter(counters: Counters) -> Counters:
+    if not len(counters):
+        return counters
     same = Groups(counters.rank, counters.region, np.unique(counters.name, return_inverse=True)[1])
     return replace(counters.where(same.member), value=same.sum(counters.value))
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ipm.model.columns import Groups, pick
 from ipm.model.profile import MAIN, NO_REGION, NONE, SUMMED, Rows
 from ipm.readers.regions import RegionElement
-from ipm.readers.unstated import func_totals, unlisted_calls
+from ipm.readers.unstated import func_totals
 from ipm.readers.xml.hents import Hents
 from ipm.readers.xml.stream import Element
 from ipm.readers.xml.to_columns import Columns, Numbering, looked_up
@@ -66,6 +66,8 @@ class RowReader:
     def finish(self) -> Rows:
         columns = self.rows.finish()
         columns["pending"] = columns["pending"] != 0
+        if ((columns["bytes"] < 0) & (np.abs(columns["count"] * columns["size"].astype(np.float64)) >= 2**63)).any():
+            raise ValueError("the bytes of a row are too many to count")
         columns["bytes"] = np.where(columns["bytes"] < 0, columns["count"] * columns["size"], columns["bytes"])
         rows = Rows(**_with_summed_rows(columns, self.totals.finish()))
         if not (np.isfinite(rows.seconds).all() and (rows.count >= 0).all()):
@@ -80,7 +82,7 @@ def _with_summed_rows(rows: dict[str, NDArray[Any]], totals: dict[str, NDArray[A
     keys = {name: np.concatenate((totals[name], rows[name])) for name in _KEYS}
     groups = Groups(*keys.values())
     count, moved, seconds = (groups.sum(np.concatenate((totals[name], -rows[name]))) for name in _SUMS)
-    unlisted, moved, seconds = unlisted_calls(count, moved, seconds)
+    unlisted, moved, seconds = count > 0, moved.clip(0), seconds.clip(0)
     if not unlisted.any():
         return rows
     summed = pick(pick(keys, groups.member) | {"count": count, "bytes": moved, "seconds": seconds}, unlisted)

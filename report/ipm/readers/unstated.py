@@ -1,11 +1,8 @@
-"""The rules for what a terse profile or a log of IPM 2 does not state, or states wrongly.
-
-Where a rule takes Any, the full reader passes columns, and the reader of a job's totals passes numbers.
-"""
+"""The rules for what a terse profile or a log of IPM 2 does not state, or states wrongly."""
 
 import dataclasses
 from collections.abc import Container, Iterator, Mapping
-from typing import Any
+from functools import reduce
 
 import numpy as np
 
@@ -17,7 +14,7 @@ from ipm.readers.xml.stream import Element
 from ipm.readers.xml.to_columns import number, whole_number
 
 # IPM 2 counts a receive's bytes a second time in the call that completes it.
-REPEAT_BYTES_IN_IPM2 = (Kind.WAIT, Kind.POLL)
+_REPEAT_BYTES_IN_IPM2 = (Kind.WAIT, Kind.POLL)
 _SENDING = (Kind.SEND, Kind.SENDRECV, Kind.PUT)
 _RECEIVING = (Kind.RECEIVE, Kind.POST)
 
@@ -38,23 +35,10 @@ def func_totals(region: Element) -> Iterator[tuple[str, int, int, float]]:
         yield func.get("name", ""), count, size, number("the time of a <func>", func.text or 0, float)
 
 
-def unlisted_calls(count: Any, total_bytes: Any, seconds: Any) -> tuple[Any, Any, Any]:
-    """Given what a <func> has more than its rows: whether they lack calls, and the bytes and seconds of those."""
-    return count > 0, _at_least_zero(total_bytes), _at_least_zero(seconds)
-
-
-def _at_least_zero(amount: Any) -> Any:
-    return amount.clip(0) if isinstance(amount, np.ndarray) else max(amount, 0)
-
-
-def parts_from_calls(wall_s: Any, call_s: Mapping[str, Any], has_calls: Any, mtime: Any) -> dict[str, Any]:
-    """`call_s` is the main thread's time in the calls of each part. A log that lists no calls has only its mtime."""
-    part_s = {**call_s, MPI: np.where(has_calls, call_s[MPI], mtime)}
-    rest_s = wall_s
-    for part, seconds in part_s.items():
-        if part != CALC:
-            rest_s = rest_s - seconds
-    return part_s | {CALC: _at_least_zero(rest_s)}
+def mend_ipm2_outside(outside: dict[str, str], whole: Mapping[str, str]) -> dict[str, str]:
+    """For ipm_noregion, IPM 2.0.0 subtracts the named regions' times from zero, and not from the whole run's."""
+    negative = [name for name in ("wtime", "utime", "stime", "mtime") if float(outside.get(name, 0)) < 0]
+    return outside | {name: str(max(float(outside[name]) + float(whole.get(name, 0)), 0)) for name in negative}
 
 
 def mend_ipm2_rows(rows: Rows, calls: list[Call], ranks: int) -> None:
@@ -63,7 +47,7 @@ def mend_ipm2_rows(rows: Rows, calls: list[Call], ranks: int) -> None:
     def of_kind(*kinds: Kind) -> Mask:
         return np.array([call.kind in kinds for call in calls], np.bool_)[rows.call]
 
-    moves_nothing = of_kind(*REPEAT_BYTES_IN_IPM2)
+    moves_nothing = of_kind(*_REPEAT_BYTES_IN_IPM2)
     rows.size[moves_nothing] = rows.bytes[moves_nothing] = 0
     has_peer = of_kind(*_SENDING, Kind.GET, Kind.ROOTED) | (of_kind(*_RECEIVING) & ((rows.size > 0) | (rows.peer > 0)))
     rows.peer[~has_peer | (rows.peer < 0) | (rows.peer >= ranks)] = NONE
@@ -85,9 +69,10 @@ def _with_parts(profile: Profile) -> Times:
         own = np.bincount(entry, np.where(profile.rows_in_part(part), seconds, 0), len(times))
         return profile.with_nested(own.astype(np.float64))
 
-    has_calls = np.bincount(rows.rank, minlength=profile.job.ranks)[times.rank] > 0
+    has_calls = np.bincount(profile.task_of(rows.rank), minlength=len(profile.tasks))[profile.task_of(times.rank)] > 0
     call_s = {part: spent_in(part) for part in profile.parts if part != CALC}
-    derived = parts_from_calls(times.wall_s, call_s, has_calls, mtime=times.part_s[MPI])
+    call_s[MPI] = np.where(has_calls, call_s[MPI], times.part_s[MPI])  # A log that lists no calls has only its mtime.
+    derived = call_s | {CALC: reduce(np.subtract, call_s.values(), times.wall_s).clip(0)}
     unstated = np.isnan(times.part_s[CALC])
     part_s = {part: np.where(unstated, derived[part], stated) for part, stated in times.part_s.items()}
     return dataclasses.replace(times, part_s=part_s)
@@ -95,9 +80,8 @@ def _with_parts(profile: Profile) -> Times:
 
 def _with_send_rows(profile: Profile, ranks: list[int]) -> Traffic:
     rows = profile.rows
-    lacking = np.zeros(profile.job.ranks, np.bool_)
-    lacking[ranks] = True
-    sends = profile.rows_of_kind(*_SENDING) & lacking[rows.rank] & (rows.peer >= 0)
+    lacking = np.isin(profile.tasks.rank, ranks)
+    sends = profile.rows_of_kind(*_SENDING) & lacking[profile.task_of(rows.rank)] & (rows.peer >= 0)
     columns = (rows.region, rows.rank, rows.peer, rows.count, rows.bytes)
     stated = vars(profile.sent).values()
     return Traffic(*(np.concatenate((old, new[sends])) for old, new in zip(stated, columns, strict=True)))

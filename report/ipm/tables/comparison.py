@@ -2,6 +2,7 @@
 
 from ipm.analyses.comparison.scaling import Comparison, Entry
 from ipm.analyses.comparison.verdict import limit_of
+from ipm.analyses.trust import absences
 from ipm.tables.records import Columns, Record
 
 
@@ -33,4 +34,5 @@ def _row(entry: Entry, parts: list[str]) -> Record:
         "limiting_call_loss_s": limit.causes[0][1] if limit else None,
         "parent": region.parent.path[-1] if region.parent else None,
         "region_path": entry.key.name,
+        "absent": " ".join(absences(entry.run.job)) or None,
     }

@@ -7,14 +7,14 @@ that reads the folder, at any moment, sees each job once. Engines pass over name
 import fcntl
 import json
 import os
+import re
 import sys
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -23,6 +23,7 @@ from ipm.base.output import write_file
 
 FORMAT = 1
 FORMAT_FILE = "_format.json"
+COPIES_FILE = "_copies.txt"
 DRAFT = ".draft"
 Record = dict[str, Any]  # one job, by the names in SCHEMA
 HOURS = ("core_hours", "calc_hours", "mpi_hours", "io_hours", "lbst_hours")
@@ -41,27 +42,11 @@ SCHEMA = pa.schema(
         "finding_s": pa.float64(),
         **dict.fromkeys(("command", "ipm_version", "path", "file_stamp"), pa.string()),
         "calls": pa.list_(_CALL),
+        # The first release wrote none of these, and they read as null in its files.
+        "recorded_ranks": pa.int64(),
+        **dict.fromkeys(("absent", "content_key", "run_key"), pa.string()),
     }
 )
-
-
-class Keys:
-    """A set of 32-character keys that takes 32 bytes for each, since a centre has millions of jobs."""
-
-    def __init__(self, batches: Iterable[list[str]]) -> None:
-        self._sorted = np.concatenate([np.array(batch, "S32") for batch in batches] or [np.array([], "S32")])
-        self._sorted.sort()
-
-    def __contains__(self, key: str) -> bool:
-        at = self._sorted.searchsorted(key.encode())
-        return bool(at < len(self._sorted) and self._sorted[at] == key.encode())
-
-    def __len__(self) -> int:
-        return len(self._sorted)
-
-    def update(self, keys: Iterable[str]) -> None:
-        new = np.array(sorted(keys), "S32")
-        self._sorted = np.insert(self._sorted, self._sorted.searchsorted(new), new)
 
 
 class Store:
@@ -82,28 +67,68 @@ class Store:
         return sorted(self.folder.glob("jobs/[!._]*.parquet"))
 
     def contents(self) -> list[Path]:
-        return [self.folder / FORMAT_FILE, *self.files()]
+        return [self.folder / FORMAT_FILE, self.folder / COPIES_FILE, *self.files()]
 
-    def keys(self, column: str) -> Keys:
-        return Keys(_column(file, column) for file in self.files())
+    def job_count(self) -> int:
+        return sum(len(_read(file, ["partial"])) for file in self.files())
+
+    def column(self, name: str) -> Iterator[list[Any]]:
+        return (column for (column,) in self.columns(name))
+
+    def columns(self, *names: str) -> Iterator[list[list[Any]]]:
+        """Those of each file."""
+        return ([column.to_pylist() for column in _read(file, names).columns] for file in self.files())
+
+    def find(self, run_key: str, is_wanted: Callable[[Record], bool]) -> tuple[Path, Record] | None:
+        """A job of that run, and its file. It reads the whole store, the newest file first."""
+        for file in reversed(self.files()):
+            if run_key in (keys := _read(file, ["run_key"])["run_key"].to_pylist()):
+                table = _read(file, SCHEMA.names)
+                records = (table.slice(at, 1).to_pylist()[0] for at, key in enumerate(keys) if key == run_key)
+                if found := next(filter(is_wanted, records), None):
+                    return file, found
+        return None
+
+    def copies(self) -> Iterator[list[tuple[str, str]]]:
+        """Files that were read and whose jobs were there already: the stamp of each, and a key of its job."""
+        with suppress(FileNotFoundError), (self.folder / COPIES_FILE).open(encoding="latin-1") as file:
+            while lines := file.readlines(1 << 20):
+                yield re.findall(r"([0-9a-f]{32}) ([0-9a-f]{32})\n", "".join(lines))
+
+    # The rest is only for the writer that `writing` let in.
+
+    def note_copies(self, copies: list[tuple[str, str]]) -> None:
+        with (self.folder / COPIES_FILE).open("a") as file:
+            file.writelines(f"{stamp} {key}\n" for stamp, key in copies)
 
     def append(self, records: list[Record]) -> None:
-        """Only for the writer that `writing` let in."""
-        jobs = self.folder / "jobs"
-        jobs.mkdir(exist_ok=True)
-        with (jobs / DRAFT).open("wb") as draft:
-            pq.write_table(pa.Table.from_pylist(records, SCHEMA), draft, compression="zstd")
-            draft.flush()
-            os.fsync(draft.fileno())
-        (jobs / DRAFT).rename(jobs / f"{time.strftime('%Y%m%dT%H%M%S', time.gmtime())}-{os.urandom(8).hex()}.parquet")
+        name = f"{time.strftime('%Y%m%dT%H%M%S', time.gmtime())}-{os.urandom(8).hex()}.parquet"
+        _write(self.folder / "jobs" / name, pa.Table.from_pylist(records, SCHEMA))
+
+    def replace(self, file: Path, job: str, record: Record) -> None:
+        """One rename takes the old job out and puts the new one in."""
+        others = [old for old in _read(file, SCHEMA.names).to_pylist() if old["job"] != job]
+        _write(file, pa.concat_tables(pa.Table.from_pylist(records, SCHEMA) for records in (others, [record])))
 
 
-def _column(file: Path, name: str) -> list[str]:
+def _read(file: Path, names: Sequence[str]) -> pa.Table:
     try:
         with file.open("rb") as opened:
-            return list(pq.ParquetFile(opened).read([name], use_threads=False)[name].to_pylist())
-    except (pa.ArrowException, OSError, KeyError) as error:
+            table = pq.ParquetFile(opened).read(list(names), use_threads=False)
+    except MemoryError:
+        raise
+    except (pa.ArrowException, OSError) as error:
         raise InputError(f"cannot read {file} ({error}); if it is damaged, remove it and add its jobs again") from None
+    return pa.table({name: table[name] if name in table.column_names else pa.nulls(len(table)) for name in names})
+
+
+def _write(file: Path, table: pa.Table) -> None:
+    file.parent.mkdir(exist_ok=True)
+    with file.with_name(DRAFT).open("wb") as draft:
+        pq.write_table(table, draft, compression="zstd")
+        draft.flush()
+        os.fsync(draft.fileno())
+    file.with_name(DRAFT).rename(file)
 
 
 @contextmanager

@@ -2,17 +2,22 @@
 
 from datetime import datetime, timezone
 
+import numpy as np
+
 from ipm.analyses.findings import findings
+from ipm.analyses.trust import absences
+from ipm.model.columns import Groups, Ints
 from ipm.model.parts import USUAL_PARTS
-from ipm.model.profile import Profile
-from ipm.readers.job_totals import JobTotals
+from ipm.model.profile import MAIN, SIZE_LOST, Profile
 from ipm.workload.store import Record
 
 YEAR_3000 = 32_503_680_000
+# Call, size, count, bytes and seconds. The size is rounded down to a power of two. What is unknown is None.
+CallSum = tuple[str, int | None, int | None, int | None, float]
 
 
-def summary(totals: JobTotals) -> Record:
-    job = totals.job
+def summary(profile: Profile) -> Record:
+    job = profile.job
     start = datetime.fromtimestamp(job.start, timezone.utc) if 0 < job.start < YEAR_3000 else None
     return {
         "job_id": job.job_id,
@@ -22,23 +27,44 @@ def summary(totals: JobTotals) -> Record:
         "month": start and f"{start:%Y-%m}",
         "start": start,
         "ranks": job.ranks,
-        "hosts": totals.hosts,
-        "cores": totals.cores,
+        "hosts": len(profile.hosts),
+        "cores": int(np.maximum(profile.tasks.omp_threads, 1).sum()) + len(job.absent),
         "wall_s": job.wall_s,
-        **_hours(totals.core_seconds),
+        **_hours(profile),
         "partial": job.partial,
+        "recorded_ranks": len(profile.tasks),
+        "absent": " ".join(absences(job)) or None,
         "diagnosed": False,
         "command": job.command,
         "ipm_version": job.ipm_version,
-        "calls": totals.calls,
+        "calls": _calls(profile),
     }
 
 
-def _hours(core_seconds: dict[str, float]) -> Record:
-    """The store's columns are fixed, so a part that has none counts in CALC."""
-    hours = {f"{part}_hours": core_seconds[part] / 3600 for part in USUAL_PARTS}
-    hours["calc_hours"] += sum(core_seconds[part] for part in core_seconds.keys() - {"wall", *USUAL_PARTS}) / 3600
-    return hours | {"core_hours": core_seconds["wall"] / 3600}
+def _hours(profile: Profile) -> Record:
+    """A thread is a core. The store's columns are fixed, so a part that has none counts in CALC."""
+    times, cores = profile.times, np.maximum(profile.tasks.omp_threads, 1)
+    whole = times.region == MAIN
+    hours = {part: float((seconds[whole] * cores).sum()) / 3600 for part, seconds in times.part_s.items()}
+    columns = {f"{part}_hours": hours.pop(part) for part in USUAL_PARTS}
+    columns["calc_hours"] += sum(hours.values())
+    return columns | {"core_hours": float((times.wall_s[whole] * cores).sum()) / 3600}
+
+
+def _calls(profile: Profile) -> list[CallSum]:
+    rows = profile.rows
+    bits = np.where(rows.folded >= SIZE_LOST, -1, np.frexp(rows.size.clip(0, 2**62))[1])
+    same = Groups(rows.call, bits)
+    names = [profile.calls[call].name for call in rows.call[same.member].tolist()]
+    sizes = [None if length < 0 else 1 << length >> 1 for length in bits[same.member].tolist()]
+    counts, moved = (_exact_sums(same, column) for column in (rows.count, rows.bytes))
+    return list(zip(names, sizes, counts, moved, same.sum(rows.seconds).tolist(), strict=True))
+
+
+def _exact_sums(groups: Groups, column: Ints) -> list[int | None]:
+    """None for a sum that 64 bits cannot hold."""
+    roughly = np.bincount(groups.index, column, len(groups)).tolist()
+    return [exact if rough < 2**63 else None for exact, rough in zip(groups.sum(column).tolist(), roughly, strict=True)]
 
 
 def diagnosis(profile: Profile) -> Record:

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
@@ -11,36 +12,46 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import NamedTuple
 
-from ipm.base.errors import InputError
+from ipm.base.errors import InputError, cause_of
+from ipm.base.text import printable
+from ipm.launch import spool
+from ipm.launch.recovery import recovered
+from ipm.model.absent import MISSING
+from ipm.model.profile import Profile
 from ipm.readers import read_profile
-from ipm.readers.job_totals import read_job_totals
-from ipm.workload.sources import file_stamp, job_key
-from ipm.workload.store import Keys, Record
+from ipm.workload.holdings import Keys
+from ipm.workload.identity import Digests, digests, run_key
+from ipm.workload.sources import Source, source_at
+from ipm.workload.store import Record
 from ipm.workload.summary import diagnosis, summary
 
-_stored_jobs: Keys = Keys([])
+LAST_PART_WAIT_S = 3600  # A part that is missing for this long after the newest one is taken never to come.
+_stored: Keys = Keys([])
 
 
 class Outcome(NamedTuple):
-    """With neither a record nor a fault, the job is in the store already."""
+    """One of the first four is set."""
 
     record: Record | None = None
     fault: str | None = None
+    known_as: str | None = None  # the digest under which the store has the job
+    is_waiting: bool = False  # for more parts
+    notes: tuple[str, ...] = ()
 
 
 @contextmanager
-def workers(count: int, stored_jobs: Keys) -> Iterator[ProcessPoolExecutor]:
+def workers(count: int, stored: Keys) -> Iterator[ProcessPoolExecutor]:
     """Forked, so that they share the modules and keys that are already in memory."""
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start, (stored_jobs,))
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start, (stored,))
     try:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _start(stored_jobs: Keys) -> None:
-    global _stored_jobs
-    _stored_jobs = stored_jobs
+def _start(stored: Keys) -> None:
+    global _stored
+    _stored = stored
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with, args=(multiprocessing.parent_process(),), daemon=True).start()
 
@@ -51,28 +62,44 @@ def _end_with(parent: BaseProcess) -> None:
     os._exit(1)
 
 
-def read_jobs(files: list[tuple[str, str]], diagnose: bool) -> list[Outcome]:
-    """`files` holds each one's path and stamp."""
+def read_jobs(sources: list[Source], diagnose: bool) -> list[Outcome]:
     outcomes = []
-    for path, stamp in files:
+    for source in sources:
         try:
-            outcomes.append(Outcome(_read_job(path, stamp, diagnose)))
-        except InputError as error:
-            outcomes.append(Outcome(fault=str(error)))
+            outcomes.append((_read_parts if source.is_parts else _read_file)(source, diagnose))
         except Exception as error:  # One odd file must not keep a centre's other jobs out.
-            outcomes.append(Outcome(fault=f"{path}: cannot read it: {getattr(error, 'strerror', None) or error}"))
+            cause = cause_of(error).removeprefix(printable(f"{source.path}: "))
+            outcomes.append(Outcome(fault=f"{source.path}: {cause}"))
     return outcomes
 
 
-def _read_job(path: str, stamp: str, diagnose: bool) -> Record | None:
-    key = job_key(path)
-    if key in _stored_jobs:
-        return None
-    totals = read_job_totals(path)
-    if file_stamp(path, Path(path).stat()) != stamp:
-        raise InputError(f"{path}: it changed while it was read")
-    if totals.running:
-        raise InputError(f"{path}: the job was still running, and would count twice once it ends")
-    shown_path = os.fsencode(path).decode(errors="backslashreplace")
-    record = summary(totals) | {"job": key, "path": shown_path, "file_stamp": stamp}
-    return record | diagnosis(read_profile(path)) if diagnose else record
+def _read_file(source: Source, diagnose: bool) -> Outcome:
+    keys = digests(Path(source.path))
+    return _known(keys) or _new(source, read_profile(source.path), keys, diagnose)
+
+
+def _read_parts(source: Source, diagnose: bool) -> Outcome:
+    folders = list(map(Path, source.paths))
+    parts = [part for folder in folders for part in spool.files(folder)]
+    is_recent = time.time() - max(path.lstat().st_mtime for path in parts or folders) < LAST_PART_WAIT_S
+    if is_recent and not parts:
+        return Outcome(is_waiting=True)
+    with recovered(folders) as (profile, notes):
+        if is_recent and MISSING in profile.job.absent.by_reason():
+            return Outcome(is_waiting=True)
+        keys = digests(profile.path)
+    return _known(keys) or _new(source, profile, keys, diagnose)._replace(notes=tuple(notes))
+
+
+def _known(keys: Digests) -> Outcome | None:
+    return next((Outcome(known_as=key) for key in keys if key in _stored), None)
+
+
+def _new(source: Source, profile: Profile, keys: Digests, diagnose: bool) -> Outcome:
+    if source_at(*source.paths).stamp != source.stamp:
+        raise InputError("it changed while it was read")
+    if profile.is_running:
+        raise InputError("the job was still running, and would count twice once it ends")
+    record = summary(profile) | {"job": keys.job, "content_key": keys.content, "run_key": run_key(profile.job)}
+    record |= {"path": os.fsencode(source.path).decode(errors="backslashreplace"), "file_stamp": source.stamp}
+    return Outcome(record | diagnosis(profile) if diagnose else record)

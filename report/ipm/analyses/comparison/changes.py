@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+import numpy as np
+
 from ipm.analyses.comparison.runs import Key, Run, matched, matched_regions, parts_of, region_keys, summarise
 from ipm.analyses.sites import Source, sources
 from ipm.analyses.totals import totals
 from ipm.model.calls import Call, Trait
-from ipm.model.columns import Groups
+from ipm.model.columns import Groups, Ints, Mask
 from ipm.model.parts import useful_s
 from ipm.model.profile import NO_REGION, NONE, Profile, Site
 
@@ -81,6 +83,7 @@ class Changes:
     calls: list[CallChange]
     sites: list[SiteChange]
     counts: list[CountChange]
+    counted_ranks: int | None  # how many ranks `counts` covers, if some are absent
 
     def main_cause(self) -> RegionChange | None:
         """The innermost region with over half of the whole change; of several, the one that works and not waits."""
@@ -95,17 +98,20 @@ class Changes:
 
 def changes(old: Profile, new: Profile) -> Changes:
     regions = _region_changes([summarise(old), summarise(new)])
-    before, after = _call_totals(old), _call_totals(new)
-    times = matched(_call_times(old, before), _call_times(new, after))
+    times = matched(_call_times(old), _call_times(new))
     calls = [CallChange(region, old_s, new_s, call) for (region, call), (old_s, new_s) in times.items()]
     # Against a profile without sites, every site would seem to be new.
     sites = _site_changes(_site_times(old), _site_times(new)) if old.sites and new.sites else []
+    # The calls of a rank that one profile lacks are unknown there, and no change.
+    lacks_ranks = old.job.ranks == new.job.ranks and (old.job.absent or new.job.absent)
+    shared = np.intersect1d(old.tasks.rank, new.tasks.rank) if lacks_ranks else None
     return Changes(
         whole=regions[0],
         regions=sorted(regions, key=_by_seconds),
         calls=sorted((change for change in calls if change.change_s), key=_by_seconds),
         sites=sorted((change for change in sites if change.change_s), key=_by_seconds),
-        counts=_count_changes(_counts(old, before), _counts(new, after)),
+        counts=_count_changes(_counts(old, shared), _counts(new, shared)),
+        counted_ranks=None if shared is None else len(shared),
     )
 
 
@@ -123,14 +129,15 @@ def _region_changes(runs: list[Run]) -> list[RegionChange]:
     return found if len(found) > NO_REGION + 1 else found[:NO_REGION]
 
 
-def _call_totals(profile: Profile) -> CallTotals:
+def _call_totals(profile: Profile, chosen: Mask | None = None) -> CallTotals:
     rows, keys = profile.rows, region_keys(profile)
-    sums = totals(profile, rows.region, rows.call)
+    sums = totals(profile, rows.region, rows.call, chosen=chosen)
     amounts = zip(sums.row, sums.count.tolist(), sums.bytes.tolist(), sums.seconds.tolist(), strict=True)
     return {(keys[rows.region[row]], profile.calls[rows.call[row]]): (n, moved, s) for row, n, moved, s in amounts}
 
 
-def _call_times(profile: Profile, calls: CallTotals) -> dict[tuple[Key, str], float]:
+def _call_times(profile: Profile) -> dict[tuple[Key, str], float]:
+    calls = _call_totals(profile)
     return {(region, call.name): seconds / len(profile.tasks) for (region, call), (_, _, seconds) in calls.items()}
 
 
@@ -143,20 +150,28 @@ def _count_changes(old: Counts, new: Counts) -> list[CountChange]:
     return sorted(found, key=lambda it: (-abs(it.new_bytes - it.old_bytes), -abs(it.new_count - it.old_count)))
 
 
-def _counts(profile: Profile, calls: CallTotals) -> Counts:
+def _counts(profile: Profile, ranks: Ints | None) -> Counts:
     """Leaves out the calls that a program repeats until something happens, since timing decides their count."""
+
+    def is_counted(rank: Ints) -> Mask:
+        return np.full(len(rank), True) if ranks is None else np.isin(rank, ranks)
+
+    calls = _call_totals(profile, None if ranks is None else is_counted(profile.rows.rank))
     counts = {
         (region, call.name): (count, moved)
         for (region, call), (count, moved, _) in calls.items()
         if Trait.REPEATS not in call.traits
     }
-    keys, entries = region_keys(profile), Groups(profile.times.region).sum(profile.times.entries)
+    keys, entries = (
+        region_keys(profile),
+        Groups(profile.times.region).sum(np.where(is_counted(profile.times.rank), profile.times.entries, 0)),
+    )
     counts |= {(key, "(entries)"): (int(entries[at]), 0) for at, key in enumerate(keys) if not key.built_in}
     # The bytes of persistent sends are in no row.
     starting = {region for region, call in calls if Trait.STARTS_PERSISTENT in call.traits}
     for at, key in enumerate(keys):
         if key in starting:
-            sent = profile.sent.where(profile.sent.region == at)
+            sent = profile.sent.where((profile.sent.region == at) & is_counted(profile.sent.source))
             counts[key, "(messages sent)"] = (int(sent.count.sum()), int(sent.bytes.sum()))
     return counts
 

@@ -129,8 +129,8 @@ def summarise(profile: Profile, peak_gflops: float | None = None) -> Run:
     }
     whole = profile.times.where(profile.times.region == MAIN)
     cpu_share = divide(float(whole.cpu_s.sum()), float((whole.wall_s - whole.part_s[IO]).sum()))
-    cut_short = bool((profile.tasks.state != "finished").any())
-    return Run(profile.path, profile.job, profile.hosts, peak_gflops, regions, losses(profile), cpu_share, cut_short)
+    notes = losses(profile)
+    return Run(profile.path, profile.job, profile.hosts, peak_gflops, regions, notes, cpu_share, profile.cut_short)
 
 
 def _own_seconds(profile: Profile) -> dict[int, dict[str, float]]:

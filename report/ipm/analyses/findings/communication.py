@@ -7,12 +7,12 @@ import numpy as np
 from ipm.analyses.findings.finding import Finding, FindingKind
 from ipm.analyses.findings.unexplained import LEAST_WORK_S, WORTH_SHARE, Cost, RegionDiagnosis
 from ipm.analyses.payloads import PROC_NULL, has_peer, payloads
-from ipm.analyses.traffic import host_of_rank
 from ipm.analyses.waits import row_waits
 from ipm.base.text import format_bytes, format_number, format_percent
 from ipm.model.calls import Kind, Trait
 from ipm.model.columns import Mask
 from ipm.model.parts import CALC, IO, MPI
+from ipm.model.profile import NONE
 
 TINY_MESSAGES = FindingKind("tiny_messages", "Tiny messages", "messages")
 LATENCY_BOUND_REDUCTIONS = FindingKind("latency_bound_reductions", "Latency-bound reductions", "calls")
@@ -119,8 +119,8 @@ def bandwidth_bound(region: RegionDiagnosis) -> Finding | None:
 def _share_leaving_hosts(region: RegionDiagnosis) -> float:
     profile = region.profile
     sent = profile.sent.where(region.inside[profile.sent.region] & (profile.sent.dest >= 0))
-    host = host_of_rank(profile)
-    return float(sent.bytes[host[sent.source] != host[sent.dest]].sum() / max(sent.bytes.sum(), 1))
+    here, there = profile.host_of(sent.source), profile.host_of(sent.dest)
+    return float(sent.bytes[(here != there) & (there != NONE)].sum() / max(sent.bytes.sum(), 1))
 
 
 def polling(region: RegionDiagnosis) -> Finding | None:

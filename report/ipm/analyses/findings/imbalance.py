@@ -4,7 +4,7 @@ import numpy as np
 
 from ipm.analyses.findings.delay import explained_delay
 from ipm.analyses.findings.finding import Finding, FindingKind
-from ipm.analyses.findings.unexplained import LEAST_WAIT_S, RegionDiagnosis
+from ipm.analyses.findings.unexplained import LEAST_WAIT_S, Cost, RegionDiagnosis
 from ipm.analyses.waits import row_waits, waits
 from ipm.base.text import counted, format_ranks, format_seconds
 from ipm.model.calls import Kind
@@ -15,6 +15,7 @@ LATE_RANK = FindingKind("late_rank", "Late rank", "ranks")
 MOVING_IMBALANCE = FindingKind("moving_imbalance", "Moving imbalance", "ranks")
 LATE_SENDER = FindingKind("late_sender", "Late sender", "calls")
 LATE_RECEIVER = FindingKind("late_receiver", "Late receiver", "calls")
+UNSEEN_WAIT = FindingKind("unseen_wait", "Waiting, cause unseen", "calls")
 LATE = 1.1  # times the mean CALC
 LEAST_UNEXPLAINED_S = 0.05  # waiting that no rank's work explains is as likely to be noise
 
@@ -34,11 +35,15 @@ def late_rank(region: RegionDiagnosis) -> Finding | None:
         f"{format_seconds(mean_s)}{_nearly_as_late(region, calc_s)}, and the others wait in "
         f"{job.call_and_site(delay.cost)}."
     )
-    advice = f"Move work off rank {rank}; the call that they wait in is not slow."
+    advice = f"Move work off rank {rank}; the call that they wait in is not slow.{_doubt(region)}"
     tasks = region.profile.tasks
     if (queued_s := float(tasks.queued_s[task])) * calc_s[task] > excess_s * tasks.wall_s[task]:
         advice += f" But first give it a core of its own: it waited {format_seconds(queued_s)} for one."
     return region.finding(LATE_RANK, rank, delay.seconds, delay.cost, problem, advice)
+
+
+def _doubt(region: RegionDiagnosis) -> str:
+    return " A rank that the profile lacks may be later still." if region.profile.job.absent else ""
 
 
 def _nearly_as_late(region: RegionDiagnosis, calc_s: Floats) -> str:
@@ -76,7 +81,7 @@ def _last_at(region: RegionDiagnosis, at: int) -> Finding | None:
         return None
     rank = int(profile.tasks.rank[task])
     problem = f"Rank {rank} is late{region.phrase}: the others wait for it in {job.call_and_site(cost)}."
-    advice = f"Move the work before that call off rank {rank}; the call itself is not slow."
+    advice = f"Move the work before that call off rank {rank}; the call itself is not slow.{_doubt(region)}"
     return region.report(LATE_RANK, cost, problem, advice, rank)
 
 
@@ -85,8 +90,10 @@ def moving_imbalance(region: RegionDiagnosis) -> Finding | None:
     cost = job.unexplained(waiting=region.rows & waits(region.profile).all_wait)
     if not job.is_worth(cost.mean_s, LEAST_UNEXPLAINED_S):
         return None
-    waited_s = np.bincount(region.profile.rows.rank, cost.seconds)
-    rank = int(np.where(waited_s > 0, waited_s, np.inf).argmin())
+    if region.profile.job.absent:
+        return _out_of_sight(region, cost, f"Every recorded rank waits{region.phrase}, in {job.call_and_site(cost)}.")
+    waited_s = np.bincount(job.task, cost.seconds)
+    rank = int(region.profile.tasks.rank[np.where(waited_s > 0, waited_s, np.inf).argmin()])
     problem = (
         f"The ranks take turns at being late{region.phrase}: every one waits in {job.call_and_site(cost)}, "
         f"rank {rank} least."
@@ -103,6 +110,11 @@ def late_sender(region: RegionDiagnosis) -> Finding | None:
     row = job.main_row(cost)
     assert row is not None
     waiter, peer = int(profile.rows.rank[row]), _awaited_rank(region, row)
+    if profile.job.absent and (peer is None or peer in profile.job.absent):
+        whom = "its peers" if peer is None else "a rank that is not in this profile"
+        return _out_of_sight(
+            region, cost, f"Rank {waiter} waits for {whom}{region.phrase}, in {job.call_and_site(cost)}."
+        )
     whom = "its peers" if peer is None else f"rank {peer}"
     problem = f"Rank {waiter} waits for {whom}{region.phrase}, in {job.call_and_site(cost)}."
     if profile.calls[profile.rows.call[row]].kind == Kind.SEND:
@@ -113,14 +125,23 @@ def late_sender(region: RegionDiagnosis) -> Finding | None:
     return region.report(kind, cost, problem, advice, waiter if peer is None else peer)
 
 
+def _out_of_sight(region: RegionDiagnosis, cost: Cost, problem: str) -> Finding:
+    """Waiting whose cause may lie on an absent rank. Nothing is known of that rank, so none is blamed."""
+    region.job.explain(cost)
+    advice = "The cause may lie on a rank that the profile lacks; profile every rank to see it."
+    return region.finding(UNSEEN_WAIT, None, cost.mean_s, cost, problem, advice)
+
+
 def _awaited_rank(region: RegionDiagnosis, row: int) -> int | None:
     """A row's peer; for a Wait, or a call whose peer is not its source, the rank that sends to it most often."""
     profile = region.profile
     rank, peer = profile.rows.rank[row], int(profile.rows.peer[row])
     if 0 <= peer != rank and profile.calls[profile.rows.call[row]].kind != Kind.SENDRECV:
         return peer
-    sent = profile.sent
-    incoming = (sent.dest == rank) & (sent.source != rank)
-    if incoming.any():
-        return int(np.bincount(sent.source[incoming], sent.count[incoming]).argmax())
-    return None
+    # What an absent rank sent is known only where it arrived.
+    traffic = profile.received if profile.job.absent and len(profile.received) else profile.sent
+    incoming = traffic.where((traffic.dest == rank) & (traffic.source != rank) & (traffic.source >= 0))
+    if not len(incoming):
+        return None
+    sources = Groups(incoming.source)
+    return int(incoming.source[sources.member[sources.sum(incoming.count).argmax()]])

@@ -7,6 +7,7 @@ from ipm.analyses.findings.finding import Finding, FindingKind
 from ipm.analyses.findings.unexplained import LEAST_WAIT_S, Diagnosis, RegionDiagnosis
 from ipm.analyses.trust import losses, profiler_cost_s
 from ipm.base.text import counted, format_percent, format_seconds
+from ipm.model.absent import UNPROFILED
 from ipm.model.columns import Groups, ratio
 from ipm.model.parts import CALC, IO
 from ipm.model.profile import MAIN, SIZE_LOST
@@ -96,7 +97,11 @@ def distorted(run: RegionDiagnosis) -> Finding | None:
     if profile.lost:
         advice.append(_advice_on_lost(job))
     if profile.job.partial:
-        advice.append("The numbers cover only the ranks and the time that were recorded.")
+        advice.append(
+            f"The numbers cover only the ranks{' and the time' if profile.cut_short else ''} that were recorded."
+        )
+    if UNPROFILED in profile.job.absent.by_reason():
+        advice.append("To see all, load the library on every rank, from a folder that every node has.")
     if not problems:
         return None
     return run.finding(DISTORTED, rank, cost_s, cost, " ".join(problems), " ".join(advice))

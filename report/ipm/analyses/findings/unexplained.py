@@ -94,7 +94,7 @@ class Diagnosis:
         self.working -= cost.working
 
     def busiest_rank(self, cost: Cost) -> int:
-        return int(np.bincount(self.profile.rows.rank, cost.seconds).argmax())
+        return int(self.profile.tasks.rank[np.bincount(self.task, cost.seconds).argmax()])
 
     def source(self, site: int) -> Source:
         return sources(self.profile)[site] if self.source_lines else bare_source(self.profile.sites[site])
@@ -177,7 +177,7 @@ class RegionDiagnosis:
 def _finished_early(profile: Profile) -> Floats:
     """How long each rank waits in MPI_Finalize, which is in no row. Both its wall time and its clock must say so."""
     tasks = profile.tasks
-    if profile.job.partial or np.isinf(tasks.start).any():
+    if profile.cut_short or np.isinf(tasks.start).any():
         return np.zeros(len(tasks))
     end = tasks.start + tasks.wall_s
     return np.fmin(profile.job.wall_s - tasks.wall_s, float(end.max()) - end)

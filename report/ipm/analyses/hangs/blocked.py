@@ -101,16 +101,17 @@ def _point_to_point(call: Calling, messages: Messages) -> Blocked:
 
 
 def _missing_from(arrived: list[Calling], profile: Profile) -> frozenset[int]:
-    """The members that are not in this collective and have not already left it."""
-    first, rows, world = arrived[0], profile.rows, profile.job.ranks
+    """The members that are not in this collective and have not already left it. An absent one may well be in it."""
+    first, rows, ranks = arrived[0], profile.rows, profile.tasks.rank
     finalizes = Trait.FINALIZES in first.call.traits
-    members = {rank for run in first.members for rank in run}
-    if not members and (finalizes or first.comm_size == world):
-        members = set(range(world))
-    missing = members - {call.rank for call in arrived}
+    is_missing = np.full(len(ranks), not first.members and (finalizes or first.comm_size == profile.job.ranks))
+    for run in first.members:
+        within = slice(*ranks.searchsorted([run.start, run.stop]))
+        is_missing[within] |= (ranks[within] - run.start) % min(run.step, profile.job.ranks) == 0
+    there = profile.task_of(np.array([call.rank for call in arrived]))
+    is_missing[there] = False
     if first.call in profile.calls and not finalizes:
         same = (rows.call == profile.calls.index(first.call)) & (rows.comm_size == first.comm_size)
-        completed = np.bincount(rows.rank[same], rows.count[same], world)
-        behind = min(completed[call.rank] for call in arrived)
-        missing = {rank for rank in missing if completed[rank] <= behind}
-    return frozenset(missing)
+        completed = np.bincount(profile.task_of(rows.rank[same]), rows.count[same], len(ranks))
+        is_missing &= completed <= completed[there].min()
+    return frozenset(ranks[is_missing].tolist())

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ipm.analyses.hangs.blocked import Blocked, Messages, blocked_ranks, is_collective
+from ipm.analyses.trust import absences
 from ipm.base.text import counted, format_ranks, format_seconds
 from ipm.model.profile import Profile, cached_per_profile
 
@@ -54,8 +55,11 @@ def explain_hang(profile: Profile) -> Hang | None:
 def _diagnose(profile: Profile, blocked: dict[int, Blocked], messages: Messages) -> tuple[str, tuple[int, ...], str]:
     if cycle := _cycle({rank: entry.on for rank, entry in blocked.items() if entry.certain}):
         return "deadlock", cycle, f"Deadlock: {_cycle_text(cycle, blocked)}."
-    if outside := sorted(frozenset().union(*{entry.on for entry in blocked.values()}) - set(blocked)):
+    awaited = sorted(frozenset().union(*{entry.on for entry in blocked.values()}) - set(blocked))
+    if outside := [rank for rank in awaited if rank not in profile.job.absent]:
         return "held_up", tuple(outside), _held_up_text(profile, outside, blocked, messages)
+    if awaited:
+        return "waiting", (), _unseen_text(profile, blocked)
     lasting = {rank: entry for rank, entry in blocked.items() if entry.call.seconds >= STUCK_S}
     if cycle := _cycle({rank: entry.on for rank, entry in lasting.items()}):
         advice = "Unless a large message is on its way, the tags or communicators do not match."
@@ -64,7 +68,7 @@ def _diagnose(profile: Profile, blocked: dict[int, Blocked], messages: Messages)
     if len(lasting) + finished == profile.job.ranks and any(entry.any_source for entry in lasting.values()):
         ranks = tuple(rank for rank, entry in lasting.items() if entry.any_source)
         return "deadlock", ranks, f"Deadlock: no rank is left to send to {_ranks(ranks)}, waiting on MPI_ANY_SOURCE."
-    return "waiting", (), _waiting_text(blocked)
+    return "waiting", (), _waiting_text(profile, blocked)
 
 
 def _cycle(waits_for: dict[int, frozenset[int]]) -> tuple[int, ...]:
@@ -103,7 +107,7 @@ def _held_up_text(profile: Profile, outside: list[int], blocked: dict[int, Block
     held = {on for on in {entry.on for entry in blocked.values()} if not outsiders.isdisjoint(on)}
     longest = max((entry for entry in blocked.values() if entry.on in held), key=lambda entry: entry.call.seconds)
     call, late = longest.call, sorted(outsiders.intersection(longest.on))
-    running = bool((profile.tasks.state == "running").any())
+    running = profile.is_running
     if is_collective(call):
         verb = "never reached" if not running else "have not reached" if len(late) > 1 else "has not reached"
         waiters = _ranks(rank for rank, entry in blocked.items() if entry.on is longest.on)
@@ -114,8 +118,6 @@ def _held_up_text(profile: Profile, outside: list[int], blocked: dict[int, Block
 
 
 def _doing(profile: Profile, rank: int, messages: Messages) -> str:
-    if rank in profile.job.absent:
-        return f"left no record here: its spool is {profile.job.absent[rank]}"
     task = profile.task_of(np.array([rank]))[0]
     state, idle_s = profile.tasks.state[task], float(profile.tasks.idle_s[task])
     if state == "finished":
@@ -127,7 +129,12 @@ def _doing(profile: Profile, rank: int, messages: Messages) -> str:
     return "ended outside MPI: it crashed, exited or was killed there"
 
 
-def _waiting_text(blocked: dict[int, Blocked]) -> str:
+def _unseen_text(profile: Profile, blocked: dict[int, Blocked]) -> str:
+    cause = f"The cause of the wait of {_ranks(blocked)} may lie on a rank that is not in this profile."
+    return " ".join([cause, *absences(profile.job)])
+
+
+def _waiting_text(profile: Profile, blocked: dict[int, Blocked]) -> str:
     calls = [entry.call for entry in blocked.values()]
     first = calls[0]
     if all(is_collective(call) and (call.call, call.members) == (first.call, first.members) for call in calls):
@@ -136,6 +143,8 @@ def _waiting_text(blocked: dict[int, Blocked]) -> str:
             return f"The ranks in {first.call} disagree on its root: they name {_ranks(roots)}."
         if len(calls) == first.comm_size:
             return f"All of its ranks are in {first.call}: it is slow, or their sizes or communicators differ."
+    if profile.job.absent:
+        return _unseen_text(profile, blocked)
     return f"No cycle or missing rank explains the wait of {_ranks(blocked)}."
 
 

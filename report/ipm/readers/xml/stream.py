@@ -4,6 +4,7 @@ import gzip
 import os
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from io import BufferedReader
 from itertools import chain
@@ -34,20 +35,32 @@ class UnescapedLog(Exception):
 
 def read_tasks(path: Path, on_progress: Update | None, rewrites: list[Rewrite]) -> Iterator[Element]:
     """Each task leaves its root once the next is asked for. `rewrites` change the XML before it is parsed."""
+    with _opened(path) as file:
+        chunks = _chunks(file, on_progress)
+        chunks = _whole_tasks(chain([next(chunks, b"").lstrip()], chunks))
+        for rewrite in rewrites:
+            chunks = map(rewrite, chunks)
+        yield from _parse(chunks, retry=escape_user_text not in rewrites and file.seekable())
+
+
+def file_chunks(path: Path) -> Iterator[bytes]:
+    """The file's bytes, unzipped, within the limits of `read_tasks`."""
+    with _opened(path) as file:
+        yield from _chunks(file, None)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[BufferedReader]:
     try:
         with path.open("rb") as file:
-            chunks = _chunks(file, on_progress)
-            if rewrites:
-                chunks = _whole_tasks(chunks)
-            for rewrite in rewrites:
-                chunks = map(rewrite, chunks)
-            yield from _parse(chunks, retry=escape_user_text not in rewrites and file.seekable())
+            yield file
     except EOFError:
         raise InputError(CUT_OFF) from None
     except (gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"the gzip file is damaged: {error}") from None
     except IsADirectoryError:
-        raise InputError("this is a folder; name the profile in it (*.ipm.xml)") from None
+        advice = "`ipm recover` joins its parts" if path.suffix == ".parts" else "name the profile in it (*.ipm.xml)"
+        raise InputError(f"this is a folder; {advice}") from None
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}") from None
 
@@ -60,7 +73,7 @@ def _chunks(file: BufferedReader, on_progress: Update | None) -> Iterator[bytes]
         done += len(chunk)
         if max(size, done) > MOST_BYTES:
             raise InputError(f"the file is too large: the limit is {MOST_BYTES >> 30} GiB of XML")
-        yield chunk.lstrip() if done == len(chunk) else chunk
+        yield chunk
         if done == CHUNK_BYTES and source is file and size and _lacks_its_end(file, size):
             raise InputError(CUT_OFF)
         if on_progress and size:

@@ -79,7 +79,8 @@ class Columns:
         self._store(arrays)
 
     def finish(self) -> dict[str, NDArray[Any]]:
-        self._pack()
+        if self.entries or self.loose[0]:
+            self._pack()
         return {
             name: np.array(packed, object) if dtype is object else np.frombuffer(packed, dtype)
             for (name, dtype), packed in zip(self.types.items(), self.packed, strict=True)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ipm.analyses.comparison.changes import Changes, CountChange, TimeChange
-from ipm.base.text import UNKNOWN, format_bytes, format_seconds, printable
+from ipm.analyses.trust import absences
+from ipm.base.text import UNKNOWN, counted, format_bytes, format_seconds, printable
 from ipm.model.profile import Profile
 from ipm.views.text.aligned import aligned
 
@@ -86,7 +87,10 @@ def opening(old: Profile, new: Profile, found: Changes, quote: Quote) -> Iterato
         yield f"Note: the programs differ, {quote(old.job.name)} and {quote(new.job.name)}."
     for which, profile in (("old", old), ("new", new)):
         if profile.job.partial:
-            yield f"Note: the {which} profile is partial, so its times and counts fall short."
+            effect = (
+                "its times and counts fall short" if profile.cut_short else "it counts only the ranks that it holds"
+            )
+            yield " ".join([f"Note: the {which} profile is partial, so {effect}.", *map(quote, absences(profile.job))])
 
 
 def verdict(found: Changes, gate: Gate, quote: Quote) -> list[str]:
@@ -120,7 +124,9 @@ def sections(found: Changes) -> list[Section]:
             [(it.site, it.call, it.region.name, *times(it)) for it in found.sites],
         ),
         Section(
-            "Counts and bytes (all ranks; noise cannot cause these)",
+            "Counts and bytes (all ranks; noise cannot cause these)"
+            if found.counted_ranks is None
+            else f"Counts and bytes (the {counted(found.counted_ranks, 'rank')} that both profiles hold)",
             2,
             ("call", "region", "old count", "new count", "old bytes", "new bytes", "change"),
             [counts(it) for it in found.counts],

@@ -10,10 +10,10 @@ from ipm.analyses.breakdown import tree_order
 from ipm.analyses.findings import findings
 from ipm.analyses.hangs.explain import explain_hang
 from ipm.analyses.sites import chain_text, sources
-from ipm.analyses.trust import is_terse, profiler_cost_s
+from ipm.analyses.trust import absences, is_terse, profiler_cost_s
 from ipm.base.text import counted, format_bytes, format_number, format_percent, format_seconds, printable
 from ipm.model.columns import largest, pick, ratio
-from ipm.model.profile import MAIN, NONE, Profile
+from ipm.model.profile import MAIN, NONE, Job, Profile
 from ipm.tables import breakdown, calls, files, sites
 from ipm.tables.records import Columns, Record, length, records
 from ipm.views.text.aligned import aligned
@@ -51,6 +51,10 @@ def verdict(profile: Profile, full: bool = False) -> list[str]:
     return lines + more_lines(len(found) - len(shown), "finding")
 
 
+def _absent_lines(job: Job) -> list[str]:
+    return [line for sentence in absences(job) for line in _wrapped(sentence, 0)]
+
+
 def hang_lines(profile: Profile) -> list[str]:
     hang = explain_hang(profile)
     if not hang:
@@ -84,7 +88,7 @@ def _heading(profile: Profile) -> list[str]:
     if cost_s is not None and job.wall_s:
         notes.append(f"the profiler cost about {format_percent(cost_s / job.wall_s)} of the run")
     command = job.command if len(job.command) <= 2 * WIDTH else f"{job.command[: 2 * WIDTH]} ..."
-    return [printable(f"{command or job.name}: {size}"), printable("; ".join(notes) + ".")]
+    return [printable(f"{command or job.name}: {size}"), printable("; ".join(notes) + "."), *_absent_lines(job)]
 
 
 def _parts(profile: Profile, peak_gflops: float | None) -> list[str]:

@@ -7,7 +7,8 @@ import numpy as np
 from ipm.analyses.hangs.blocked import current_calls
 from ipm.analyses.hangs.explain import explain_hang
 from ipm.analyses.sites import sources
-from ipm.base.text import counted, format_percent, format_ranks, format_seconds, printable
+from ipm.base.text import counted, format_percent, format_runs, format_seconds, printable
+from ipm.model.absent import UNPROFILED
 from ipm.model.columns import ratio
 from ipm.model.profile import MAIN, NO_REGION, NONE, Calling, Profile
 from ipm.tables import breakdown
@@ -31,8 +32,8 @@ def top_view(profile: Profile, height: int | None = None) -> str:
 def _heading(profile: Profile) -> list[str]:
     job, states, means = profile.job, Counter(profile.tasks.state), breakdown.by_region(profile)
     counts = [f"{states[state]:,} {state}" for state in ("running", "finished", "dead") if states[state]]
-    if job.absent:
-        counts.append(f"no spool here for {format_ranks(sorted(job.absent))}")
+    for why, runs in job.absent.by_reason().items():
+        counts.append(f"{'no library on' if why == UNPROFILED else 'no spool here for'} {format_runs(runs)}")
     size = f"{counted(job.ranks, 'rank')} ({', '.join(counts)}), {format_seconds(job.wall_s)}"
     shares = {part.upper(): ratio(means[f"{part}_s"], means["wall_s"])[MAIN] for part in profile.parts}
     return [

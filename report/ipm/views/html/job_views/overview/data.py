@@ -2,7 +2,7 @@ import numpy as np
 from ipm.analyses.hangs.blocked import current_calls
 from ipm.analyses.hangs.explain import explain_hang
 from ipm.analyses.sites import sources
-from ipm.analyses.trust import is_terse
+from ipm.analyses.trust import absences, is_terse
 from ipm.model.columns import largest, pick
 from ipm.model.profile import MAIN, NONE, Profile
 from ipm.tables.breakdown import by_region, time_names
@@ -29,6 +29,7 @@ def for_template(profile: Profile) -> Json:
         "is_terse": is_terse(profile),
         "longest_regions": {region: times(region) for region in longest},
         "longest_calls": list(records(by_call(profile)))[:MOST_ROWS],
+        "absences": absences(profile.job),
         "hang": hang,
         "stopped": order[:MOST_STOPPED].tolist(),
         "calling": current_calls(profile),
