@@ -76,6 +76,33 @@ static long read_number(struct reader *reader, const char *name, long least, lon
   return fallback;
 }
 
+static bool read_pcontrol(struct reader *reader) {
+  if (!find(reader, "IPM_PCONTROL") || strcasecmp(reader->value, "standard") == 0) return false;
+  if (strcasecmp(reader->value, "ipm2") == 0) return true;
+  complain(reader, "standard or ipm2", "standard");
+  return false;
+}
+
+static void name_settings_of_ipm2(struct reader *reader) {
+  static const struct {
+    char name[20], instead[52];
+  } lacking[] = {
+      {"IPM_DEBUG", "problems are always reported"},
+      {"IPM_HPCNAME", "each rank records its host's name"},
+      {"IPM_KEYFILE", "a profile describes its own calls"},
+      {"IPM_LOGWRITER", "IPM_MERGE chooses how the profile is written"},
+      {"IPM_NESTED_REGIONS", "regions always nest"},
+      {"IPM_PMON", "energy is not measured"},
+      {"IPM_SNAP", "with IPM_SPOOL, `ipm top` shows a running job"},
+      {"IPM_TARGET", "IPM_DISABLE turns the library off for a program"},
+  };
+  char *complaints = reader->settings->complaints;
+  for (size_t at = 0; at < IPM_LENGTH(lacking); at++)
+    if (find(reader, lacking[at].name))
+      snprintf(strchr(complaints, '\0'), sizeof reader->settings->complaints - strlen(complaints),
+               "%s is a setting of IPM 2 that has no effect here: %s\n", lacking[at].name, lacking[at].instead);
+}
+
 static void read_path(struct reader *reader, const char *name, char path[PATH_MAX]) {
   if (find(reader, name) && !ipm_absolute_path(reader->value, path, PATH_MAX))
     complain(reader, "short enough for a path", "the default");
@@ -94,6 +121,8 @@ void ipm_settings_parse(char *const *environment, struct ipm_settings *settings)
   read_path(&reader, "IPM_OUTFILE", settings->outfile);
   read_path(&reader, "IPM_SPOOL", settings->spool);
   if (find(&reader, "IPM_HPM")) ipm_copy_text(settings->hpm, sizeof settings->hpm, reader.value);
+  settings->pcontrol_as_ipm2 = read_pcontrol(&reader);
+  name_settings_of_ipm2(&reader);
 }
 
 static struct ipm_settings current;

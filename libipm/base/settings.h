@@ -11,11 +11,12 @@ enum ipm_detail { IPM_NONE, IPM_TERSE, IPM_FULL };
 struct ipm_settings {
   enum ipm_detail log, report;
   bool disabled, log_by_date;
+  bool pcontrol_as_ipm2;
   size_t table_rows;
   int stack_depth;
   char logdir[PATH_MAX], outfile[PATH_MAX], spool[PATH_MAX]; /* absolute, or empty */
   char hpm[512];
-  char complaints[2048]; /* a line for each bad value */
+  char complaints[4096]; /* a line for each bad value, and for each setting that only IPM 2 has */
 };
 
 /* False if the variable is unset or empty. One named in capitals wins over other spellings. */

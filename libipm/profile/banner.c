@@ -75,6 +75,17 @@ static void list_calls(FILE *text, const struct ipm_summary *summary, const stru
   }
 }
 
+static void hint_at_ipm2(FILE *text, const struct ipm_summary *summary) {
+  const struct ipm_stray_exit *stray = &summary->stray_exit;
+  int paused = summary->mostly_paused_ranks;
+  if (paused) line(text, " paused    : %d rank%s, for over half of the time", paused, paused == 1 ? "" : "s");
+  if (stray->happened && stray->label[0])
+    line(text, " regions   : rank %d left \"%s\", which was not open", stray->rank, stray->label);
+  else if (stray->happened)
+    line(text, " regions   : rank %d left a region without naming it", stray->rank);
+  if (paused || stray->happened) line(text, " hint      : for a program written for IPM 2, set IPM_PCONTROL=ipm2");
+}
+
 void ipm_banner_print(const struct ipm_summary *summary, const struct ipm_snapshot *first, bool with_calls,
                       const char *profile) {
   static char banner[64 << 10];
@@ -92,6 +103,7 @@ void ipm_banner_print(const struct ipm_summary *summary, const struct ipm_snapsh
   if (summary->folded_calls)
     line(text, " lost      : detail of %" PRIu64 " calls, but no totals; raise IPM_TABLE_ROWS", summary->folded_calls);
   if (summary->other_losses) line(text, " lost      : detail past a limit; `ipm report` says which");
+  hint_at_ipm2(text, summary);
   if (profile) line(text, " profile   : %s", profile);
   line(text, "##" RULE);
   fclose(text);

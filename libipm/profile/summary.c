@@ -17,6 +17,10 @@ void ipm_summary_of_rank(struct ipm_summary *summary, const struct ipm_snapshot 
   ipm_summary_clear(summary);
   summary->call_count = snapshot->call_table->count;
   summary->ranks = 1;
+  summary->mostly_paused_ranks = ipm_snapshot_paused_ns(snapshot) > run->wall_ns / 2;
+  summary->stray_exit = (struct ipm_stray_exit){snapshot->texts[IPM_TEXT_STRAY_EXIT].count > 0, rank->rank, ""};
+  ipm_copy_text(summary->stray_exit.label, sizeof summary->stray_exit.label,
+                ipm_snapshot_text(snapshot, IPM_TEXT_STRAY_EXIT, 0));
   for (int at = 0; at < IPM_FIGURES; at++)
     summary->figures[at] = (struct ipm_spread){values[at], {values[at], rank->rank}, {values[at], rank->rank}};
   for (int loss = 0; loss < IPM_LOSSES; loss++) summary->other_losses += ipm_get(&rank->lost[loss]);
@@ -47,6 +51,9 @@ void ipm_summary_merge(struct ipm_summary *summary, const struct ipm_summary *mo
   if (!more->ranks) return;
   for (int at = 0; at < IPM_FIGURES; at++) merge_spread(&summary->figures[at], &more->figures[at], !summary->ranks);
   summary->ranks += more->ranks;
+  summary->mostly_paused_ranks += more->mostly_paused_ranks;
+  if (more->stray_exit.happened && (!summary->stray_exit.happened || more->stray_exit.rank < summary->stray_exit.rank))
+    summary->stray_exit = more->stray_exit;
   summary->folded_calls += more->folded_calls;
   summary->other_losses += more->other_losses;
   if (more->call_count > summary->call_count) summary->call_count = more->call_count;

@@ -15,6 +15,12 @@ enum ipm_figure {
 struct ipm_summary {
   int ranks;
   uint64_t folded_calls, other_losses;
+  int mostly_paused_ranks;
+  struct ipm_stray_exit {
+    bool happened;
+    int rank; /* the lowest */
+    char label[256];
+  } stray_exit;
   struct ipm_spread {
     double sum;
     struct {

@@ -111,3 +111,8 @@ double ipm_snapshot_flops(const struct ipm_snapshot *snapshot, const struct ipm_
   }
   return sums->flops;
 }
+
+uint64_t ipm_snapshot_paused_ns(const struct ipm_snapshot *snapshot) {
+  uint64_t since = ipm_get(&snapshot->rank->paused_since), ticks = ipm_get(&snapshot->rank->paused_ticks);
+  return ipm_snapshot_ns(snapshot, ticks + (since ? ipm_growth(since, snapshot->ended) : 0));
+}

@@ -19,3 +19,5 @@ uint64_t ipm_snapshot_ticks_in_call(const struct ipm_snapshot *snapshot, const s
 
 /* The declared flops, or else the counted. */
 double ipm_snapshot_flops(const struct ipm_snapshot *snapshot, const struct ipm_region_sums *sums);
+
+uint64_t ipm_snapshot_paused_ns(const struct ipm_snapshot *snapshot);

@@ -25,8 +25,6 @@ static void write_identity(struct ipm_xml *xml, const struct ipm_snapshot *snaps
 static void write_performance(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
   const struct ipm_rank *rank = snapshot->rank;
   const struct ipm_region_sums *run = &snapshot->regions[0].sums;
-  uint64_t paused_since = ipm_get(&rank->paused_since);
-  uint64_t paused = ipm_get(&rank->paused_ticks) + (paused_since ? ipm_growth(paused_since, snapshot->ended) : 0);
   ipm_xml_raw(xml, "<perf");
   ipm_write_times(xml, snapshot, run);
   IPM_TAG(xml, "", "/>\n", REAL_NUMBER("gflop", ipm_gflops(snapshot, run)),
@@ -34,7 +32,7 @@ static void write_performance(struct ipm_xml *xml, const struct ipm_snapshot *sn
           INTEGER("omp_num_threads", rank->omp_threads > 0 ? rank->omp_threads : 1),
           COUNT("threads", snapshot->records[IPM_THREAD].count),
           SECONDS("init_s", ipm_snapshot_ns(snapshot, rank->init_ticks)),
-          SECONDS("paused_s", ipm_snapshot_ns(snapshot, paused)),
+          SECONDS("paused_s", ipm_snapshot_paused_ns(snapshot)),
           ONLY_IF(snapshot->state == IPM_TASK_FINISHED && rank->queued_ns,
                   SECONDS("queued_s", rank->queued_ns - rank->queued_before_ns)),
           SECONDS("call_cost_s", (uint64_t)(rank->call_cost_ticks * rank->ns_per_tick + 0.5)));
@@ -148,5 +146,7 @@ void ipm_write_profile_task(struct ipm_xml *xml, struct ipm_snapshot *snapshot, 
   ipm_write_module_tables(xml, snapshot);
   write_calls_under_way(xml, snapshot);
   write_losses(xml, snapshot);
+  if (snapshot->texts[IPM_TEXT_STRAY_EXIT].count)
+    IPM_TAG(xml, "<stray_exit", "/>\n", TEXT("label", ipm_snapshot_text(snapshot, IPM_TEXT_STRAY_EXIT, 0)));
   IPM_TAG(xml, "<internal", "/>\n</task>\n", INTEGER("rank", snapshot->rank->rank), COUNT("logrank", 0));
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "base/settings.h"
 #include "runtime/region_tree.h"
 #include "runtime/state.h"
 #include "runtime/usage.h"
@@ -78,15 +79,22 @@ static void enter(struct ipm_thread *thread, struct ipm_label label) {
   set_innermost(thread);
 }
 
-static void leave(struct ipm_thread *thread, struct ipm_label label) {
+static void note_stray_exit(struct ipm_label label) {
+  static atomic_flag is_noted = ATOMIC_FLAG_INIT;
+  char text[IPM_MAX_LABEL + 1] = "";
+  if (ipm_settings()->pcontrol_as_ipm2 || atomic_flag_test_and_set(&is_noted)) return;
+  memcpy(text, label.text, label.length);
+  ipm_store_add_text(IPM_TEXT, IPM_TEXT_STRAY_EXIT, text);
+}
+
+/* Leaves the region at that level of nesting, and those inside it. */
+static void leave_level(struct ipm_thread *thread, uint32_t level) {
   if (thread->entries_too_deep) {
     thread->entries_too_deep--;
     return;
   }
-  uint64_t ticks = ipm_ticks();
-  uint32_t level = thread->depth;
-  while (level && thread->open[level - 1].label_hash != label.hash) level--;
   if (!level) return;
+  uint64_t ticks = ipm_ticks();
   struct ipm_usage now = thread->is_main ? ipm_usage_now() : (struct ipm_usage){0};
   for (; thread->depth >= level; thread->depth--) {
     struct ipm_region *region = thread->open[thread->depth - 1].record;
@@ -101,6 +109,20 @@ static void leave(struct ipm_thread *thread, struct ipm_label label) {
   set_innermost(thread);
 }
 
+static void leave(struct ipm_thread *thread, struct ipm_label label) {
+  uint32_t level = thread->depth;
+  while (level && thread->open[level - 1].label_hash != label.hash) level--;
+  if (!level && !thread->entries_too_deep) note_stray_exit(label);
+  leave_level(thread, level);
+}
+
+static void leave_unnamed(struct ipm_thread *thread, struct ipm_label no_label) {
+  if (ipm_settings()->pcontrol_as_ipm2)
+    leave_level(thread, thread->depth);
+  else if (thread->depth)
+    note_stray_exit(no_label);
+}
+
 typedef void region_change(struct ipm_thread *thread, struct ipm_label label);
 
 static void apply(region_change *change, struct ipm_thread *thread, const char *text, size_t length) {
@@ -113,7 +135,8 @@ static void apply(region_change *change, struct ipm_thread *thread, const char *
 
 static void change_region(region_change *change, const char *text, size_t length) {
   IPM_KEEP_ERRNO();
-  struct ipm_thread *thread = length && ipm_is_active(ipm_state()) ? ipm_thread_self() : NULL;
+  bool is_meant = length || change == leave_unnamed;
+  struct ipm_thread *thread = is_meant && ipm_is_active(ipm_state()) ? ipm_thread_self() : NULL;
   if (thread && ipm_state() == IPM_READY) {
     IPM_LOCKED();
     apply(change, thread, text, length);
@@ -124,6 +147,7 @@ static void change_region(region_change *change, const char *text, size_t length
 
 void ipm_region_enter(const char *text, size_t length) { change_region(enter, text, length); }
 void ipm_region_leave(const char *text, size_t length) { change_region(leave, text, length); }
+void ipm_region_leave_unnamed(void) { change_region(leave_unnamed, "", 0); }
 
 void ipm_region_add_flops(double flops) {
   if (!ipm_is_running(ipm_state()) || !isfinite(flops) || flops <= 0) return;

@@ -114,6 +114,7 @@ enum ipm_text_id {
   IPM_TEXT_KIND,
   IPM_TEXT_TRAIT,
   IPM_TEXT_COUNTER,
+  IPM_TEXT_STRAY_EXIT, /* the label of the first exit from a region that was not open; it may be empty */
   IPM_TEXT_IDS
 };
 

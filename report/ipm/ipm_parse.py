@@ -1,22 +1,105 @@
-"""`ipm_parse`: IPM 2's spelling of `ipm report`."""
+"""`ipm_parse`: IPM 2's spelling of `ipm report`, with the flags of both programs that had this name."""
 
 import re
+import sys
+from collections.abc import Callable, Iterable
+from itertools import count
 from pathlib import Path
 
 import click
 
+from ipm.base.errors import InputError
+from ipm.base.text import printable
 from ipm.cli import PlainCommand
-from ipm.commands import report
+from ipm.commands._options import PATH, Command
+from ipm.model.profile import Profile
+from ipm.readers import read_with_progress
+from ipm.views.text import ipm_parse as forms
+from ipm.views.text.summary import summary
+
+Form = Callable[[Profile], Iterable[str]]
+FORMS: dict[str, tuple[Form, str]] = {
+    "full": (lambda profile: [summary(profile, full=True)], "Print every finding, region, call, site and file."),
+    "i": (forms.identity, "A line per file: IPM's version, the ranks and the program."),
+    "p": (forms.performance, "A line per file: the wall time and its parts."),
+    "w": (forms.workload, "A line per file: the job, its user and its size."),
+    "summary": (forms.summary_line, "A line per file: sums and extremes over the ranks."),
+    "mpi": (forms.row_lines, "A line per row: 0 0 RANK CALL BYTES RANK PEER REGION COUNT TOTAL MIN MAX."),
+    "json": (forms.tables_as_json, "A line per file: every table, as a JSON object."),
+}
+NEEDLESS = ("q", "debug", "force-topology", "x")
+LACKING = {
+    "sql": "`ipm workload add` and `ipm workload sql` answer queries on profiles",
+    "cube": "use -html, or `ipm export` for other tools",
+    "dot": "profiles do not hold the order of calls; `ipm export --table traffic` has who sends to whom",
+    "t": "profiles hold no trace, and -html finds a grid of ranks by itself",
+    "k": "keys are not packed here; -mpi prints each row's fields",
+    "e": "`ipm report` says whether the table overflowed",
+}
+
+
+def _refuse(_context: click.Context, option: click.Parameter, is_given: bool) -> None:
+    if is_given:
+        raise InputError(f"{option.opts[0]} of IPM 2 is not available: {LACKING[option.opts[0][1:]]}")
+
+
+def _flags(command: Command) -> Command:
+    for name, (_, about) in reversed(FORMS.items()):
+        command = click.option(f"-{name}", f"--{name}", name, is_flag=True, help=about)(command)
+    for name in (*NEEDLESS, *LACKING):
+        refusal = _refuse if name in LACKING else None
+        command = click.option(f"-{name}", is_flag=True, hidden=True, expose_value=False, callback=refusal)(command)
+    return command
 
 
 @click.command("ipm_parse", cls=PlainCommand, context_settings={"help_option_names": ["-h", "-help", "--help"]})
-@click.argument("path", metavar="PROFILE", type=click.Path(path_type=Path))
-@click.option("-full", "--full", is_flag=True, help="Print every finding, region, call, site and file.")
-@click.option("-html", "--html", is_flag=True, help="Write the page into this folder, named after the profile.")
-@click.option("-o", "--output", metavar="PAGE.html", type=click.Path(path_type=Path), help="Write the page here.")
-@click.pass_context
-def main(context: click.Context, path: Path, full: bool, html: bool, output: Path | None) -> None:
-    """Print a profile's summary or write its page, as `ipm report` does."""
-    if html and not output:
-        output = Path(re.sub(r"(\.xml)?(\.gz)?$", "", path.name) + ".html")
-    context.invoke(report.command, path=path, output=output, full=full)
+@click.argument("paths", metavar="PROFILE...", nargs=-1, required=True, type=PATH)
+@click.option(
+    "-html", "--html", "-devel", is_flag=True, help="Write each page into this folder, named after its profile."
+)
+@click.option("-o", "--output", metavar="PAGE.html", type=PATH, help="Write the page here.")
+@_flags
+def main(paths: tuple[Path, ...], html: bool, output: Path | None, **flags: bool) -> None:
+    """Print profiles' summaries or write their pages, as `ipm report` does. A bad file does not stop the others."""
+    if html and not output and paths[1:] and paths[-1].suffix.lower() in (".html", ".htm"):
+        output, paths = paths[-1], paths[:-1]
+    if output and len(paths) > 1:
+        raise InputError(
+            f"{output} is one page, and there are {len(paths)} profiles; -html alone names a page for each"
+        )
+    pages = [output] if output else _page_names(paths) if html else [None] * len(paths)
+    chosen = [form for name, (form, _) in FORMS.items() if flags[name] and not (name == "full" and pages[0])]
+    if flags["summary"]:
+        click.echo(forms.SUMMARY_HEADING)
+    failures = 0
+    for path, page in zip(paths, pages, strict=True):
+        if len(paths) > 1 and not page and (flags["full"] or not chosen):
+            click.echo(printable(f"==> {path} <=="))
+        try:
+            _show(read_with_progress(path), chosen, page)
+        except InputError as error:
+            click.echo(f"ipm_parse: {printable(str(error))}", err=True)
+            failures += 1
+    if failures:
+        sys.exit(2)
+
+
+def _page_names(paths: Iterable[Path]) -> list[Path | None]:
+    """Profiles of one name, from different folders, get numbers."""
+    pages: list[Path | None] = []
+    for stem in (re.sub(r"(\.xml)?(\.gz)?$", "", path.name) for path in paths):
+        names = (Path(f"{stem}.html" if number == 1 else f"{stem}.{number}.html") for number in count(1))
+        pages.append(next(name for name in names if name not in pages))
+    return pages
+
+
+def _show(profile: Profile, chosen: list[Form], page: Path | None) -> None:
+    if page:
+        from ipm.views.html import write_page
+
+        write_page(profile, page)
+        click.echo(printable(f"Wrote {page}"), err=True)
+    elif not chosen:
+        click.echo(summary(profile))
+    for form in chosen:
+        sys.stdout.writelines(f"{line}\n" for line in form(profile))

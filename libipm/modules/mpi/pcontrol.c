@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/settings.h"
 #include "runtime/call.h"
 #include "runtime/life_cycle.h"
 #include "runtime/region_tree.h"
@@ -66,8 +67,12 @@ void ipm_pcontrol_obey(int level, const struct ipm_maybe_label arguments[2], str
     level = is_word(&label, "enter") ? 1 : -1;
     label = read_label(arguments[1]);
   }
-  if (level == -1) ipm_region_leave(label.text, label.length);
+  bool as_ipm2 = ipm_settings()->pcontrol_as_ipm2;
+  if (level == -1 && (as_ipm2 || !label.length))
+    ipm_region_leave_unnamed();
+  else if (level == -1)
+    ipm_region_leave(label.text, label.length);
   ipm_call_count(IPM_CALL_MPI_Pcontrol, caller);
   if (level == 1) ipm_region_enter(label.text, label.length);
-  if (level == 0) ipm_life_pause();
+  if (level == 0 && !as_ipm2) ipm_life_pause();
 }

@@ -1,11 +1,15 @@
 """How far a profile can be trusted: the profiler's own cost, and what it lost."""
 
+from collections import defaultdict
+from itertools import islice
+
 import numpy as np
 
-from ipm.base.text import counted, format_ranks, format_runs
+from ipm.base.text import counted, format_ranks, format_runs, named_ranks
 from ipm.model.absent import UNPROFILED
 from ipm.model.profile import SUMMED, Job, Profile
 
+MOST_LABELS = 3
 _LOSSES = {
     "site": "{} lost the call site, as the table was full",
     "size": "{} lost the call site and exact size, as the table was full",
@@ -34,11 +38,11 @@ def absences(job: Job) -> list[str]:
     sentences = []
     for why, runs in job.absent.by_reason().items():
         noun = "Rank" if sum(map(len, runs)) == 1 else "Ranks"
-        sentences.append(f"{noun} {format_runs(runs)} of {job.ranks:,}: {reason_in_words(why)}.")
+        sentences.append(f"{noun} {format_runs(runs)} of {job.ranks:,}: {_reason_in_words(why)}.")
     return sentences
 
 
-def reason_in_words(why: str) -> str:
+def _reason_in_words(why: str) -> str:
     return f"{why}, since the library was not loaded there, or was off" if why == UNPROFILED else why
 
 
@@ -51,6 +55,24 @@ def losses(profile: Profile) -> list[str]:
         sentence = _LOSSES.get(what, "{} passed a limit of the profiler")
         sentences.append(sentence.format(counted(count, "call")) + ".")
     return sentences
+
+
+def signs_of_ipm2(profile: Profile) -> list[str]:
+    """A sentence for each sign that the program means MPI_Pcontrol as IPM 2 read it."""
+    tasks, sentences = profile.tasks, []
+    if paused := tasks.rank[tasks.paused_s > tasks.wall_s / 2].tolist():
+        sentences.append(f"Recording was paused for over half of the time on {named_ranks(paused)}.")
+    by_label = defaultdict(list)
+    for rank, label in sorted(profile.stray_exits.items()):
+        by_label[label].append(rank)
+    for label, ranks in islice(by_label.items(), MOST_LABELS):
+        region = f'the region "{label}", which was not open' if label else "a region without naming it"
+        sentences.append(f"{named_ranks(ranks).capitalize()} left {region}.")
+    return sentences
+
+
+def pcontrol_can_pause(job: Job) -> bool:
+    return "IPM_PCONTROL=IPM2" not in ("".join(setting.upper().split()) for setting in job.settings)
 
 
 def is_terse(profile: Profile) -> bool:

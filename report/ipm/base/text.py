@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 
 UNKNOWN = "-"
 DIGITS = 3
@@ -71,6 +72,12 @@ def format_ranks(ranks: list[int], most_runs: int = 8) -> str:
         else:
             runs.append(range(rank, rank + 1))
     return format_runs(runs, most_runs)
+
+
+def named_ranks(ranks: Iterable[int]) -> str:
+    """rank 3, or ranks 0-3, 7."""
+    listed = sorted(ranks)
+    return f"{'ranks' if len(listed) > 1 else 'rank'} {format_ranks(listed)}"
 
 
 def format_runs(runs: list[range], most_runs: int = 8) -> str:

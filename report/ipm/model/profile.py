@@ -217,6 +217,7 @@ class Profile:
     calling: list[Calling]
     module_tables: dict[str, ModuleTable]
     lost: dict[str, int]  # which limits were passed and how often, over all ranks
+    stray_exits: dict[int, str]  # by rank, the first label by which it left a region that was not open
 
     @property
     def has_regions(self) -> bool:

@@ -45,6 +45,7 @@ class ProfileBuilder:
         self.timelines: dict[int, Timeline] = {}
         self.calling: list[Calling] = []
         self.lost: Counter[str] = Counter()
+        self.stray_exits: dict[int, str] = {}
         self.ranks: set[int] = set()
         self.without_traffic: list[int] = []
 
@@ -75,6 +76,8 @@ class ProfileBuilder:
             self.module_tables[name].read(rank, regions.ids, table)
         for lost in task.iterchildren("lost") if "lost" in children else ():
             self.lost[lost.get("what", "")] += int(lost.get("count", "1"))
+        if "stray_exit" in children:
+            self.stray_exits[rank] = children["stray_exit"].get("label", "")
 
     def _read_task(self, rank: int, task: Element, children: dict[str, Element], wall_s: float) -> None:
         perf = dict(children.get("perf", _NOTHING).items())
@@ -149,6 +152,7 @@ class ProfileBuilder:
             calling=self.calling,
             module_tables={name: reader.finish() for name, reader in self.module_tables.items()},
             lost=dict(self.lost),
+            stray_exits=self.stray_exits,
         )
         return with_derived(profile, self.without_traffic)
 

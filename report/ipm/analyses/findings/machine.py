@@ -5,7 +5,7 @@ import numpy as np
 from ipm.analyses.findings.delay import delay_by
 from ipm.analyses.findings.finding import Finding, FindingKind
 from ipm.analyses.findings.unexplained import LEAST_WAIT_S, Diagnosis, RegionDiagnosis
-from ipm.analyses.trust import losses, profiler_cost_s
+from ipm.analyses.trust import losses, pcontrol_can_pause, profiler_cost_s, signs_of_ipm2
 from ipm.base.text import counted, format_percent, format_seconds
 from ipm.model.absent import UNPROFILED
 from ipm.model.columns import Groups, ratio
@@ -93,7 +93,11 @@ def distorted(run: RegionDiagnosis) -> Finding | None:
             f"The profiler itself took about {format_percent(cost_s / job.wall_s)} of the run, as the calls are "
             f"many and short: most are on rank {rank}, and in {job.call_and_site(cost)}."
         )
-        advice.append("Distrust the times of short calls, or pause recording around them with MPI_Pcontrol(0).")
+        remedy = ", or pause recording around them with MPI_Pcontrol(0)" if pcontrol_can_pause(profile.job) else ""
+        advice.append(f"Distrust the times of short calls{remedy}.")
+    if signs := signs_of_ipm2(profile):
+        problems += signs
+        advice.append("If the program was written for IPM 2, set IPM_PCONTROL=ipm2.")
     if profile.lost:
         advice.append(_advice_on_lost(job))
     if profile.job.partial:

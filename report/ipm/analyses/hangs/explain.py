@@ -9,7 +9,7 @@ import numpy as np
 
 from ipm.analyses.hangs.blocked import Blocked, Messages, blocked_ranks, is_collective
 from ipm.analyses.trust import absences
-from ipm.base.text import counted, format_ranks, format_seconds
+from ipm.base.text import counted, format_seconds, named_ranks
 from ipm.model.profile import Profile, cached_per_profile
 
 STUCK_S = 0.25  # A running rank that has been in a call for less is taken to be making progress.
@@ -67,7 +67,11 @@ def _diagnose(profile: Profile, blocked: dict[int, Blocked], messages: Messages)
     finished = int((profile.tasks.state == "finished").sum())
     if len(lasting) + finished == profile.job.ranks and any(entry.any_source for entry in lasting.values()):
         ranks = tuple(rank for rank, entry in lasting.items() if entry.any_source)
-        return "deadlock", ranks, f"Deadlock: no rank is left to send to {_ranks(ranks)}, waiting on MPI_ANY_SOURCE."
+        return (
+            "deadlock",
+            ranks,
+            f"Deadlock: no rank is left to send to {named_ranks(ranks)}, waiting on MPI_ANY_SOURCE.",
+        )
     return "waiting", (), _waiting_text(profile, blocked)
 
 
@@ -82,11 +86,6 @@ def _cycle(waits_for: dict[int, frozenset[int]]) -> tuple[int, ...]:
         start = cycle.index(min(cycle))
         return (*cycle[start:], *cycle[:start])
     return ()
-
-
-def _ranks(ranks: Iterable[int]) -> str:
-    listed = sorted(ranks)
-    return f"{'ranks' if len(listed) > 1 else 'rank'} {format_ranks(listed)}"
 
 
 def _cycle_text(cycle: tuple[int, ...], blocked: dict[int, Blocked]) -> str:
@@ -110,10 +109,10 @@ def _held_up_text(profile: Profile, outside: list[int], blocked: dict[int, Block
     running = profile.is_running
     if is_collective(call):
         verb = "never reached" if not running else "have not reached" if len(late) > 1 else "has not reached"
-        waiters = _ranks(rank for rank, entry in blocked.items() if entry.on is longest.on)
-        problem = f"{_ranks(late).capitalize()} {verb} {call.call}, holding up {waiters}."
+        waiters = named_ranks(rank for rank, entry in blocked.items() if entry.on is longest.on)
+        problem = f"{named_ranks(late).capitalize()} {verb} {call.call}, holding up {waiters}."
     else:
-        problem = f"Rank {call.rank} {'waits' if running else 'was waiting'} in {call.call} for {_ranks(late)}."
+        problem = f"Rank {call.rank} {'waits' if running else 'was waiting'} in {call.call} for {named_ranks(late)}."
     return f"{problem} Rank {late[0]} {_doing(profile, late[0], messages)}."
 
 
@@ -130,7 +129,7 @@ def _doing(profile: Profile, rank: int, messages: Messages) -> str:
 
 
 def _unseen_text(profile: Profile, blocked: dict[int, Blocked]) -> str:
-    cause = f"The cause of the wait of {_ranks(blocked)} may lie on a rank that is not in this profile."
+    cause = f"The cause of the wait of {named_ranks(blocked)} may lie on a rank that is not in this profile."
     return " ".join([cause, *absences(profile.job)])
 
 
@@ -140,12 +139,12 @@ def _waiting_text(profile: Profile, blocked: dict[int, Blocked]) -> str:
     if all(is_collective(call) and (call.call, call.members) == (first.call, first.members) for call in calls):
         roots = sorted({call.peer for call in calls})
         if len(roots) > 1:
-            return f"The ranks in {first.call} disagree on its root: they name {_ranks(roots)}."
+            return f"The ranks in {first.call} disagree on its root: they name {named_ranks(roots)}."
         if len(calls) == first.comm_size:
             return f"All of its ranks are in {first.call}: it is slow, or their sizes or communicators differ."
     if profile.job.absent:
         return _unseen_text(profile, blocked)
-    return f"No cycle or missing rank explains the wait of {_ranks(blocked)}."
+    return f"No cycle or missing rank explains the wait of {named_ranks(blocked)}."
 
 
 def _waits(blocked: dict[int, Blocked], culprits: set[int]) -> tuple[Wait, ...]:
@@ -158,6 +157,6 @@ def _waits(blocked: dict[int, Blocked], culprits: set[int]) -> tuple[Wait, ...]:
 
 def _wait(entries: list[Blocked]) -> Wait:
     (call, on, _, any_source), ranks = entries[0], tuple(entry.call.rank for entry in entries)
-    target = f" for {_ranks(on)}" if on else " for any rank" if any_source else ""
-    text = f"{_ranks(ranks).capitalize()} {'waits' if len(ranks) == 1 else 'wait'} in {call.call}{target}"
+    target = f" for {named_ranks(on)}" if on else " for any rank" if any_source else ""
+    text = f"{named_ranks(ranks).capitalize()} {'waits' if len(ranks) == 1 else 'wait'} in {call.call}{target}"
     return Wait(ranks, call.site, max(entry.call.seconds for entry in entries), text)
