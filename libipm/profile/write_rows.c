@@ -27,8 +27,10 @@ static void write_row(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, 
           COUNT("bytes", size_of_one(row)),
           ONLY_IF(ipm_sums_bytes(row->call_word) && total != count * size_of_one(row), COUNT("total_bytes", total)));
   ipm_write_place(xml, snapshot, row->site_word, row->call_word);
-  IPM_TAG(xml, "", "", COUNT("count", count),
-          COUNT("tid", row->call_word & IPM_ON_MAIN || row->head.id == snapshot->rank->main_thread ? 0 : row->head.id),
+  /* The main thread's table also has its untimed calls from before the start, and others' receives that it completed.
+   */
+  bool is_mains = (row->call_word & IPM_ON_MAIN) || (row->head.id == snapshot->rank->main_thread && !ticks);
+  IPM_TAG(xml, "", "", COUNT("count", count), COUNT("tid", is_mains ? 0 : row->head.id),
           ONLY_IF(ipm_fold_in(row->call_word), COUNT("folded", ipm_fold_in(row->call_word))),
           ONLY_IF(is_pending, COUNT("pending", 1)));
   const uint64_t times[] = {ticks, is_pending ? ticks : ipm_get(&row->least), is_pending ? ticks : ipm_get(&row->most)};

@@ -33,6 +33,7 @@ struct ipm_thread {
   ipm_number walk_seed; /* 0 while there is no direct entry, or no cache */
   struct ipm_walk_cache *walks;
   uint64_t last_request; /* the low half of its handle, above its peer: to say what a Wait for it waits for */
+  int hidden_error;      /* of the call under way, where it will return success all the same */
 
   bool is_main;
   uint64_t unread_bin[IPM_MAX_PARTS];

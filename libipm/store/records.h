@@ -63,6 +63,7 @@ enum ipm_loss {
   IPM_LOST_LABELS,
   IPM_LOST_FILES,
   IPM_LOST_CALLS,
+  IPM_LOST_REQUESTS,
   IPM_LOSSES
 };
 

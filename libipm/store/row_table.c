@@ -120,6 +120,10 @@ void ipm_table_add_message(struct ipm_table *table, uint64_t direction, uint32_t
   add_totals(table, 0, ipm_call_word(0, region, peer) | direction | IPM_TOTALS_ONLY, bytes, 0);
 }
 
+void ipm_table_add_to_file(struct ipm_table *table, uint32_t call, uint32_t file, uint64_t bytes, uint64_t ticks) {
+  add_totals(table, ipm_site_word(0, file), ipm_call_word(call, 0, IPM_NO_PEER) | IPM_TOTALS_ONLY, bytes, ticks);
+}
+
 static bool add_at_fold(struct ipm_table *table, enum ipm_fold fold, struct key key, uint64_t ticks) {
   uint64_t bytes = key.bytes;
   if (fold >= IPM_WITHOUT_SITE) key.site_word -= ipm_site_in(key.site_word);
@@ -140,8 +144,7 @@ __attribute__((noinline)) static void add_new_key(struct ipm_table *table, uint6
   uint64_t direction = call_word & (IPM_SENT | IPM_RECEIVED);
   uint32_t call = ipm_call_in(call_word), file = ipm_call_table[call].file_access ? ipm_object_in(site_word) : 0;
   if (direction) ipm_table_add_message(table, direction, ipm_region_in(call_word), ipm_peer_in(call_word), bytes);
-  if (file)
-    add_totals(table, ipm_site_word(0, file), ipm_call_word(call, 0, IPM_NO_PEER) | IPM_TOTALS_ONLY, bytes, ticks);
+  if (file) ipm_table_add_to_file(table, call, file, bytes, ticks);
   uint64_t bare = ipm_with_peer(call_word - direction, IPM_NO_PEER) | (uint64_t)IPM_WITHOUT_PEER << IPM_FOLD_SHIFT;
   add_totals(table, 0, bare, bytes, ticks);
 }
@@ -155,12 +158,8 @@ void ipm_table_add_slowly(struct ipm_table *table, uint64_t site_word, uint64_t 
     add_new_key(table, site_word, call_word, bytes, ticks);
 }
 
-struct ipm_row *ipm_table_new_request(void) {
+struct ipm_row *ipm_table_take_reserved(struct ipm_table *table) {
+  if (table->reserved != table->reserved_end) return table->reserved++;
   IPM_LOCKED();
-  struct ipm_row *record = ipm_store_append(sizeof *record, 0);
-  if (record)
-    ipm_store_publish(&record->head, IPM_REQUEST);
-  else
-    ipm_note_loss(IPM_LOST_CALLS);
-  return record;
+  return reserve_rows(table) ? table->reserved++ : NULL;
 }

@@ -26,8 +26,11 @@ IPM_EXPORT IPM_SLOW_PATH void ipm_table_add_slowly(struct ipm_table *table, uint
 IPM_EXPORT void ipm_table_add_message(struct ipm_table *table, uint64_t direction, uint32_t region, int peer,
                                       uint64_t bytes);
 
-/* A record for a call that waits for its size, or NULL. It belongs to no table, and is used again and again. */
-IPM_EXPORT IPM_SLOW_PATH struct ipm_row *ipm_table_new_request(void);
+/* Adds to a file's totals what no row of that call holds. */
+void ipm_table_add_to_file(struct ipm_table *table, uint32_t call, uint32_t file, uint64_t bytes, uint64_t ticks);
+
+/* A zeroed cell of the store that is yet to be published, or NULL. It seldom takes the lock. */
+struct ipm_row *ipm_table_take_reserved(struct ipm_table *table);
 
 /* Neighbouring sizes have neighbouring slots, so a site that sends thousands of them stays in the cache. Keys
  * that collide part at once, each by its own step. */

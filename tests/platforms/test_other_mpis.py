@@ -10,9 +10,9 @@ import sys
 
 import pytest
 import skips
-from library.known_answers import CASES, directives, run_and_check
+from library.known_answers import CASES, check, directives, prepare, run_and_check
 from locks import locked
-from mpi_jobs import BUILD, IPM, ROOT, only_profile, run
+from mpi_jobs import BUILD, IPM, ROOT, only_profile, run, run_job
 from ring_job import PROGRAMS, RING, check_ring
 
 pytestmark = pytest.mark.slow
@@ -30,8 +30,6 @@ LEFT_OUT = {
     "io_mpi_file_romio": {"openmpi5"},  # It names a component of Open MPI 4.
     "core_rma": {"impi"},  # Over shared memory alone, these two crash without the profiler too.
     "core_rma_forms": {"impi"},
-    # A failing MPI_Waitall that ignores its statuses ends differently under the profiler, as docs/support.md says.
-    "core_errors_in_statuses": set(WHEELS),
 }
 
 
@@ -112,12 +110,26 @@ def test_known_answers(name, case, tmp_path, tmp_path_factory, monkeypatch):
         assert re.search(VERSIONS[name], profile.read_text())
 
 
-def test_one_command_adds_the_standard_abi(tmp_path):
-    prefix, build = installed_mpi("mpich5"), tmp_path / "build"
+def build_with_backend(mpicc, folder):
+    build = folder / "build"
     shutil.copytree(
         BUILD, build, symlinks=True, ignore=shutil.ignore_patterns("mpis", "demo", "study", "lint", "variants")
     )
-    make = ["make", "-C", ROOT, f"BUILD={build}", "backend", f"MPICC={prefix / 'bin' / 'mpicc_abi'}"]
+    make = ["make", "-C", ROOT, f"BUILD={build}", "backend", f"MPICC={mpicc}"]
     subprocess.run(make, check=True)
+    return build
+
+
+@pytest.mark.parametrize("name", ["mpich5", "openmpi5"])
+def test_a_backend_from_a_newer_header_records_its_calls(name, tmp_path, tmp_path_factory, monkeypatch):
+    build = build_with_backend(installed_mpi(name) / "bin" / "mpicc", tmp_path_factory.mktemp("backend"))
+    put_on_path(name, tmp_path_factory.mktemp(name), monkeypatch)
+    case = PROGRAMS / "newer_forms.c"
+    check(case, run_job(**prepare(case, name, tmp_path), preload=build / "lib" / "libipm.so"), tmp_path)
+
+
+def test_one_command_adds_the_standard_abi(tmp_path):
+    prefix = installed_mpi("mpich5")
+    build = build_with_backend(prefix / "bin" / "mpicc_abi", tmp_path)
     (job := tmp_path / "job").mkdir()
     check_ring(profile_of([compiled_ring(prefix, job, "mpicc_abi")], prefix, job, build / "bin" / "ipm"))

@@ -35,8 +35,9 @@ class Entry:
     collective: bool = False  # the row names the communicator
     needs_status: bool = False  # a status that the program ignores is replaced with one of ours
     before: list[str] = field(default_factory=list)  # function calls before the real call,
-    always_after: list[str] = field(default_factory=list)  # after it,
-    after: list[str] = field(default_factory=list)  # and after its success,
+    instead: str = ""  # one that makes the real call,
+    always_after: list[str] = field(default_factory=list)  # those after it,
+    after: list[str] = field(default_factory=list)  # and those after its success,
     after_if: str = ""  # where this holds
     follows_request: bool = False  # `after` keeps a record of the request, so a Wait knows its peer from there
 

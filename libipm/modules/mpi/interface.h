@@ -12,6 +12,7 @@
 #include "runtime/call.h"
 #include "store/communicators.h"
 #include "store/file_names.h"
+#include "store/request_records.h"
 
 struct ipm_mpi_world {
   int rank, ranks;

@@ -58,4 +58,9 @@ static enum ipm_verdict judge(const struct ipm_indirect_call *call) {
   }
 }
 
-IPM_MODULE(.classify = classify, .family = IPM_FAMILY_MPI, .judge = judge);
+static void count_outstanding_requests(void) {
+  struct ipm_thread *thread = ipm_thread_self();
+  if (thread) ipm_request_records_count_private(&thread->table);
+}
+
+IPM_MODULE(.on[IPM_STOP] = count_outstanding_requests, .classify = classify, .family = IPM_FAMILY_MPI, .judge = judge);

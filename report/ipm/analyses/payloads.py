@@ -59,6 +59,7 @@ def _in_flight(profile: Profile) -> tuple[Floats, Floats]:
     rows, times = profile.rows, profile.times
     real = rows.peer != PROC_NULL
     is_nonblocking = profile.rows_with(Trait.NONBLOCKING) & ~profile.rows_of_kind(Kind.CREATE)
+    is_nonblocking |= profile.rows_with(Trait.STARTS_PERSISTENT) & (rows.bytes > 0)  # of collectives
     started = real & (is_nonblocking | profile.rows_of_kind(Kind.PUT, Kind.GET))
     listed = real & profile.rows_of_kind(Kind.SEND, Kind.SENDRECV, Kind.PUT)
     entry, sender = row_entries(profile), profile.time_of(profile.sent.source, profile.sent.region)

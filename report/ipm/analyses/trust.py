@@ -20,6 +20,7 @@ _LOSSES = {
     "labels": "{} to enter a region had the label cut short",
     "files": "{} to open a file went to '(other files)', as there were too many files",
     "calls": "{} went unrecorded, for lack of memory",
+    "requests": "{} passed the limit on outstanding requests; a rank that dies loses those that it has not completed",
     "spool": "The spool could not grow, so later calls are missing",
 }
 

@@ -1,10 +1,10 @@
-// Persistent collectives, wide counts in arrays, and the nonblocking Sendrecv.
+// Persistent collectives, whose bytes go to each start; wide counts in arrays; and the nonblocking Sendrecv.
 // only: mpich
-// expect: call=MPI_Allreduce_init,MPI_Bcast_init count=2 bytes=24
-// expect: call=MPI_Neighbor_alltoallv_init rank=0 count=1 bytes=20
+// expect: call=MPI_Allreduce_init,MPI_Bcast_init,MPI_Neighbor_alltoallv_init count=2 bytes=0
 // expect: call=traffic region=rounds rank=0 peer=1 count=3 bytes=60
 // expect: call=traffic region=rounds rank=1 peer=0 count=3 bytes=24
-// expect: call=MPI_Startall count=6 bytes=0
+// expect: call=MPI_Startall region=rounds rank=0 count=3 bytes=132
+// expect: call=MPI_Startall region=rounds rank=1 count=3 bytes=96
 // expect: call=region region=rounds lbst_s=0
 // expect: call=MPI_Alltoallv rank=1 count=1 bytes=56
 // expect: call=MPI_Allgatherv,MPI_Reduce_scatter rank=1 count=1 bytes=28

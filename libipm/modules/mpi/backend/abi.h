@@ -11,17 +11,22 @@
 
 extern ipm_function real_functions[IPM_FUNCTION_COUNT];
 
+/* Open MPI's own flag, where it has one: whether the job goes on when a rank dies. */
+extern const bool *tolerates_faults;
+
 /* MPI's own function. The backend never calls MPI in any other way. */
 #define REAL(name) ((__typeof__(name) *)real_functions[IPM_FUNCTION_##name])
 
 /* A handle, be it a pointer or an int, as a key. The 2 keeps even a bad one from looking like a free or hidden slot. */
-#define KEY(handle) ((sizeof(__typeof__(handle)) == 4 ? (uint32_t)(uintptr_t)(handle) : (uintptr_t)(handle)) + 2UL)
+#define KEY(handle) \
+  (sizeof(__typeof__(handle)) == 4 ? (uint32_t)(uintptr_t)(handle) + 2UL : (uintptr_t)(handle) << 2 | 2)
 
 #if MPI_VERSION >= 4 || (defined(OPEN_MPI) && OMPI_MAJOR_VERSION >= 5)
 #define HAS_SESSIONS
 #endif
 
 #if defined(OPEN_MPI) && !defined(MPI_ABI_VERSION)
+#define HAS_OPEN_MPI_ABI
 /* Open MPI's constants are the addresses of objects, which a library that does not link to it must look up. */
 #define PREDEFINED_OBJECTS(X) \
   X(ompi_mpi_comm_world)      \

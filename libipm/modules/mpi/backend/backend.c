@@ -3,6 +3,7 @@
 #include "modules/mpi/backend/wrapper.h"
 
 ipm_function real_functions[IPM_FUNCTION_COUNT];
+const bool *tolerates_faults;
 
 #define DEFINE_OBJECT(name) void *found_##name;
 PREDEFINED_OBJECTS(DEFINE_OBJECT)
@@ -13,6 +14,9 @@ static const ipm_function *start(const ipm_function *real, void *(*find_object)(
   bool can_serve = REAL(MPI_Type_size_x) && REAL(MPI_Get_library_version);
 #define FIND_OBJECT(name) can_serve &= (found_##name = find_object(#name)) != NULL;
   PREDEFINED_OBJECTS(FIND_OBJECT)
+#ifdef HAS_OPEN_MPI_ABI
+  tolerates_faults = find_object("ompi_ftmpi_enabled");
+#endif
   (void)find_object;
   return can_serve ? wrappers : NULL;
 }

@@ -9,20 +9,23 @@ void *room_for_many(struct ipm_table *table, int count, const MPI_Request *reque
   return NULL;
 }
 
-/* Only then do the statuses say which requests succeeded. */
-static bool errors_are_in_statuses(int error) {
+void free_room(void *room) {
+  IPM_KEEP_ERRNO();
+  free(room);
+}
+
+bool errors_are_in_statuses(int error) {
   int class = MPI_SUCCESS;
   REAL(MPI_Error_class)(error, &class);
   return class == MPI_ERR_IN_STATUS;
 }
 
 void complete_despite_errors(struct ipm_table *table, struct watched *first, struct watched *end,
-                             const MPI_Request *requests, int error, const MPI_Status *statuses) {
-  bool has_statuses = first < end && errors_are_in_statuses(error);
+                             const MPI_Request *requests, const MPI_Status *statuses) {
   for (const struct watched *request = first; request < end; request++) {
     bool is_over = requests[request->index] == MPI_REQUEST_NULL || is_persistent(request->slot->object);
-    if (has_statuses && is_over && statuses[request->index].MPI_ERROR == MPI_SUCCESS)
-      complete_request_slowly(table, request->slot, request->key, &statuses[request->index]);
+    if (statuses && is_over && statuses[request->index].MPI_ERROR == MPI_SUCCESS)
+      complete_request(table, request->slot, request->key, &statuses[request->index]);
     else
       stop_watching(table, request, requests);
   }
@@ -32,13 +35,27 @@ static int against_index(const void *index, const void *request) {
   return *(const int *)index - (int)((const struct watched *)request)->index;
 }
 
+static struct watched *watched_at(const struct awaited *awaited, int index) {
+  size_t count = awaited->end - awaited->first;
+  return count ? bsearch(&index, awaited->first, count, sizeof *awaited->first, against_index) : NULL;
+}
+
+void note_arrivals(struct ipm_call *call, struct awaited *awaited, int count, const int *indices,
+                   const MPI_Status *statuses) {
+  for (int at = 0; at < count; at++) {
+    const struct watched *request = watched_at(awaited, indices ? indices[at] : at);
+    if (request) note_arrival(&call->thread->table, request->slot->object, &statuses[at]);
+  }
+  stop_watching_all(awaited->first, awaited->end, awaited->requests);
+  end_waiting(call, awaited);
+}
+
 void complete_some(struct ipm_call *call, struct awaited *awaited, int error, const int *count, const int *indices,
                    const MPI_Status *statuses) {
   struct ipm_table *table = &call->thread->table;
-  size_t watched = awaited->end - awaited->first;
-  bool has_statuses = watched && (error == MPI_SUCCESS || errors_are_in_statuses(error));
+  bool has_statuses = awaited->first != awaited->end && (error == MPI_SUCCESS || errors_are_in_statuses(error));
   for (int at = 0; has_statuses && at < *count; at++) {
-    struct watched *request = bsearch(&indices[at], awaited->first, watched, sizeof *request, against_index);
+    struct watched *request = watched_at(awaited, indices[at]);
     if (!request || (error != MPI_SUCCESS && statuses[at].MPI_ERROR != MPI_SUCCESS)) continue;
     complete_request(table, request->slot, request->key, &statuses[at]);
     request->slot = NULL;

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 
+#include "modules/mpi/backend/handlers.h"
 #include "modules/mpi/backend/requests.h"
 
 enum { REQUESTS_ON_STACK = 32 };
@@ -21,6 +22,7 @@ struct awaited {
   struct watched *first, *end; /* in the order of their requests */
   const MPI_Request *requests;
   void *heap;
+  MPI_Status *spare;
 };
 
 struct room_for_few {
@@ -31,28 +33,38 @@ struct room_for_few {
 /* Room for that many watched requests, and then statuses. Without memory it stops following the requests, and returns
  * NULL. */
 IPM_SLOW_PATH void *room_for_many(struct ipm_table *table, int count, const MPI_Request *requests);
+IPM_SLOW_PATH void free_room(void *room);
 
 void complete_some(struct ipm_call *call, struct awaited *awaited, int error, const int *count, const int *indices,
                    const MPI_Status *statuses);
+
+/* Only after such an error do the statuses say which requests succeeded. */
+IPM_SLOW_PATH bool errors_are_in_statuses(int error);
+
+/* `statuses` is NULL where they say nothing. */
 IPM_SLOW_PATH void complete_despite_errors(struct ipm_table *table, struct watched *first, struct watched *end,
-                                           const MPI_Request *requests, int error, const MPI_Status *statuses);
+                                           const MPI_Request *requests, const MPI_Status *statuses);
+
+/* For MPI_Request_get_status and its like, which have seen `count` requests complete and leave them all alive. Without
+ * `indices`, those are the first ones. */
+void note_arrivals(struct ipm_call *call, struct awaited *awaited, int count, const int *indices,
+                   const MPI_Status *statuses);
+
 IPM_SLOW_PATH void stop_watching_all(const struct watched *first, const struct watched *end,
                                      const MPI_Request *requests);
 
 IPM_INLINE bool are_few(int count, const MPI_Request *requests) { return count <= REQUESTS_ON_STACK && requests; }
 
-/* Returns the statuses to pass to MPI: the program's, or spare ones where it ignores them and some are needed.
- * While the call lasts, its peer is whom it waits for. */
-IPM_INLINE MPI_Status *await(struct ipm_call *call, struct awaited *awaited, struct room_for_few *few, int count,
-                             const MPI_Request *requests, MPI_Status *statuses) {
-  MPI_Status *spare = few->statuses;
+IPM_INLINE void watch(struct ipm_call *call, struct awaited *awaited, struct room_for_few *few, int count,
+                      const MPI_Request *requests) {
+  awaited->spare = few->statuses;
   awaited->first = awaited->end = few->watched;
   awaited->requests = requests;
   awaited->heap = NULL;
   if (IPM_UNLIKELY(!are_few(count, requests))) {
     awaited->first = awaited->heap = requests ? room_for_many(&call->thread->table, count, requests) : NULL;
     if (awaited->heap)
-      spare = (MPI_Status *)(awaited->first + count);
+      awaited->spare = (MPI_Status *)(awaited->first + count);
     else
       count = 0;
   }
@@ -67,30 +79,40 @@ IPM_INLINE MPI_Status *await(struct ipm_call *call, struct awaited *awaited, str
     end++->index = at;
   }
   awaited->end = end;
-  if (end == awaited->first) {
-    if (count > 0 && (uint32_t)KEY(requests[count - 1]) == call->thread->last_request >> 32)
+}
+
+/* Returns the statuses to pass to MPI: the program's, or spare ones where it ignores them and some are needed.
+ * While the call lasts, its peer is whom it waits for. */
+IPM_INLINE MPI_Status *await(struct ipm_call *call, const struct awaited *awaited, int count, MPI_Status *statuses) {
+  const MPI_Request *requests = awaited->requests;
+  if (awaited->end == awaited->first) {
+    if (count > 0 && requests && (uint32_t)KEY(requests[count - 1]) == call->thread->last_request >> 32)
       ipm_call_set_peer(call, ipm_peer_in(call->thread->last_request));
     return statuses;
   }
   ipm_call_set_peer(call, ipm_peer_in(((const struct ipm_row *)awaited->first->slot->object)->call_word));
-  return statuses == MPI_STATUS_IGNORE ? spare : statuses; /* the same as MPI_STATUSES_IGNORE, in every ABI */
+  return statuses == MPI_STATUS_IGNORE ? awaited->spare : statuses; /* the same as MPI_STATUSES_IGNORE, in every ABI */
 }
 
 /* Requests are still watched only where an error handler has thrown. */
 IPM_INLINE void free_awaited(struct awaited *awaited) {
   if (IPM_UNLIKELY(awaited->first != awaited->end)) stop_watching_all(awaited->first, awaited->end, awaited->requests);
-  if (IPM_UNLIKELY(awaited->heap)) free(awaited->heap);
+  if (IPM_UNLIKELY(awaited->heap)) free_room(awaited->heap);
 }
 
-#define AWAIT(count, requests, statuses)                         \
+#define WATCH(count, requests)                                   \
   struct room_for_few few;                                       \
   __attribute__((cleanup(free_awaited))) struct awaited awaited; \
-  (statuses) = await(call, &awaited, &few, count, requests, statuses)
+  watch(call, &awaited, &few, count, requests)
+
+#define AWAIT(count, requests, statuses) \
+  WATCH(count, requests);                \
+  (statuses) = await(call, &awaited, count, statuses)
 
 /* A request whose handle is gone though it never completed has failed. */
 IPM_INLINE void stop_watching(struct ipm_table *table, const struct watched *request, const MPI_Request *requests) {
   if (IPM_UNLIKELY(requests[request->index] == MPI_REQUEST_NULL))
-    drop_request(table, request->slot);
+    drop_failed_request(table, request->slot);
   else
     ipm_slot_name(request->slot, request->key);
 }
@@ -127,7 +149,8 @@ IPM_INLINE void complete_all(struct ipm_call *call, struct awaited *awaited, int
                              const MPI_Status *statuses) {
   struct ipm_table *table = &call->thread->table;
   if (IPM_UNLIKELY(error != MPI_SUCCESS))
-    complete_despite_errors(table, awaited->first, awaited->end, awaited->requests, error, statuses);
+    complete_despite_errors(table, awaited->first, awaited->end, awaited->requests,
+                            errors_are_in_statuses(error) ? statuses : NULL);
   else
     for (const struct watched *request = awaited->first; request < awaited->end; request++)
       if (!flag || *flag)

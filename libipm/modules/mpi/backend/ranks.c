@@ -6,13 +6,13 @@
 enum { MOST_MEMBERS_LISTED = 1024, MOST_TRANSLATION_STEPS = 1 << 22 };
 
 struct ipm_handles known_comms, known_wins;
-struct ranks *world_ranks;
 int own_world_rank, world_size = 1;
 static MPI_Group world_group;
 static bool has_world;
 
-/* Stands in where memory ran out: no rank of it has a peer. */
+/* Stands in where memory ran out, and for a world that is not open: no rank of it has a peer. */
 static struct ranks unknown = {.is_world = true};
+struct ranks *world_ranks = &unknown;
 
 void ranks_start(MPI_Group world) {
   world_group = world;
@@ -43,7 +43,7 @@ void ranks_end(void) {
   ipm_handles_drain(&known_wins, release_slot);
   REAL(MPI_Group_free)(&world_group);
   has_world = false;
-  world_ranks = NULL;
+  world_ranks = &unknown;
 }
 
 int translate_rank(struct ranks *ranks, int rank) {

@@ -19,7 +19,7 @@ struct ranks {
 enum { UNTRANSLATED_BIAS = 1 - IPM_FOREIGN_PEER };
 
 extern struct ipm_handles known_comms, known_wins;
-extern struct ranks *world_ranks; /* NULL until known */
+extern struct ranks *world_ranks; /* never NULL, which spares each call a test */
 extern int own_world_rank, world_size;
 
 /* Takes the group of all ranks of the job, and frees it at the end. */
@@ -59,7 +59,10 @@ IPM_INLINE struct ranks *known_win(MPI_Win win) { return ranks_in(&known_wins, K
 
 /* Both return NULL rather than call anything. */
 IPM_INLINE struct ranks *cached_comm(MPI_Comm comm) {
-  if (IPM_LIKELY(comm == MPI_COMM_WORLD)) return world_ranks;
+  if (IPM_LIKELY(comm == MPI_COMM_WORLD)) {
+    if (!world_ranks) __builtin_unreachable();
+    return world_ranks;
+  }
   struct ipm_slot *slot = ipm_handles_find_first(&known_comms, KEY(comm));
   return slot ? slot->object : NULL;
 }

@@ -2,16 +2,16 @@
 
 #include <stdlib.h>
 
-struct message {
-  int peer;
-  uint64_t bytes;
-};
-
 struct ipm_handles known_requests;
 bool threads_may_contend = true;
+atomic_bool has_persistent_requests;
+ipm_number statuses_may_matter = true;
+
+/* Whether the call that made the request is still to be recorded. */
+static bool holds_call(const struct ipm_row *record) { return !is_persistent(record) && record->role != EXCHANGE; }
 
 static void drop_detail(struct ipm_row *record) {
-  if (record->role == PERSISTENT_NEIGHBOURS)
+  if (record->role == PERSISTENT_COLLECTIVE)
     free(record->detail);
   else if (record->detail)
     release_ranks(record->detail);
@@ -37,42 +37,50 @@ static void take_status(struct ipm_row *record, const MPI_Status *status) {
 
 void drop_request(struct ipm_table *table, struct ipm_slot *slot) {
   struct ipm_row *record = slot->object;
-  bool was_persistent = is_persistent(record);
+  bool held_call = holds_call(record);
   uint64_t bytes = record->role == ARRIVED ? ipm_get(&record->bytes) : 0;
   drop_detail(record);
   record->role = POSTED_RECEIVE;
-  if (was_persistent)
-    ipm_slot_name(slot, IPM_SLOT_FREE);
-  else
+  if (held_call)
     record_request(table, slot, record->call_word, bytes);
+  else
+    ipm_slot_name(slot, IPM_SLOT_FREE);
+}
+
+void drop_failed_request(struct ipm_table *table, struct ipm_slot *slot) {
+  struct ipm_row *record = slot->object;
+  if (record->role == ARRIVED) record->role = POSTED_RECEIVE;
+  record->call_word &= ~IPM_RECEIVED;
+  drop_request(table, slot);
+}
+
+/* A request that failed earlier has an empty status. Open MPI may not say that one was too short. */
+static bool holds_message(const struct ipm_row *record, const MPI_Status *status) {
+  return !status_is_cancelled(status) && status->MPI_TAG != MPI_ANY_TAG &&
+         status_bytes(status) <= ipm_get(&record->bytes);
 }
 
 static void end_round(struct ipm_table *table, struct ipm_row *record, const MPI_Status *status) {
   bool is_partitioned = record->role == PARTITIONED_RECEIVE;
-  if (record->active && (is_partitioned || !status_is_cancelled(status)))
+  if (record->active && (is_partitioned || holds_message(record, status)))
     ipm_table_add_message(table, IPM_RECEIVED, ipm_region_in(record->call_word), source_of(record, status),
                           is_partitioned ? ipm_get(&record->bytes) : status_bytes(status));
   record->active = false;
 }
 
-void complete_request_slowly(struct ipm_table *table, struct ipm_slot *slot, uintptr_t key, const MPI_Status *status) {
-  struct ipm_row *record = slot->object;
-  if (is_persistent(record)) {
-    end_round(table, record, status);
-    ipm_slot_name(slot, key);
-  } else {
+void note_arrival(struct ipm_table *table, struct ipm_row *record, const MPI_Status *status) {
+  if (holds_call(record))
     take_status(record, status);
-    drop_request(table, slot);
-  }
+  else
+    end_round(table, record, status);
 }
 
-void note_arrival(struct ipm_table *table, MPI_Request request, const MPI_Status *status) {
-  struct ipm_slot *slot = ipm_handles_find(&known_requests, KEY(request));
-  if (!slot) return;
+void complete_request_slowly(struct ipm_table *table, struct ipm_slot *slot, uintptr_t key, const MPI_Status *status) {
+  note_arrival(table, slot->object, status);
   if (is_persistent(slot->object))
-    end_round(table, slot->object, status);
+    ipm_slot_name(slot, key);
   else
-    take_status(slot->object, status);
+    drop_request(table, slot);
 }
 
 void free_request(struct ipm_table *table, const MPI_Request *request) {
@@ -80,60 +88,16 @@ void free_request(struct ipm_table *table, const MPI_Request *request) {
   if (slot) drop_request(table, slot);
 }
 
-static struct ipm_row *remember(struct ipm_call *call, MPI_Request request, enum role role, uint64_t bytes) {
-  if (ipm_peer_in(call->call_word) == IPM_NULL_PEER) return NULL;
-  struct ipm_row *record = track(&known_requests, KEY(request), call, role, bytes);
-  if (record) record->active = false;
-  return record;
-}
-
-void remember_send(struct ipm_call *call, MPI_Request request) {
-  remember(call, request, PERSISTENT_SEND, call->bytes);
-}
-
-void remember_receive(struct ipm_call *call, MPI_Request request, struct ranks *ranks, int source) {
-  struct ipm_row *record = remember(call, request, PERSISTENT_RECEIVE, 0);
-  if (record && source == MPI_ANY_SOURCE) record->detail = hold_ranks(ranks);
-}
-
-void remember_partitioned_receive(struct ipm_call *call, MPI_Request request, uint64_t bytes) {
-  remember(call, request, PARTITIONED_RECEIVE, bytes);
-}
-
-void remember_neighbours(struct ipm_call *call, MPI_Request request, struct ranks *ranks, MPI_Comm comm,
-                         struct blocks blocks) {
-  IPM_KEEP_ERRNO();
-  int count;
-  const int *neighbours = neighbours_of(ranks, comm, &count);
-  struct message *messages = calloc(count + 1, sizeof *messages);
-  struct ipm_row *record = messages ? remember(call, request, PERSISTENT_NEIGHBOURS, count) : NULL;
-  if (!record) {
-    free(messages);
-    ipm_note_loss(IPM_LOST_CALLS);
-    return;
-  }
-  for (int at = 0; at < count; at++)
-    messages[at] = (struct message){neighbours[at], neighbours[at] == IPM_NULL_PEER ? 0 : block_at(blocks, at)};
-  record->detail = messages;
-}
-
-static void start_request(struct ipm_call *call, struct ipm_row *record) {
-  const struct message *messages = record->detail;
-  if (record->role == PERSISTENT_SEND) {
-    ipm_call_add_message(call, IPM_SENT, ipm_peer_in(record->call_word), ipm_get(&record->bytes));
-  } else if (record->role == PERSISTENT_NEIGHBOURS) {
-    for (size_t at = 0; at < ipm_get(&record->bytes); at++)
-      ipm_call_add_message(call, IPM_SENT, messages[at].peer, messages[at].bytes);
-  } else if (is_persistent(record)) {
-    record->call_word =
-        ipm_with_peer(call->call_word, ipm_peer_in(record->call_word)); /* for the region that starts it */
-    record->active = !(call->mode & IPM_MUTED);
-  }
-}
-
-void start_requests(struct ipm_call *call, int count, const MPI_Request *requests) {
-  for (int at = 0; at < count; at++) {
-    struct ipm_slot *slot = ipm_handles_find(&known_requests, KEY(requests[at]));
-    if (slot) start_request(call, slot->object);
-  }
+/* MPICH gives this request the status of whichever had its memory before. */
+void post_exchange(struct ipm_call *call, MPI_Request request, struct ranks *ranks, int source) {
+#ifdef OPEN_MPI
+  if (source == MPI_PROC_NULL || (call->mode & IPM_MUTED)) return;
+  struct ipm_row *record = track(&known_requests, KEY(request), call, EXCHANGE, UINT64_MAX);
+  if (!record) return;
+  record->call_word = ipm_with_peer(call->call_word, rank_peer(ranks, source));
+  record->active = true;
+  if (source == MPI_ANY_SOURCE) record->detail = hold_ranks(ranks);
+#else
+  (void)call, (void)request, (void)ranks, (void)source;
+#endif
 }

@@ -1,5 +1,5 @@
 /* The requests that matter to the profile: those that wait for their size, and persistent ones that move messages.
- * Each has a record in the store, so a receive that is still posted when the job dies is not lost. */
+ * Each has a record, so a receive that is still posted when the job dies is not lost. */
 #pragma once
 
 #include "modules/mpi/backend/sizes.h"
@@ -10,29 +10,28 @@ enum role {
   POSTED_RECEIVE,  /* also the role of a free record, whose `detail` is NULL */
   POSTED_WILDCARD, /* `detail` is the communicator's ranks, as for any receive from MPI_ANY_SOURCE */
   POSTED_FILE_ACCESS,
-  ARRIVED, /* known to be complete, with its bytes and peer in place */
-  PERSISTENT_RECEIVE,
+  ARRIVED,            /* known to be complete, with its bytes and peer in place */
+  EXCHANGE,           /* the receive of an MPI_Isendrecv, whose row is its send's */
+  PERSISTENT_RECEIVE, /* `bytes` is the room in its buffer */
   PARTITIONED_RECEIVE,
   PERSISTENT_SEND,
-  PERSISTENT_NEIGHBOURS, /* `detail` is a struct message for each, and `bytes` their number */
+  PERSISTENT_COLLECTIVE, /* `detail` lists the messages of one that goes to neighbours */
 };
 
 extern struct ipm_handles known_requests;
 extern bool threads_may_contend;
+extern atomic_bool has_persistent_requests;
+extern ipm_number statuses_may_matter; /* to what Open MPI's MPI_Waitall does; see wait_all.h */
 
-/* Records what is known of a request that failed or was freed, and frees its slot, which the caller has hidden. */
+/* Both record what is known of a request that is gone, and free its slot, which the caller has hidden. */
 IPM_SLOW_PATH void drop_request(struct ipm_table *table, struct ipm_slot *slot);
+IPM_SLOW_PATH void drop_failed_request(struct ipm_table *table, struct ipm_slot *slot);
 
-void remember_send(struct ipm_call *call, MPI_Request request);
-void remember_receive(struct ipm_call *call, MPI_Request request, struct ranks *ranks, int source);
-void remember_partitioned_receive(struct ipm_call *call, MPI_Request request, uint64_t bytes);
-void remember_neighbours(struct ipm_call *call, MPI_Request request, struct ranks *ranks, MPI_Comm comm,
-                         struct blocks blocks);
-void start_requests(struct ipm_call *call, int count, const MPI_Request *requests);
+void post_exchange(struct ipm_call *call, MPI_Request request, struct ranks *ranks, int source);
 void free_request(struct ipm_table *table, const MPI_Request *request);
 
 /* The program has seen the request complete, and may now free it without a Wait. */
-void note_arrival(struct ipm_table *table, MPI_Request request, const MPI_Status *status);
+void note_arrival(struct ipm_table *table, struct ipm_row *record, const MPI_Status *status);
 
 /* Gives a request its size and source, and records it. */
 IPM_SLOW_PATH void complete_request_slowly(struct ipm_table *table, struct ipm_slot *slot, uintptr_t key,
@@ -42,7 +41,7 @@ IPM_SLOW_PATH void complete_request_slowly(struct ipm_table *table, struct ipm_s
 
 IPM_INLINE bool is_persistent(const struct ipm_row *record) {
   return record->role == PERSISTENT_RECEIVE || record->role == PARTITIONED_RECEIVE || record->role == PERSISTENT_SEND ||
-         record->role == PERSISTENT_NEIGHBOURS;
+         record->role == PERSISTENT_COLLECTIVE;
 }
 
 /* MPI-IO may leave a status as it found it when nothing was asked for. */
@@ -55,7 +54,7 @@ IPM_INLINE struct ipm_row *track(struct ipm_handles *table, uintptr_t key, const
                                  uint64_t bytes) {
   struct ipm_slot *slot = ipm_handles_hold(table, key, threads_may_contend);
   if (IPM_UNLIKELY(!slot)) return NULL;
-  if (IPM_UNLIKELY(!slot->object)) slot->object = ipm_table_new_request();
+  if (IPM_UNLIKELY(!slot->object)) slot->object = ipm_table_new_request(&call->thread->table);
   struct ipm_row *record = slot->object;
   if (IPM_LIKELY(record)) {
     if (IPM_UNLIKELY(!(call->call_word & IPM_ON_MAIN))) record->head.id = call->thread->table.thread;

@@ -38,6 +38,5 @@ IPM_INLINE void restore_peer(struct ipm_call *call, struct ranks *ranks, int des
 }
 
 IPM_INLINE void record_arrival(struct ipm_call *call, struct ranks *ranks, int source, const MPI_Status *status) {
-  if (source != MPI_PROC_NULL)
-    ipm_call_add_message(call, IPM_RECEIVED, sender(ranks, source, status), status_bytes(status));
+  ipm_call_add_message(call, IPM_RECEIVED, sender(ranks, source, status), status_bytes(status));
 }

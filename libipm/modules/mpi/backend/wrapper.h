@@ -1,10 +1,11 @@
 /* All that the generated wrappers use. */
 #pragma once
 
-#include "modules/mpi/backend/completion.h"
 #include "modules/mpi/backend/file_io.h"
+#include "modules/mpi/backend/persistent.h"
 #include "modules/mpi/backend/start_and_end.h"
 #include "modules/mpi/backend/transfers.h"
+#include "modules/mpi/backend/wait_all.h"
 
 /* Deprecated functions need wrappers too. */
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
@@ -25,8 +26,8 @@ IPM_INLINE void end_if_unwinding(struct ipm_call *const *call) {
   __extension__({                                                              \
     __attribute__((cleanup(end_if_unwinding))) struct ipm_call *open = (call); \
     ipm_call_start(open);                                                      \
-    int returned = (real_call);                                                \
+    int its_code = (real_call);                                                \
     ipm_call_stop(open);                                                       \
     open = NULL;                                                               \
-    returned;                                                                  \
+    its_code;                                                                  \
   })

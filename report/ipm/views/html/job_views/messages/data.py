@@ -1,5 +1,5 @@
 from ipm.analyses.message_sizes import size_distribution, transfer_times
-from ipm.model.calls import Kind
+from ipm.model.calls import Call, Kind, Trait
 from ipm.model.profile import Profile
 from ipm.tables.records import named
 from ipm.views.html.shared.encoding import Json, Limits, table
@@ -11,6 +11,11 @@ FAMILIES = {
 }
 
 
+def _family(call: Call) -> str:
+    """The start of a persistent request has bytes only for a collective."""
+    return "collective" if Trait.STARTS_PERSISTENT in call.traits else FAMILIES.get(call.kind, "collective")
+
+
 def for_script(profile: Profile, region: int, _limits: Limits) -> Json:
     def transfers(between_nodes: bool) -> Json:
         times = transfer_times(profile, region, between_nodes)
@@ -20,7 +25,7 @@ def for_script(profile: Profile, region: int, _limits: Limits) -> Json:
     found = size_distribution(profile, region)
     sizes = {
         "call": named([call.name for call in profile.calls], found.call),
-        "family": named([FAMILIES.get(call.kind, "collective") for call in profile.calls], found.call),
+        "family": named([_family(call) for call in profile.calls], found.call),
         **{name: getattr(found, name) for name in ("size", "count", "seconds")},
     }
     return {"sizes": table(sizes), "within": transfers(False), "between": transfers(True)}
