@@ -2,6 +2,7 @@
 # make demo       profiles an example
 # make test       runs the tests, on all CPUs; PYTEST_FLAGS='-k ring' picks some
 # make test-slow  runs the tests that download packages or take long: other MPIs, installing
+# make test-lowest runs the reporter's tests on the lowest Python and packages that pyproject.toml allows
 # make record     records the profiles that the tests of findings read; JOBS='sick/polling' picks some
 # make lint       runs the formatters, linters and type checker
 # make bench      runs the benchmarks; PEER=/path/to/profiler.so measures that tool too
@@ -32,7 +33,7 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 
 .DELETE_ON_ERROR:
-.PHONY: all library examples native commands demo test test-slow record lint bench install install-module clean
+.PHONY: all library examples native commands demo test test-slow test-lowest record lint bench install install-module clean
 .PHONY: run-demo run-test run-lint run-bench tidy-library
 
 all: native commands examples
@@ -76,6 +77,21 @@ run-test: all $(TOOLS_READY)
 
 test-slow:
 	@$(MAKE) test PYTEST_FLAGS="-m slow $(PYTEST_FLAGS)"
+
+# The environment is a prefix like any other, so that its `ipm` finds the library.
+LOWEST = $(abspath $(BUILD))/lowest
+LOWEST_TESTS = tests/report tests/centre tests/compare/test_compare.py tests/library/test_generator.py \
+  $(addprefix tests/page/test_,page_analyses.py pattern.py) $(addprefix tests/launch/test_,cli.py hang.py preload.py)
+
+$(LOWEST)/.ready: pyproject.toml scripts/make-lowest-venv
+	scripts/make-lowest-venv $(LOWEST)
+	@touch $@
+
+test-lowest: all $(LOWEST)/.ready
+	@ln -sf $(abspath $(BUILD))/bin/ipm-recover $(LOWEST)/bin
+	@ln -sf $(abspath $(BUILD))/lib/libipm*.so $(LOWEST)/lib
+	env -u MAKEFLAGS -u MAKELEVEL IPM_BUILD=$(abspath $(BUILD)) IPM_COMMAND=$(LOWEST)/bin/ipm \
+	  $(LOWEST)/bin/python -m pytest -n auto $(LOWEST_TESTS) $(PYTEST_FLAGS)
 
 record: all $(TOOLS_READY)
 	IPM_BUILD=$(abspath $(BUILD)) PYTHONPATH=tests $(PYTHON) -m recordings.record $(JOBS)

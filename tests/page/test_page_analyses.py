@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 from ipm.analyses.message_sizes import Fit, fit_transfers, size_distribution, transfer_times
 from ipm.analyses.timeline import job_timeline
@@ -63,6 +63,7 @@ def test_empty_messages_have_a_pattern_too(profile_of):
 
 @quick
 @given(st.lists(st.tuples(st.integers(0, 2**40), st.integers(1, 1000)), min_size=1, max_size=20))
+@example([(2**31, 1), (2**32, 2)])
 def test_every_message_is_in_the_class_of_its_size(profile_of, messages):
     rows = [Row("MPI_Send", 1.0, count, size, 0) for size, count in messages]
     no_messages = [Row("MPI_Wait", 1.0), Row("MPI_Send", 1.0, peer=-2), Row("write", 1.0, size=8, file="/a")]

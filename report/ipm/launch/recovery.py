@@ -1,12 +1,12 @@
 """Profiles from spools and parts, for `ipm recover`, `ipm top`, `ipm workload add` and the end of `ipm run`."""
 
 import contextlib
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ipm.base.output import write_file
+from ipm.base.scratch import path_of, scratch_file
 from ipm.launch import spool
 from ipm.model.profile import Profile
 from ipm.readers import read_profile
@@ -23,6 +23,6 @@ class Recovered(NamedTuple):
 @contextlib.contextmanager
 def recovered(folders: Sequence[Path], cookie: str | None = None, ended: float | None = None) -> Iterator[Recovered]:
     """That job, or the newest. Its XML lies in memory until the block ends, so no full disk can lose it."""
-    with open(os.memfd_create("ipm-profile"), "wb") as draft:  # noqa: PTH123 (a descriptor)
+    with scratch_file() as draft:
         notes = spool.recover(folders, draft, cookie, ended)
-        yield Recovered(read_profile(f"/proc/self/fd/{draft.fileno()}"), notes)
+        yield Recovered(read_profile(path_of(draft)), notes)

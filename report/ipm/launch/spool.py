@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import IO
 
+from ipm.base.scratch import MEMORY_FOLDER
 from ipm.launch.installation import run_recover
 from ipm.launch.settings import read_settings
 
-MEMORY_FOLDER = Path("/dev/shm")
 ROOM_BYTES = 2**29  # MPI needs /dev/shm too, and a container's is often tiny.
 
 
 def default_folder() -> Path:
     """Local storage that every node has, with nothing to create or to leave behind."""
     if os.access(MEMORY_FOLDER, os.W_OK) and shutil.disk_usage(MEMORY_FOLDER).free >= ROOM_BYTES:
-        return MEMORY_FOLDER
+        return Path(MEMORY_FOLDER)
     return read_settings(os.environ).folders[-1]
 
 

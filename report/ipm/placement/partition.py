@@ -59,12 +59,11 @@ def bisect(graph: Graph, first: int, tries: int) -> Ints:
     """Side 0 or 1 for each vertex, with exactly `first` of them on side 0."""
     if not len(graph.weights):
         return (np.arange(len(graph)) >= first).astype(np.int64)
-    integer = pymetis.zero_copy_dtype()
     share = first / len(graph)
     _, side = pymetis.part_graph(
         2,
-        pymetis.CSRAdjacency(graph.starts.astype(integer), graph.neighbours.astype(integer)),
-        eweights=np.ceil(graph.weights * (WEIGHT_SUM / graph.weights.sum())).astype(integer),
+        pymetis.CSRAdjacency(graph.starts.astype(np.int64), graph.neighbours.astype(np.int64)),
+        eweights=np.ceil(graph.weights * (WEIGHT_SUM / graph.weights.sum())).astype(np.int64),
         tpwgts=[share, 1 - share],
         recursive=True,
         options=pymetis.Options(ncuts=tries, ufactor=1, seed=1),

@@ -4,9 +4,12 @@ import os
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import IO
 
+from ipm.base.scratch import path_of, scratch_file
 from ipm.launch.launchers.command import MPIEXEC, Command, parse, words_of
 
+_copies: list[IO[bytes]] = []
 _WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|\S)+""")
 
 
@@ -33,7 +36,8 @@ def mended_text(text: str, mend: Callable[[Command], None]) -> str:
 
 
 def copy_in_memory(text: str) -> str:
-    """The path of a file that lasts as long as this process. It needs no disk, and no kill can leave it behind."""
-    descriptor = os.memfd_create("ipm-launcher-options")
-    os.write(descriptor, os.fsencode(text))
-    return f"/proc/{os.getpid()}/fd/{descriptor}"
+    """The path of a file that lasts as long as this process."""
+    _copies.append(copy := scratch_file())
+    copy.write(os.fsencode(text))
+    copy.flush()
+    return path_of(copy)
