@@ -15,15 +15,16 @@ import click
 
 from ipm import commands
 from ipm.base.errors import cause_of
+from ipm.base.numpy_loading import load_numpy
 from ipm.base.text import printable
+
+WITHOUT_NUMPY = ("run", "gather")  # They leave the node's memory to the job.
 
 
 class PlainCommand(click.Command):
     """Any failure gets one line and status 2. Status 1 is left to `ipm diff`'s gate."""
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
-        # Nothing here gains from BLAS's threads, and under a limit on memory they end the process as numpy loads.
-        os.environ["OPENBLAS_NUM_THREADS"] = "1"
         for name in ("stdout", "stderr"):
             if getattr(sys, name) is None:
                 setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115 (it stands in for a closed descriptor)
@@ -101,6 +102,8 @@ class Commands(PlainCommand, click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
+        if cmd_name not in WITHOUT_NUMPY:
+            load_numpy()
         command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
         return command
 

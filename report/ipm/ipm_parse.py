@@ -2,30 +2,26 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
 import click
 
 from ipm.base.errors import InputError
+from ipm.base.numpy_loading import load_numpy
 from ipm.base.text import printable
 from ipm.cli import PlainCommand
 from ipm.commands._options import PATH, Command
-from ipm.model.profile import Profile
-from ipm.readers import read_with_progress
-from ipm.views.text import ipm_parse as forms
-from ipm.views.text.summary import summary
 
-Form = Callable[[Profile], Iterable[str]]
-FORMS: dict[str, tuple[Form, str]] = {
-    "full": (lambda profile: [summary(profile, full=True)], "Print every finding, region, call, site and file."),
-    "i": (forms.identity, "A line per file: IPM's version, the ranks and the program."),
-    "p": (forms.performance, "A line per file: the wall time and its parts."),
-    "w": (forms.workload, "A line per file: the job, its user and its size."),
-    "summary": (forms.summary_line, "A line per file: sums and extremes over the ranks."),
-    "mpi": (forms.row_lines, "A line per row: 0 0 RANK CALL BYTES RANK PEER REGION COUNT TOTAL MIN MAX."),
-    "json": (forms.tables_as_json, "A line per file: every table, as a JSON object."),
+FORMS = {
+    "full": "Print every finding, region, call, site and file.",
+    "i": "A line per file: IPM's version, the ranks and the program.",
+    "p": "A line per file: the wall time and its parts.",
+    "w": "A line per file: the job, its user and its size.",
+    "summary": "A line per file: sums and extremes over the ranks.",
+    "mpi": "A line per row: 0 0 RANK CALL BYTES RANK PEER REGION COUNT TOTAL MIN MAX.",
+    "json": "A line per file: every table, as a JSON object.",
 }
 NEEDLESS = ("q", "debug", "force-topology", "x")
 LACKING = {
@@ -44,7 +40,7 @@ def _refuse(_context: click.Context, option: click.Parameter, is_given: bool) ->
 
 
 def _flags(command: Command) -> Command:
-    for name, (_, about) in reversed(FORMS.items()):
+    for name, about in reversed(FORMS.items()):
         command = click.option(f"-{name}", f"--{name}", name, is_flag=True, help=about)(command)
     for name in (*NEEDLESS, *LACKING):
         refusal = _refuse if name in LACKING else None
@@ -68,15 +64,18 @@ def main(paths: tuple[Path, ...], html: bool, output: Path | None, **flags: bool
             f"{output} is one page, and there are {len(paths)} profiles; -html alone names a page for each"
         )
     pages = [output] if output else _page_names(paths) if html else [None] * len(paths)
-    chosen = [form for name, (form, _) in FORMS.items() if flags[name] and not (name == "full" and pages[0])]
+    chosen = [name for name in FORMS if flags[name] and not (name == "full" and pages[0])]
+    load_numpy()
     if flags["summary"]:
-        click.echo(forms.SUMMARY_HEADING)
+        from ipm.views.text.ipm_parse import SUMMARY_HEADING
+
+        click.echo(SUMMARY_HEADING)
     failures = 0
     for path, page in zip(paths, pages, strict=True):
         if len(paths) > 1 and not page and (flags["full"] or not chosen):
             click.echo(printable(f"==> {path} <=="))
         try:
-            _show(read_with_progress(path), chosen, page)
+            _show(path, chosen, page)
         except InputError as error:
             click.echo(f"ipm_parse: {printable(str(error))}", err=True)
             failures += 1
@@ -93,13 +92,15 @@ def _page_names(paths: Iterable[Path]) -> list[Path | None]:
     return pages
 
 
-def _show(profile: Profile, chosen: list[Form], page: Path | None) -> None:
+def _show(path: Path, forms: list[str], page: Path | None) -> None:
+    from ipm.readers import read_with_progress
+    from ipm.views.text.ipm_parse import LINES
+
+    profile = read_with_progress(path)
     if page:
         from ipm.views.html import write_page
 
         write_page(profile, page)
         click.echo(printable(f"Wrote {page}"), err=True)
-    elif not chosen:
-        click.echo(summary(profile))
-    for form in chosen:
-        sys.stdout.writelines(f"{line}\n" for line in form(profile))
+    for form in forms or ([] if page else ["terse"]):
+        sys.stdout.writelines(f"{line}\n" for line in LINES[form](profile))

@@ -78,6 +78,12 @@ def test_a_closed_or_full_standard_error_leaves_the_status_alone(line, status, f
     assert shell(line, folder).returncode == status
 
 
+@pytest.mark.parametrize("limit_mb", range(60, 140, 10))
+def test_no_limit_on_memory_is_taken_for_a_regression(limit_mb, folder):
+    done = shell(f"ulimit -v {limit_mb}000; ipm diff job.xml job.xml --fail-above 1", folder)
+    assert (done.returncode, len(done.stderr.splitlines())) in ((0, 0), (2, 1))
+
+
 def test_a_closed_pipe_is_quiet_and_is_not_taken_for_a_regression(folder):
     reader, writer = os.pipe()
     os.close(reader)

@@ -15,6 +15,7 @@ from pathlib import Path
 import click
 
 from ipm.base.errors import InputError, cause_of
+from ipm.base.numpy_loading import load_numpy
 from ipm.base.text import printable
 from ipm.launch import spool
 from ipm.launch.diagnosis import why_no_profile
@@ -48,6 +49,7 @@ def command(output: Path | None, words: tuple[str, ...]) -> None:
     with _harmless("could not look for spools"):
         for cookie, folders in results.leftovers().items():
             with _harmless(f"could not make a profile from what the job left in {folders[0]}"):
+                load_numpy()
                 from ipm.launch.leftovers import collect
 
                 collect(results, cookie, folders, ended, _say)
@@ -91,6 +93,7 @@ def _make_folder(folder: Path) -> None:
 
 
 def _report(path: Path) -> None:
+    load_numpy()
     from ipm.readers import read_with_progress
 
     profile = read_with_progress(path)
