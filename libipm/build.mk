@@ -22,7 +22,7 @@ GENERATOR := $(shell find wrappers-gen -type f -not -name '*.pyc')
 
 objects_of = $(patsubst libipm/%.c,$(LIB_OBJ)/%.o,$(wildcard $(1:%=libipm/%/*.c)))
 CORE_OBJECTS := $(call objects_of,base store stacks runtime profile collect)
-FRONT_OBJECTS := $(CORE_OBJECTS) $(call objects_of,loader $(MODULES:%=modules/%)) $(LIB_OBJ)/trampolines.o
+FRONT_OBJECTS := $(CORE_OBJECTS) $(call objects_of,loader launcher $(MODULES:%=modules/%)) $(LIB_OBJ)/trampolines.o
 BACKEND_SOURCES := $(wildcard libipm/modules/mpi/backend/*.c)
 
 # Every MPI on PATH, or the one named by MPICC; and those of earlier runs, or their backends would go stale.

@@ -25,6 +25,8 @@ static inline bool ipm_fail_with(int error) {
   return false;
 }
 
+static inline int ipm_ascending_ints(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
+
 /* Copies as much as fits, and terminates it. */
 static inline void ipm_copy_text(char *to, size_t room, const char *from) {
   size_t length = strnlen(from, room - 1);

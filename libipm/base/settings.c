@@ -65,6 +65,13 @@ static bool read_switch(struct reader *reader, const char *name) {
   return false;
 }
 
+static bool read_merge(struct reader *reader) {
+  if (!find(reader, "IPM_MERGE") || strcasecmp(reader->value, "mpi") == 0) return false;
+  if (strcasecmp(reader->value, "files") == 0) return true;
+  complain(reader, "mpi or files", "mpi");
+  return false;
+}
+
 static long read_number(struct reader *reader, const char *name, long least, long most, long fallback) {
   if (!find(reader, name)) return fallback;
   char *end, wanted[64], shown[24];
@@ -115,6 +122,7 @@ void ipm_settings_parse(char *const *environment, struct ipm_settings *settings)
   settings->report = read_detail(&reader, "IPM_REPORT", IPM_TERSE);
   settings->disabled = read_switch(&reader, "IPM_DISABLE");
   settings->log_by_date = read_switch(&reader, "IPM_LOG_BY_DATE");
+  settings->merges_by_files = read_merge(&reader);
   settings->table_rows = read_number(&reader, "IPM_TABLE_ROWS", FEWEST_ROWS, MOST_ROWS, DEFAULT_ROWS);
   settings->stack_depth = (int)read_number(&reader, "IPM_STACK_DEPTH", 1, IPM_MAX_STACK_DEPTH, 1);
   read_path(&reader, "IPM_LOGDIR", settings->logdir);

@@ -10,8 +10,8 @@ enum ipm_detail { IPM_NONE, IPM_TERSE, IPM_FULL };
 
 struct ipm_settings {
   enum ipm_detail log, report;
-  bool disabled, log_by_date;
   bool pcontrol_as_ipm2;
+  bool disabled, log_by_date, merges_by_files;
   size_t table_rows;
   int stack_depth;
   char logdir[PATH_MAX], outfile[PATH_MAX], spool[PATH_MAX]; /* absolute, or empty */

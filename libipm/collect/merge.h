@@ -1,15 +1,26 @@
-/* The ranks' one conversation: they agree on the job as it starts, and merge its profile as it ends. */
+/* The merge: every rank's task goes up the tree and into one file. */
 #pragma once
 
-#include "collect/channel.h"
+#include "base/settings.h"
+#include "collect/tree.h"
+#include "store/records.h"
 
-/* Collective over a channel that reaches every rank. Names the job, and so attaches or renames the spool. */
-void ipm_merge_join(const struct ipm_channel *channel, bool is_spawned);
+/* The ranks that merge. */
+struct ipm_party {
+  struct ipm_tree tree;
+  struct ipm_absent absent;
+  struct ipm_choices { /* the root's hold for all */
+    struct ipm_identity identity;
+    enum ipm_detail log, report;
+  } choices;
+  bool is_spawned;
+};
 
-/* Names the job for a rank that has not met the others yet. */
-void ipm_merge_start_alone(void);
+struct ipm_outcome {
+  bool is_written;
+  bool lacks_ranks;    /* there is no profile with all of the party in it, though there may be a place for one */
+  const char *trouble; /* why, on the rank that should say so */
+};
 
-bool ipm_merge_is_joined(void);
-
-/* Collective; closes the channel. A rank that never joined writes a partial profile of itself. */
-void ipm_merge_and_write(void);
+/* Collective. The root also prints the banner. */
+struct ipm_outcome ipm_merge(struct ipm_party *party, const struct ipm_store_header *store);

@@ -28,24 +28,31 @@ static void pause_politely(uint64_t waiting_since) {
     nanosleep(&(struct timespec){0, nap < LONGEST_NAP_NS ? nap : LONGEST_NAP_NS}, NULL);
 }
 
-static enum ipm_progress start(const struct ipm_tree *tree, enum ipm_direction direction, const struct ipm_link *link,
+static enum ipm_progress start(const struct ipm_channel *channel, enum ipm_direction direction, int rank,
                                const void *bytes, size_t length) {
-  return tree->channel->start(direction, link->rank, (void *)bytes, length) ? IPM_PENDING : IPM_FAILED;
+  return channel->start(direction, rank, (void *)bytes, length) ? IPM_PENDING : IPM_FAILED;
 }
 
-static bool transfer(const struct ipm_tree *tree, enum ipm_direction direction, const struct ipm_link *link,
-                     const void *bytes, size_t *length) {
+bool ipm_transfer(const struct ipm_channel *channel, enum ipm_direction direction, int rank, const void *bytes,
+                  size_t *length, uint64_t deadline_ns) {
   uint64_t since = ipm_clock_ns(CLOCK_MONOTONIC);
-  enum ipm_progress progress = start(tree, direction, link, bytes, *length);
-  while (progress == IPM_PENDING && (progress = tree->channel->poll(direction, length)) == IPM_PENDING)
+  enum ipm_progress progress = start(channel, direction, rank, bytes, *length);
+  while (progress == IPM_PENDING && (progress = channel->poll(direction, length)) == IPM_PENDING) {
+    if (deadline_ns && ipm_clock_ns(CLOCK_MONOTONIC) > deadline_ns) break;
     pause_politely(since);
+  }
   return progress == IPM_DONE;
 }
 
 void ipm_tree_send(const struct ipm_tree *tree, const struct ipm_link *link, const void *bytes, size_t length) {
   enum { TRIES = 3 };
   for (int try = 0; try < TRIES; try++)
-    if (transfer(tree, IPM_SENDING, link, bytes, &length)) return;
+    if (ipm_transfer(tree->channel, IPM_SENDING, link->rank, bytes, &length, 0)) return;
+}
+
+void ipm_tree_break(const struct ipm_tree *tree, struct ipm_link *link) {
+  ipm_tree_send(tree, link, "", 0);
+  link->is_broken = true;
 }
 
 static size_t note_result(const struct ipm_tree *tree, struct ipm_link *link, size_t length) {
@@ -56,14 +63,14 @@ static size_t note_result(const struct ipm_tree *tree, struct ipm_link *link, si
 
 size_t ipm_tree_receive(const struct ipm_tree *tree, struct ipm_link *link, void *bytes, size_t room) {
   if (link->is_broken) return 0;
-  return note_result(tree, link, transfer(tree, IPM_RECEIVING, link, bytes, &room) ? room : 0);
+  return note_result(tree, link, ipm_transfer(tree->channel, IPM_RECEIVING, link->rank, bytes, &room, 0) ? room : 0);
 }
 
 bool ipm_tree_ask(struct ipm_tree *tree, const void *bytes, size_t length, void *answer, size_t room) {
   if (tree->parent.is_broken) return false;
   uint64_t since = ipm_clock_ns(CLOCK_MONOTONIC);
-  enum ipm_progress sending = start(tree, IPM_SENDING, &tree->parent, bytes, length);
-  enum ipm_progress receiving = start(tree, IPM_RECEIVING, &tree->parent, answer, room);
+  enum ipm_progress sending = start(tree->channel, IPM_SENDING, tree->parent.rank, bytes, length);
+  enum ipm_progress receiving = start(tree->channel, IPM_RECEIVING, tree->parent.rank, answer, room);
   while (receiving == IPM_PENDING) {
     if (sending == IPM_PENDING) sending = tree->channel->poll(IPM_SENDING, &length);
     if (sending == IPM_FAILED) {

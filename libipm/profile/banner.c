@@ -1,4 +1,4 @@
-/* The banner that rank 0 prints at the end. */
+/* The banner that the job's first rank prints at the end. */
 #include <inttypes.h>
 #include <locale.h>
 #include <stdarg.h>
@@ -39,6 +39,8 @@ static void describe_job(FILE *text, const struct ipm_summary *summary, const st
   line(text, " command   : %.200s", ipm_snapshot_text(first, IPM_TEXT_COMMAND, 0));
   line(text, " start     : %s on %s", start, rank->host);
   line(text, " mpi_tasks : %d on %d host%s", summary->ranks, rank->hosts, rank->hosts == 1 ? "" : "s");
+  if (summary->ranks < rank->ranks)
+    line(text, " absent    : %d of the job's %d ranks", rank->ranks - summary->ranks, rank->ranks);
   line(text, " wallclock : %.3f s, after %.3f s to initialise MPI", wall, figures[IPM_FIGURE_INIT].most.value);
   line(text, " memory    : %.1f MB at most on one rank, %.1f MB in all", figures[IPM_FIGURE_MEMORY].most.value / 1e6,
        figures[IPM_FIGURE_MEMORY].sum / 1e6);

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <stdio.h>
-
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -11,6 +10,8 @@
 #include "base/paths.h"
 #include "base/settings.h"
 #include "profile/places.h"
+#include "runtime/life_cycle.h"
+#include "store/spool.h"
 #include "store/store.h"
 
 static bool append(char path[PATH_MAX], const char *more) {
@@ -44,13 +45,24 @@ static bool prepare_named_file(char path[PATH_MAX], const char *suffix) {
   return append(path, ".") && append(path, suffix) && append(path, IPM_PROFILE_EXTENSION);
 }
 
+static bool prepare_part(char path[PATH_MAX]) {
+  char name[96];
+  snprintf(name, sizeof name, "/" IPM_SPOOL_PREFIX "%s" IPM_PARTS_SUFFIX, ipm_this_rank->job.cookie);
+  if (!append(path, name) || (mkdir(path, 0777) != 0 && errno != EEXIST)) return false;
+  snprintf(name, sizeof name, "/" IPM_SPOOL_NAME, ipm_this_rank->job.cookie, ipm_this_rank->rank);
+  return append(path, name);
+}
+
 /* Makes the folders of the place in `path`, and completes that to the profile's. */
 static bool prepare_place(struct ipm_destination *destination, enum ipm_place_kind kind) {
   char *path = destination->path;
   if (kind == IPM_SPECIAL_FILE) return ipm_fail_with(EINVAL);
-  if (kind == IPM_NAMED_FILE) return prepare_named_file(path, destination->suffix);
+  if (kind == IPM_NAMED_FILE && !prepare_named_file(path, destination->suffix)) return false;
+  if (kind == IPM_NAMED_FILE && !destination->is_part) return true;
+  if (kind == IPM_NAMED_FILE) strrchr(path, '/')[strrchr(path, '/') == path] = '\0';
   if (destination->choice == IPM_CONFIGURED_PLACE && !ipm_make_folders(path)) return false;
   if (kind == IPM_DATED_FOLDER && !append_date_folders(path)) return false;
+  if (destination->is_part) return prepare_part(path);
   return append(path, "/") && append(path, ipm_profile_name(&ipm_this_rank->job, program_invocation_short_name).text);
 }
 
@@ -63,13 +75,15 @@ static void give_up_choice(struct ipm_destination *destination, int error) {
 
 static bool open_draft(struct ipm_destination *destination) {
   int folder = (int)(strrchr(destination->path, '/') - destination->path);
-  snprintf(destination->draft, sizeof destination->draft, "%.*s/.ipm-%s.draft", folder, destination->path,
-           ipm_this_rank->job.cookie);
+  snprintf(destination->draft, sizeof destination->draft, "%.*s/.ipm-%s.%d.draft", folder, destination->path,
+           ipm_this_rank->job.cookie, ipm_this_rank->rank);
   destination->fd = open(destination->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   destination->error = 0;
   destination->written = 0;
   return destination->fd >= 0;
 }
+
+static bool may_warn(const struct ipm_destination *destination) { return !destination->is_part || ipm_life_leads(); }
 
 bool ipm_destination_open(struct ipm_destination *destination) {
   while (destination->choice < IPM_PLACE_CHOICES) {
@@ -81,8 +95,9 @@ bool ipm_destination_open(struct ipm_destination *destination) {
     else
       give_up_choice(destination, errno);
   }
-  ipm_warn("%s, nor anywhere else; %s", destination->first_failure,
-           ipm_settings()->spool[0] ? "`ipm recover` can make the profile from IPM_SPOOL" : "there is no profile");
+  if (may_warn(destination))
+    ipm_warn("%s, nor anywhere else; %s", destination->first_failure,
+             ipm_settings()->spool[0] ? "`ipm recover` can make the profile from IPM_SPOOL" : "there is no profile");
   return false;
 }
 
@@ -109,7 +124,9 @@ bool ipm_destination_close(struct ipm_destination *destination) {
     give_up_choice(destination, destination->error);
     return false;
   }
-  if (destination->first_failure[0]) ipm_warn("%s; the profile is %s", destination->first_failure, destination->path);
+  if (destination->first_failure[0] && may_warn(destination))
+    ipm_warn("%s; the %s is %s", destination->first_failure, destination->is_part ? "part" : "profile",
+             destination->path);
   return true;
 }
 

@@ -7,12 +7,13 @@
 #include "base/base.h"
 #include "store/records.h"
 
-/* Starts zeroed, but for the suffix. */
+/* Starts zeroed, but for its first two members. */
 struct ipm_destination {
   const char *suffix; /* sets this profile apart from others that share IPM_OUTFILE, or NULL */
+  bool is_part;       /* the file is this rank's part, FOLDER/ipm-COOKIE.parts/ipm-COOKIE.RANK.spool */
   int choice, fd, error;
   size_t written;
-  char path[PATH_MAX], draft[PATH_MAX + 64];
+  char path[PATH_MAX], draft[PATH_MAX + 80];
   char first_failure[PATH_MAX + 128];
 };
 

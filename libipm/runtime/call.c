@@ -1,6 +1,7 @@
 /* The uncommon ways into and out of a wrapper. */
 #include "runtime/call.h"
 
+#include "base/float_state.h"
 #include "runtime/life_cycle.h"
 #include "runtime/modules.h"
 #include "store/timeline.h"
@@ -118,6 +119,7 @@ __attribute__((noinline, cold)) static void widen_bins(struct ipm_thread *thread
                                                        uint64_t to) {
   ipm_timeline_reach(ipm_main_timeline, to);
   move_to_bin(thread, part, ticks, to);
+  IPM_KEEP_FLOAT_STATE();
   ipm_this_rank->ns_per_tick = ipm_clock_ns_per_tick(); /* a spool's times are only as good as its last rate */
 }
 

@@ -13,7 +13,7 @@
 #include "store/spool.h"
 #include "store/timeline.h"
 
-static bool program_started;
+static bool program_started, leads;
 
 __attribute__((constructor)) static void note_program_start(void) { program_started = true; }
 
@@ -75,7 +75,13 @@ void ipm_life_describe(int number, int ranks, const char *mpi_library) {
   rank->call_cost_ticks = ipm_clock_pair_ticks();
   ipm_copy_text(rank->mpi_library, sizeof rank->mpi_library, mpi_library);
   ipm_process_describe(rank);
-  const char *line = number == 0 ? ipm_settings()->complaints : "";
+}
+
+bool ipm_life_leads(void) { return leads; }
+
+void ipm_life_take_lead(void) {
+  const char *line = leads ? "" : ipm_settings()->complaints;
+  leads = true;
   for (const char *end; (end = strchr(line, '\n')); line = end + 1) ipm_warn("%.*s", (int)(end - line), line);
 }
 

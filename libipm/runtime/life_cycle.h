@@ -15,8 +15,12 @@ bool ipm_program_has_started(void);
 /* Reads the settings again, which the program may change until MPI starts. */
 void ipm_life_read_settings(void);
 
-/* Says which rank this is, once. Rank 0 warns of bad settings. */
+/* Says which rank this is, once. */
 void ipm_life_describe(int rank, int ranks, const char *mpi_library);
+
+/* Makes this the rank that speaks for the job, as the first one that has the library. It warns of bad settings. */
+void ipm_life_take_lead(void);
+bool ipm_life_leads(void);
 
 /* Gives the rank its job's identity, and a spool of that name if there is to be one. Before the start this attaches the
  * spool; afterwards it only renames it, so the store never moves under a thread that records. Returns 0, or as an errno

@@ -15,7 +15,7 @@
 
 enum { LONGEST_COMMAND = 4096 };
 
-struct ipm_identity ipm_identity_new(void) {
+struct ipm_identity ipm_identity_new(uint64_t launchers_name) {
   struct ipm_identity identity = {0};
   uint64_t now = ipm_clock_ns(CLOCK_REALTIME);
   uint32_t random;
@@ -23,6 +23,7 @@ struct ipm_identity ipm_identity_new(void) {
   /* Seconds and microseconds come first, so that cookies sort by age. */
   snprintf(identity.cookie, sizeof identity.cookie, "%llu-%05llx%08x", now / 1000000000ULL, now / 1000ULL % 1000000,
            random);
+  if (launchers_name) snprintf(identity.cookie, sizeof identity.cookie, "%016llx", (unsigned long long)launchers_name);
   snprintf(identity.user, sizeof identity.user, "%u", getuid());
   return identity;
 }

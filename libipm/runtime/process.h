@@ -3,9 +3,9 @@
 
 #include "store/records.h"
 
-/* A new cookie. The user is the account's number, since asking for its name on every rank would flood a directory
- * server; the one rank that needs it calls ipm_identity_name_user. */
-struct ipm_identity ipm_identity_new(void);
+/* The cookie is a new one, or the launcher's name for the job if that is not 0. The user is the account's number, since
+ * asking for its name on every rank would flood a directory server; the one rank that needs it calls the second. */
+struct ipm_identity ipm_identity_new(uint64_t launchers_name);
 void ipm_identity_name_user(struct ipm_identity *identity);
 
 /* Puts the host, the command and the settings into the store. */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "base/float_state.h"
 #include "base/settings.h"
 #include "runtime/region_tree.h"
 #include "runtime/state.h"
@@ -149,8 +150,13 @@ void ipm_region_enter(const char *text, size_t length) { change_region(enter, te
 void ipm_region_leave(const char *text, size_t length) { change_region(leave, text, length); }
 void ipm_region_leave_unnamed(void) { change_region(leave_unnamed, "", 0); }
 
-void ipm_region_add_flops(double flops) {
+__attribute__((noinline)) static void add_flops(double flops) {
   if (!ipm_is_running(ipm_state()) || !isfinite(flops) || flops <= 0) return;
   _Atomic double *total = &ipm_region_with_id(ipm_current_region())->flops;
   for (double seen = *total; !atomic_compare_exchange_weak(total, &seen, seen + flops);) continue;
+}
+
+void ipm_region_add_flops(double flops) {
+  IPM_KEEP_FLOAT_STATE();
+  add_flops(flops);
 }

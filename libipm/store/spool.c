@@ -74,8 +74,7 @@ static int move_store_into(int fd, struct ipm_store_header *store) {
 }
 
 static bool name_file(char path[PATH_MAX], const struct ipm_rank *rank) {
-  return snprintf(path, PATH_MAX, "%s/" IPM_SPOOL_PREFIX "%s.%d" IPM_SPOOL_SUFFIX, spool.folder, rank->job.cookie,
-                  rank->rank) < PATH_MAX;
+  return snprintf(path, PATH_MAX, "%s/" IPM_SPOOL_NAME, spool.folder, rank->job.cookie, rank->rank) < PATH_MAX;
 }
 
 /* A job that ends may remove the folder just as this one has found it. */

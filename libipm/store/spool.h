@@ -9,6 +9,8 @@
 
 #define IPM_SPOOL_PREFIX "ipm-"
 #define IPM_SPOOL_SUFFIX ".spool"
+#define IPM_SPOOL_NAME IPM_SPOOL_PREFIX "%s.%d" IPM_SPOOL_SUFFIX /* of a cookie and a rank */
+#define IPM_PARTS_SUFFIX ".parts"
 
 enum { IPM_SPOOL_STEP = 128 << 10 }; /* a multiple of every page size */
 

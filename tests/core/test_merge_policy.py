@@ -2,11 +2,13 @@
 
 import itertools
 import os
+import random
 from pathlib import Path
 
 import pytest
+from half_jobs import named_ranks
 from mpi_jobs import BUILD, ROOT
-from rough_jobs import ranks_in, read_profile, totals
+from rough_jobs import ranks_in, read_profile, recover, totals
 from variant_builds import check
 
 ROWS = 700
@@ -52,6 +54,26 @@ def test_every_task_arrives_in_order_and_knows_the_hosts(hosts, merge, tmp_path)
     assert f" {len(hosts) * SENT[0]} " in job.stderr and not list(tmp_path.glob("spool/*"))
 
 
+@pytest.mark.parametrize("seed", range(30))
+def test_the_ranks_that_are_present_find_each_other(seed, merge, tmp_path):
+    chance = random.Random(seed)
+    ranks = chance.randint(2, 48)
+    bare = sorted(chance.sample(range(ranks), chance.choice([1, ranks // 2, ranks - 1, chance.randint(1, ranks - 1)])))
+    merge(tmp_path, "".join("-" if rank in bare else "a" for rank in range(ranks)))
+    profile = read_profile(tmp_path / "job.ipm.xml")
+    assert named_ranks(profile.find("absent").get("ranks")) == bare
+    assert ranks_in(profile) == [rank for rank in range(ranks) if rank not in bare]
+    assert_tasks_are_whole(profile)
+
+
+@pytest.mark.parametrize("hosts", ["!aaaaa", "a!aaaa", "aa!aaa"])
+def test_no_rank_waits_for_ever_for_one_that_has_ended(hosts, merge, tmp_path):
+    job = merge(tmp_path, hosts, IPM_SPOOL="")
+    profile, _ = recover(tmp_path)
+    assert ranks_in(profile) == list(range(6)) and profile.get("partial") is None and "ipm recover" in job.stderr
+    assert_tasks_are_whole(profile)
+
+
 def test_ranks_send_their_xml_again_when_the_first_place_fails(merge, tmp_path):
     """The name is too long, which shows only when the finished draft is renamed."""
     job = merge(tmp_path, "abcdefg", IPM_OUTFILE="x" * 300)
@@ -77,6 +99,6 @@ def test_no_failed_message_hangs_a_rank_or_passes_for_a_whole_profile(faulty_ran
             assert_tasks_are_whole(profile)
             assert (ranks_in(profile) == list(range(6))) == (outcome == "whole")
         if outcome != "whole":
-            assert len(list(folder.glob("spool/*"))) == 6 and "a message between the ranks failed" in job.stderr
+            assert len(list(folder.glob("spool/*"))) == 6 and "ipm recover" in job.stderr
         assert not list(folder.glob(".*"))
     assert outcomes == {"none", "partial", "whole"}

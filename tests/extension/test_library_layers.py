@@ -6,7 +6,18 @@ from collections import defaultdict
 
 from mpi_jobs import ROOT
 
-LAYERS = ["include", "base", "store", "stacks", "runtime", "profile", "collect", "collect/recover", "loader"]
+LAYERS = [
+    "include",
+    "base",
+    "store",
+    "stacks",
+    "runtime",
+    "profile",
+    "collect",
+    "collect/recover",
+    "loader",
+    "launcher",
+]
 SOURCES = ROOT / "libipm"
 
 

@@ -8,12 +8,14 @@ import shutil
 import subprocess
 import sys
 
+import half_jobs
 import pytest
 import skips
 from library.known_answers import CASES, check, directives, prepare, run_and_check
 from locks import locked
-from mpi_jobs import BUILD, IPM, ROOT, only_profile, run, run_job
+from mpi_jobs import BUILD, IPM, LIBRARY, ROOT, only_profile, run, run_job
 from ring_job import PROGRAMS, RING, check_ring
+from rough_jobs import ranks_in, read_profile, recover, warnings
 
 pytestmark = pytest.mark.slow
 WHEELS = {
@@ -63,21 +65,71 @@ def profile_of(command, prefix, folder, ipm=IPM):
     return only_profile(folder)
 
 
-def compiled_ring(prefix, folder, compiler="mpicc"):
-    subprocess.run([prefix / "bin" / compiler, RING, "-o", folder / "ring"], env=environment_of(prefix), check=True)
-    return folder / "ring"
+def compiled(source, prefix, folder, compiler="mpicc"):
+    program = folder / source.stem
+    subprocess.run([prefix / "bin" / compiler, source, "-o", program], env=environment_of(prefix), check=True)
+    return program
 
 
 @pytest.mark.parametrize("name", WHEELS)
 def test_ring_in_c(name, tmp_path):
     prefix = installed_mpi(name)
-    check_ring(profile_of([compiled_ring(prefix, tmp_path)], prefix, tmp_path))
+    check_ring(profile_of([compiled(RING, prefix, tmp_path)], prefix, tmp_path))
 
 
 @pytest.mark.parametrize("name", WHEELS)
 def test_ring_in_mpi4py(name, tmp_path):
     prefix = installed_mpi(name)
     check_ring(profile_of([prefix / "bin" / "python", PROGRAMS / "ring.py"], prefix, tmp_path), only_these=False)
+
+
+@pytest.mark.parametrize("name", WHEELS)
+@pytest.mark.parametrize(("ranks", "bare", "first_call"), half_jobs.cases([2, 4, 40]))
+def test_some_ranks_are_bare(ranks, bare, first_call, name, tmp_path):
+    prefix = installed_mpi(name)
+    command = half_jobs.rank_command(compiled(half_jobs.SOURCE, prefix, tmp_path), bare, first_call)
+    launcher = [prefix / "bin" / "mpiexec", "-n", ranks]
+    half_jobs.run_and_check(launcher, command, ranks, bare, tmp_path, environment_of(prefix))
+
+
+@pytest.mark.parametrize("hosts", [[], ["-launcher", "fork", "-localhost", "127.0.0.1", "-hosts", "a:2,b:2"]])
+@pytest.mark.parametrize("hydra", ["old", "own"])
+def test_mpich_5_finds_bare_ranks_though_it_may_have_no_barrier(hydra, hosts, tmp_path):
+    """Like Slurm, an older Hydra shows no key before a barrier."""
+    prefix = installed_mpi("mpich5")
+    command = half_jobs.rank_command(compiled(half_jobs.SOURCE, prefix, tmp_path), [0, 3], "wildcard")
+    launcher = ["mpiexec.mpich" if hydra == "old" else prefix / "bin" / "mpiexec", *hosts, "-n", 4]
+    half_jobs.run_and_check(launcher, command, 4, [0, 3], tmp_path, {**os.environ, "UCX_TLS": "self,sm"})
+
+
+@pytest.mark.parametrize("name", WHEELS)
+def test_the_launcher_names_the_parts_of_a_job(name, tmp_path):
+    prefix = installed_mpi(name)
+    command = half_jobs.rank_command(compiled(half_jobs.SOURCE, prefix, tmp_path), [], "collective")
+    for _ in range(2):
+        run([prefix / "bin" / "mpiexec", "-n", 3, *command], tmp_path, {**environment_of(prefix), "IPM_MERGE": "files"})
+    assert [ranks_in(recover(parts)[0]) for parts in tmp_path.glob("*.parts")] == [[0, 1, 2]] * 2
+
+
+@pytest.mark.parametrize(("victim", "profiled"), [(0, []), (2, [0, 1])])
+def test_a_fault_tolerant_job_that_loses_a_rank_keeps_the_others(victim, profiled, tmp_path):
+    prefix = installed_mpi("openmpi5")
+    program = compiled(PROGRAMS / "survivors.c", prefix, tmp_path)
+    command = [
+        prefix / "bin" / "mpiexec",
+        "--with-ft",
+        "ulfm",
+        "-n",
+        3,
+        "env",
+        f"LD_PRELOAD={LIBRARY}",
+        program,
+        victim,
+    ]
+    job = run(command, tmp_path, {**environment_of(prefix), "OMPI_MCA_pml": "ob1"})
+    assert job.returncode == 0 and "died" in job.stderr and "memory" not in "".join(warnings(job))
+    assert [rank for path in tmp_path.glob("*.ipm.xml") for rank in ranks_in(read_profile(path))] == profiled
+    assert ranks_in(recover(tmp_path)[0]) == [rank for rank in range(3) if rank != victim]
 
 
 def can_run(name, case):
@@ -132,4 +184,4 @@ def test_one_command_adds_the_standard_abi(tmp_path):
     prefix = installed_mpi("mpich5")
     build = build_with_backend(prefix / "bin" / "mpicc_abi", tmp_path)
     (job := tmp_path / "job").mkdir()
-    check_ring(profile_of([compiled_ring(prefix, job, "mpicc_abi")], prefix, job, build / "bin" / "ipm"))
+    check_ring(profile_of([compiled(RING, prefix, job, "mpicc_abi")], prefix, job, build / "bin" / "ipm"))

@@ -2,7 +2,7 @@
 
 import re
 
-from mpi_jobs import LIBRARY, job_command, only_profile, run_job
+from mpi_jobs import LIBRARY, ROOT, compile_program, job_command, only_profile, run_job
 from rough_jobs import ranks_in, read_profile, recover, run_with_mounts, sent_to_self, totals, warnings
 
 
@@ -20,6 +20,12 @@ def test_two_levels_deliver_every_task_in_order_also_when_asked_again(program, t
         assert [int(sent.get("orank")) for sent in task.iter("sent")] == [rank]
     assert re.search(rf"MPI_Sendrecv .* {40 * count} +{40 * size}\n", job.stderr)
     assert not list(tmp_path.glob("spool/*"))
+
+
+def test_a_failed_clean_up_callback_ends_the_job_as_it_would_a_bare_one(tmp_path):
+    program = compile_program(ROOT / "tests/library/cases/rough_failing_clean_up.c", tmp_path)
+    bare, profiled = (run_job([program, "all"], tmp_path, ranks=1, preload=preload) for preload in (None, LIBRARY))
+    assert bare.stdout == profiled.stdout == "ended with an error\n" and only_profile(tmp_path)
 
 
 def test_a_failed_receive_leaves_the_spools_and_no_broken_profile(program, tmp_path):

@@ -16,7 +16,7 @@ static const char USAGE[] =
     "       ipm-recover --gather [--job COOKIE] SPOOL DEST\n"
     "       ipm-recover --name [--job COOKIE] SPOOL...\n"
     "       ipm-recover --settings [--since EPOCH_SECONDS]\n\n"
-    "Prints the partial profile of the newest job in the spool folders, or of the one named.\n"
+    "Prints the profile of the newest job whose spools or parts are in the folders, or of the one named.\n"
     "--list prints the jobs' cookies, oldest first. --gather moves the files of dead ranks to DEST.\n"
     "For `ipm`, --name prints the profile's usual file name, and --settings how the library reads IPM_*.";
 
@@ -82,7 +82,7 @@ static struct request read_options(int argc, char **argv) {
 static void act_on_spools(struct request request, char **folders, int count) {
   /* On most nodes of most jobs nothing is left to gather. */
   if (request.action == GATHER && access(folders[0], F_OK) != 0 && errno == ENOENT) return;
-  struct spool_files all = find_spool_files(folders, request.action == GATHER ? 1 : count);
+  struct spool_files all = find_spool_files(folders, request.action == GATHER ? 1 : count, request.action != GATHER);
   if (request.action == LIST) list_jobs(all);
   if (request.action == GATHER) gather(all, request.cookie, folders[1]);
   if (request.action == NAME) print_profile_name(choose_job(all, request.cookie, folders[0]));

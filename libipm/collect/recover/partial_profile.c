@@ -6,8 +6,10 @@
 
 #include "base/clock.h"
 #include "base/dictionary.h"
+#include "base/settings.h"
 #include "collect/recover/spool_1.h"
 #include "profile/places.h"
+#include "profile/rank_list.h"
 #include "profile/write.h"
 
 enum standing { MISSING, DAMAGED, DEAD, ALIVE };
@@ -16,8 +18,9 @@ enum { MOST_RANKS = 1 << 28, MOST_NOTES = 20 };
 struct job {
   struct spool_files spools;
   enum standing *standings; /* by file */
-  int ranks;
+  int ranks, finished_ranks;
   bool is_running;
+  struct ipm_identity identity; /* the first rank's, which alone may know the user's name */
   uint64_t last_epoch_ns;
   struct ipm_summary summary;
   struct host {
@@ -65,13 +68,15 @@ static void take_stock(struct job *job, struct opened *opened, const struct spoo
   static struct ipm_summary of_rank;
   struct ipm_snapshot *snapshot = &opened->snapshot;
   ipm_snapshot_total(snapshot, IPM_TASK_DEAD, 0);
+  if (!job->summary.ranks) job->identity = snapshot->rank->job;
+  job->finished_ranks += snapshot->state == IPM_TASK_FINISHED;
   ipm_summary_of_rank(&of_rank, snapshot);
   ipm_summary_merge(&job->summary, &of_rank);
   uint64_t last_ns = snapshot->rank->began_epoch_ns + snapshot->regions[0].sums.wall_ns;
   if (last_ns > job->last_epoch_ns) job->last_epoch_ns = last_ns;
   job->standings[file - job->spools.files] = opened->is_alive ? ALIVE : DEAD;
   note_host(job, snapshot->rank->host);
-  job->is_running |= job->standings[file - job->spools.files] == ALIVE;
+  job->is_running |= opened->is_alive;
 }
 
 /* What most of the first few files say, so that one damaged file cannot turn away all the others. */
@@ -106,49 +111,20 @@ static void inspect_files(struct job *job, struct opened *opened) {
   }
 }
 
-struct rank_list {
-  struct ipm_xml *xml;
-  const char *why;
-  int runs, first, end;
-};
-
-static void write_run(struct rank_list *list) {
-  char run[32];
-  if (list->first == list->end) return;
-  snprintf(run, sizeof run, list->end - list->first > 1 ? "%d-%d" : "%d", list->first, list->end - 1);
-  ipm_xml_raw(list->xml, list->runs ? "," : "<absent ranks=\"");
-  ipm_xml_raw(list->xml, run);
-  if (!list->runs) fprintf(stderr, "%s ranks: ", list->why);
-  if (list->runs <= MOST_NOTES) fprintf(stderr, "%s%s", list->runs ? "," : "", list->runs < MOST_NOTES ? run : "...");
-  list->runs++;
-}
-
-static void add_ranks(struct rank_list *list, int first, int end) {
-  if (first >= end) return;
-  if (first != list->end) {
-    write_run(list);
-    list->first = first;
-  }
-  list->end = end;
-}
-
 static void write_absent(struct ipm_xml *xml, const struct job *job, enum standing standing) {
-  struct rank_list list = {.xml = xml, .why = standing == MISSING ? "missing" : "damaged"};
+  struct ipm_rank_list list = {.xml = xml, .why = standing == MISSING ? "missing" : "damaged"};
   int next_rank = 0;
   for (size_t at = 0; at < job->spools.count && job->spools.files[at].rank < job->ranks;) {
     int rank = job->spools.files[at].rank;
     bool is_usable = false;
     for (; at < job->spools.count && job->spools.files[at].rank == rank; at++)
       is_usable |= is_readable(job->standings[at]);
-    if (standing == MISSING) add_ranks(&list, next_rank, rank);
-    if (standing == DAMAGED && !is_usable) add_ranks(&list, rank, rank + 1);
+    if (standing == MISSING) ipm_rank_list_add(&list, next_rank, rank);
+    if (standing == DAMAGED && !is_usable) ipm_rank_list_add(&list, rank, rank + 1);
     next_rank = rank + 1;
   }
-  if (standing == MISSING) add_ranks(&list, next_rank, job->ranks);
-  write_run(&list);
-  if (!list.runs) return;
-  fputs("\n", stderr);
-  IPM_TAG(xml, "\"", "/>\n", TEXT("why", list.why));
+  if (standing == MISSING) ipm_rank_list_add(&list, next_rank, job->ranks);
+  if (ipm_rank_list_end(&list)) fprintf(stderr, "%s ranks: %s\n", list.why, list.shown);
 }
 
 static uint64_t ticks_at(const struct ipm_rank *rank, uint64_t epoch_ns) {
@@ -167,6 +143,16 @@ static void print_bytes(void *receiver, const char *bytes, size_t length) {
   if (fwrite(bytes, 1, length, receiver) != length) errx(2, "cannot write the profile: %s", strerror(errno));
 }
 
+/* A job that ended well gets the profile that it asked for; one that did not, all that there is. */
+static bool wants_rows(const struct job *job, const struct ipm_snapshot *snapshot) {
+  static struct ipm_settings settings;
+  char *environment[256] = {NULL};
+  for (size_t at = 0; at < snapshot->texts[IPM_TEXT_SETTING].count && at + 1 < IPM_LENGTH(environment); at++)
+    environment[at] = (char *)ipm_snapshot_text(snapshot, IPM_TEXT_SETTING, at);
+  ipm_settings_parse(environment, &settings);
+  return job->finished_ranks < job->ranks || settings.log != IPM_TERSE;
+}
+
 void write_recovered_profile(struct spool_files spools, uint64_t ended_epoch_ns) {
   static struct job job;
   static struct opened opened;
@@ -177,21 +163,23 @@ void write_recovered_profile(struct spool_files spools, uint64_t ended_epoch_ns)
   job.ranks = agreed_ranks(spools, &opened);
   inspect_files(&job, &opened);
 
-  bool has_head = false;
+  bool has_head = false, with_rows = true;
   for (size_t at = 0; at < spools.count; at++) {
     if (!is_readable(job.standings[at])) continue;
     if (!open_rank(&opened, &spools.files[at])) { /* a job that ends meanwhile takes its files away */
       if (!has_head) {
-        ipm_write_profile_head(&xml, &job.summary, &opened.snapshot, true);
+        ipm_write_profile_head(&xml, &job.summary, &opened.snapshot, job.finished_ranks < job.ranks);
+        with_rows = wants_rows(&job, &opened.snapshot);
         write_absent(&xml, &job, MISSING);
         write_absent(&xml, &job, DAMAGED);
         has_head = true;
       }
       ipm_snapshot_total(&opened.snapshot, job.standings[at] == ALIVE ? IPM_TASK_RUNNING : IPM_TASK_DEAD,
                          ticks_at(opened.snapshot.rank, end_of_rank(&job, job.standings[at])));
-      /* A rank counts the hosts only as it ends. The copy of its store may be changed. */
-      if (!opened.snapshot.rank->hosts) ((struct ipm_rank *)opened.snapshot.rank)->hosts = (int)HASH_COUNT(job.hosts);
-      ipm_write_profile_task(&xml, &opened.snapshot, true);
+      struct ipm_rank *rank = (struct ipm_rank *)opened.snapshot.rank; /* the copy of a store may be changed */
+      if (!rank->hosts) rank->hosts = (int)HASH_COUNT(job.hosts);      /* only a merge counts them */
+      rank->job = job.identity;
+      ipm_write_profile_task(&xml, &opened.snapshot, with_rows);
     }
     close_rank(&opened);
   }

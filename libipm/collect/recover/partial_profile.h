@@ -1,4 +1,4 @@
-/* Makes a partial profile of a job's spool files, holding one rank in memory at a time. */
+/* Makes a profile of a job's spool files, holding one rank in memory at a time. */
 #pragma once
 
 #include "collect/recover/spools.h"

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <err.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <limits.h>
 
 #include <stdio.h>
@@ -27,27 +28,60 @@ static bool parse_name(const char *name, struct spool_file *file) {
 
 static int by_job_and_rank(const void *a, const void *b) {
   const struct spool_file *left = a, *right = b;
-  int order = strcmp(left->cookie, right->cookie); /* a cookie starts with the time */
+  if (left->job_time != right->job_time) return left->job_time < right->job_time ? -1 : 1;
+  int order = strcmp(left->cookie, right->cookie);
   return order ? order : left->rank - right->rank;
 }
 
-static void add_folder(struct spool_files *all, const char *folder) {
-  DIR *listing = opendir(folder);
-  if (!listing) errx(2, "cannot read the spool folder %s: %s", folder, strerror(errno));
-  for (struct dirent *entry; (entry = readdir(listing));) {
-    struct spool_file file;
-    if (!parse_name(entry->d_name, &file)) continue;
-    if (!(all->count & (all->count - 1))) all->files = reallocarray(all->files, 2 * all->count + 1, sizeof file);
-    if (!all->files || asprintf(&file.path, "%s/%s", folder, entry->d_name) < 0) errx(2, "memory ran out");
-    all->files[all->count++] = file;
-  }
-  closedir(listing);
+static char *joined(const char *folder, const char *name) {
+  char *path;
+  if (asprintf(&path, "%s/%s", folder, name) < 0) errx(2, "memory ran out");
+  return path;
 }
 
-struct spool_files find_spool_files(char **folders, int count) {
+/* Below a folder of profiles, parts lie in those of years, months and days. */
+static bool may_hold_parts(const char *name, int depth) {
+  static const char dated[][24] = {"[0-9][0-9][0-9][0-9]", "[0-9][0-9]", "[0-9][0-9]"};
+  if (depth <= (int)IPM_LENGTH(dated) && fnmatch(IPM_SPOOL_PREFIX "*" IPM_PARTS_SUFFIX, name, 0) == 0) return true;
+  return depth < (int)IPM_LENGTH(dated) && fnmatch(dated[depth], name, 0) == 0;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): may_hold_parts bounds the depth */
+static void add_folder(struct spool_files *all, const char *folder, int depth, bool with_parts) {
+  DIR *listing = depth ? fdopendir(open(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW)) : opendir(folder);
+  if (!listing && !depth) errx(2, "cannot read the spool folder %s: %s", folder, strerror(errno));
+  for (struct dirent *entry; listing && (entry = readdir(listing));) {
+    struct spool_file file = {0};
+    if (parse_name(entry->d_name, &file)) {
+      if (!(all->count & (all->count - 1))) all->files = realloc(all->files, (2 * all->count + 1) * sizeof file);
+      if (!all->files) errx(2, "memory ran out");
+      file.path = joined(folder, entry->d_name);
+      all->files[all->count++] = file;
+    } else if (with_parts && may_hold_parts(entry->d_name, depth)) {
+      char *inner = joined(folder, entry->d_name);
+      add_folder(all, inner, depth + 1, true);
+      free(inner);
+    }
+  }
+  if (listing) closedir(listing);
+}
+
+/* A cookie starts with the time, unless it is the launcher's name for the job. */
+static int64_t time_of_job(const struct spool_file *first) {
+  struct stat status;
+  if (strchr(first->cookie, '-')) return strtoll(first->cookie, NULL, 10);
+  return lstat(first->path, &status) == 0 ? status.st_mtime : 0;
+}
+
+struct spool_files find_spool_files(char **folders, int count, bool with_parts) {
   struct spool_files all = {0};
-  for (int at = 0; at < count; at++) add_folder(&all, folders[at]);
-  if (all.files) qsort(all.files, all.count, sizeof *all.files, by_job_and_rank);
+  for (int at = 0; at < count; at++) add_folder(&all, folders[at], 0, with_parts);
+  if (!all.files) return all;
+  qsort(all.files, all.count, sizeof *all.files, by_job_and_rank);
+  for (struct spool_file *file = all.files; file < all.files + all.count; file++)
+    file->job_time =
+        file > all.files && strcmp(file[-1].cookie, file->cookie) == 0 ? file[-1].job_time : time_of_job(file);
+  qsort(all.files, all.count, sizeof *all.files, by_job_and_rank);
   return all;
 }
 

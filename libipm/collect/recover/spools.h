@@ -1,4 +1,4 @@
-/* The spool files in some folders. */
+/* The spool files in some folders, and the parts that jobs have left in or beneath them. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,6 +10,7 @@ struct spool_file {
   char *path;
   char cookie[sizeof((struct ipm_identity *)0)->cookie];
   int rank;
+  int64_t job_time; /* in seconds */
 };
 
 /* Sorted by job, oldest first, and then by rank. */
@@ -18,7 +19,7 @@ struct spool_files {
   size_t count;
 };
 
-struct spool_files find_spool_files(char **folders, int count);
+struct spool_files find_spool_files(char **folders, int count, bool with_parts);
 void free_spool_files(struct spool_files all);
 
 /* The files of the job that starts at that place in the list. */

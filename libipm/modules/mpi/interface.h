@@ -29,8 +29,14 @@ IPM_EXPORT void ipm_mpi_after_start(enum ipm_call_id id, struct ipm_caller calle
  * collective, and joins the ranks; a session has none at first, and calls it again once it has one. */
 IPM_EXPORT void ipm_mpi_started(const struct ipm_mpi_world *world, const struct ipm_channel *channel, uint64_t since);
 
+/* MPI_Finalize is entered. The program's clean-up callbacks come next, and then ipm_mpi_ending. */
+IPM_EXPORT void ipm_mpi_finalizing(void);
+
 /* MPI is about to end. Collective once the ranks have joined. After the end of a session, another may start. */
 IPM_EXPORT void ipm_mpi_ending(bool may_start_again);
+
+/* MPI_Finalize has returned, perhaps with no ipm_mpi_ending. */
+IPM_EXPORT void ipm_mpi_finalized(void);
 
 /* Whether the program has ever called MPI_File_open. */
 extern IPM_EXPORT atomic_bool ipm_mpi_has_files;

@@ -6,6 +6,7 @@
 
 #include "base/messages.h"
 #include "base/settings.h"
+#include "runtime/life_cycle.h"
 #include "runtime/modules.h"
 #include "runtime/usage.h"
 #include "store/store.h"
@@ -93,8 +94,8 @@ static void start(void) {
   counted_thread = pthread_self();
   for (; !cause && event_count < events.count; event_count++)
     place_of_event[event_count] = ipm_counter_add(events.names[event_count]);
-  if (ipm_this_rank->rank == 0 && cause) ipm_warn("IPM_HPM: no counters, since %s", cause);
-  if (ipm_this_rank->rank == 0 && !cause && events.trouble[0]) ipm_warn("IPM_HPM: %s", events.trouble);
+  if (ipm_life_leads() && cause) ipm_warn("IPM_HPM: no counters, since %s", cause);
+  if (ipm_life_leads() && !cause && events.trouble[0]) ipm_warn("IPM_HPM: %s", events.trouble);
 }
 
 static void read_counters(uint64_t values[IPM_MAX_COUNTERS]) {

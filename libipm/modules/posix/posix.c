@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <sys/uio.h>
 
+#include "launcher/launcher.h"
 #include "modules/posix/io_call.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the names are glibc's */
@@ -53,7 +54,11 @@ WRAP_OPENING(int, mkostemps64, mkostemps, (char *path, int suffix, int flags), (
         (fd, parts, count, at, flags))
 MOVES(read, read, (int fd, void *data, size_t size), (fd, data, size))
 MOVES(__read_chk, read, (int fd, void *data, size_t size, size_t room), (fd, data, size, room))
-MOVES(write, write, (int fd, const void *data, size_t size), (fd, data, size))
+WRAP(ssize_t, write, (int fd, const void *data, size_t size)) {
+  if (IPM_UNLIKELY(ipm_thread_is_starting_mpi)) ipm_launcher_sees_write(fd, data, size);
+  return ON_FILE(write, fd, NEXT(write)(fd, data, size), if_positive(result));
+}
+
 MOVES(readv, readv, (int fd, const struct iovec *parts, int count), (fd, parts, count))
 MOVES(writev, writev, (int fd, const struct iovec *parts, int count), (fd, parts, count))
 POSITIONED(pread, pread)

@@ -1,14 +1,16 @@
 /* merge HOSTS FAULTY_RANK FAULT: a job with one forked rank for each letter of HOSTS, whose channel is shared memory.
+ * A '-' is a rank without the library, and a '!' one that begins to end but never comes to the merge.
  * As in MPI, a large message is sent only once it is received. Each rank makes 700 rows, so its XML takes two chunks.
  *
  * A rank's starts and completions of transfers are numbered from 1; the one numbered FAULT fails. Prints whether it was
  * reached. */
-#include "collect/merge.h"
+#include "collect/collect.h"
 
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "collect/meeting.h"
 #include "profile/xml.h"
 #include "rank.h"
 #include "store/call_table.h"
@@ -21,10 +23,12 @@ static struct shared {
     atomic_size_t sent, received;
     size_t lengths[QUEUED];
     char messages[QUEUED][IPM_XML_CHUNK_BYTES];
-  } upwards[MOST_RANKS], downwards[MOST_RANKS]; /* by the child's rank */
+  } queues[2][MOST_RANKS][MOST_RANKS]; /* by whether the channel is private, and by sender and receiver */
 } * shared;
 
-static int own_rank, operations, fault;
+static const char *hosts;
+static int own_rank, operations, fault, questions;
+static bool is_private;
 static struct transfer {
   struct queue *queue;
   void *bytes;
@@ -32,12 +36,14 @@ static struct transfer {
 } transfers[2];
 
 static bool fails(void) {
+  if (!is_private) return false;
   if (++operations == fault) shared->fault_was_reached = true;
   return operations == fault;
 }
 
 static struct queue *queue_between(int from, int to) {
-  return from > to ? &shared->upwards[from] : &shared->downwards[to];
+  CHECK(is_private || (hosts[from] != '-' && hosts[to] != '-'));
+  return &shared->queues[is_private][from][to];
 }
 
 static bool start(enum ipm_direction direction, int rank, void *bytes, size_t length) {
@@ -69,29 +75,51 @@ static enum ipm_progress poll_transfer(enum ipm_direction direction, size_t *len
 
 static void close_channel(void) {}
 
-static void be_rank(int rank, const char *hosts) {
-  static const struct ipm_channel channel = {start, poll_transfer, close_channel};
+static bool is_present(int rank) {
+  questions++;
+  return hosts[rank] != '-';
+}
+
+/* Every rank must know just who is absent, and have taken all messages that the program could otherwise meet. */
+static bool make_private(struct ipm_absent absent) {
+  int found = 0, world_rank = own_rank;
+  for (int rank = 0; hosts[rank]; rank++) {
+    const struct queue *queue = &shared->queues[false][rank][world_rank];
+    CHECK(queue->sent == queue->received);
+    if (hosts[rank] != '-') continue;
+    CHECK(found < absent.count && absent.ranks[found++] == rank);
+    own_rank -= rank < world_rank;
+  }
+  CHECK(found == absent.count && questions <= 3 + 3 * absent.count);
+  return is_private = true;
+}
+
+static void be_rank(int rank) {
+  static const struct ipm_channel channel = {start, poll_transfer, make_private, close_channel};
   own_rank = rank;
   CHECK(ipm_life_prepare() == IPM_READY);
   ipm_life_describe(rank, (int)strlen(hosts), "none");
   ipm_copy_text(ipm_this_rank->host, 2, hosts + rank);
-  ipm_merge_join(&channel, false);
+  ipm_collect_join(&channel, is_present, false);
   ipm_life_start(0);
   for (uint64_t bytes = 1; bytes <= ROWS; bytes++)
     ipm_table_add(&ipm_this_thread->table, 0, ipm_call_word(IPM_CALL_MPI_Send, 0, rank), bytes, 1000);
+  ipm_collect_announce();
   ipm_life_stop();
-  ipm_merge_and_write();
+  (hosts[rank] == '!' ? ipm_collect_end_late : ipm_collect_end)();
   CHECK(ipm_state() == IPM_FINISHED);
 }
 
 int main(int argc, char **argv) {
   CHECK(argc == 4 && strlen(argv[1]) <= MOST_RANKS);
-  shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  for (int rank = 0; argv[1][rank]; rank++) {
-    if (fork()) continue;
+  shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  hosts = argv[1];
+  ipm_meeting_patience_ns = strchr(hosts, '!') ? 100000000 : 1000000000000;
+  for (int rank = 0; hosts[rank]; rank++) {
+    if (hosts[rank] == '-' || fork()) continue;
     fault = rank == strtol(argv[2], NULL, 10) ? (int)strtol(argv[3], NULL, 10) : 0;
     alarm(100);
-    be_rank(rank, argv[1]);
+    be_rank(rank);
     _exit(0);
   }
   for (int status; wait(&status) > 0;) CHECK(status == 0);

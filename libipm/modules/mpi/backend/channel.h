@@ -1,8 +1,9 @@
-/* The merge's channel, over a private communicator. */
+/* The merge's channel, over MPI. */
 #pragma once
 
 #include "modules/mpi/backend/abi.h"
 
-/* Takes a communicator of all ranks, and frees it when the channel is closed. */
-const struct ipm_channel *open_channel(MPI_Comm comm);
+/* Borrows a communicator of all ranks from the program, until the channel has made its own. That goes when it closes.
+ */
+const struct ipm_channel *open_channel(MPI_Comm of_all_ranks, bool is_of_session);
 bool channel_is_open(void);

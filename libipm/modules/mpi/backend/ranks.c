@@ -7,7 +7,7 @@ enum { MOST_MEMBERS_LISTED = 1024, MOST_TRANSLATION_STEPS = 1 << 22 };
 
 struct ipm_handles known_comms, known_wins;
 int own_world_rank, world_size = 1;
-static MPI_Group world_group;
+MPI_Group world_group;
 static bool has_world;
 
 /* Stands in where memory ran out, and for a world that is not open: no rank of it has a peer. */
@@ -55,8 +55,6 @@ int translate_rank(struct ranks *ranks, int rank) {
   return world;
 }
 
-static int ascending(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
-
 /* Returns how many runs the members make: 0 if they are too many, or too irregular. */
 static uint32_t list_members(struct ranks *ranks, struct ipm_run runs[IPM_MAX_RUNS]) {
   int members[MOST_MEMBERS_LISTED], count = ranks->size;
@@ -65,7 +63,7 @@ static uint32_t list_members(struct ranks *ranks, struct ipm_run runs[IPM_MAX_RU
   if (count == world_size) return 1;
   if (count > MOST_MEMBERS_LISTED || (int64_t)count * world_size > MOST_TRANSLATION_STEPS) return 0;
   for (int rank = 0; rank < count; rank++) members[rank] = rank_peer(ranks, rank);
-  qsort(members, count, sizeof *members, ascending);
+  qsort(members, count, sizeof *members, ipm_ascending_ints);
   uint32_t used = 0;
   for (int at = 0; at < count; at++) {
     if (used == IPM_MAX_RUNS || members[at] < 0) return 0;

@@ -21,6 +21,7 @@ enum { UNTRANSLATED_BIAS = 1 - IPM_FOREIGN_PEER };
 extern struct ipm_handles known_comms, known_wins;
 extern struct ranks *world_ranks; /* never NULL, which spares each call a test */
 extern int own_world_rank, world_size;
+extern MPI_Group world_group;
 
 /* Takes the group of all ranks of the job, and frees it at the end. */
 void ranks_start(MPI_Group world);

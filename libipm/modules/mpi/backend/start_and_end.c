@@ -4,6 +4,7 @@
 #include <stdarg.h>
 
 #include "modules/mpi/backend/channel.h"
+#include "modules/mpi/backend/clean_up.h"
 #include "modules/mpi/backend/requests.h"
 
 /* What the program has open of MPI. The wall time runs while it has anything. */
@@ -31,31 +32,12 @@ static void end(bool may_start_again) {
   ipm_handles_drain(&known_types, NULL);
 }
 
-static int copy_nothing(MPI_Comm comm, int key, void *extra, void *value, void *copy, int *is_copied) {
-  (void)comm, (void)key, (void)extra, (void)value, (void)copy;
-  *is_copied = 0;
-  return MPI_SUCCESS;
-}
-
-static int end_on_delete(MPI_Comm comm, int key, void *value, void *extra) {
-  (void)comm, (void)key, (void)value, (void)extra;
-  end(false);
-  return MPI_SUCCESS;
-}
-
-/* MPI_Finalize deletes MPI_COMM_SELF's attributes last to first while MPI still works, so this one ends the
- * profile after the program's own callbacks. */
-static void end_inside_finalize(void) {
-  int key;
-  if (REAL(MPI_Comm_create_keyval)(copy_nothing, end_on_delete, &key, NULL) != MPI_SUCCESS) return;
-  REAL(MPI_Comm_set_attr)(MPI_COMM_SELF, key, NULL);
-  REAL(MPI_Comm_free_keyval)(&key);
-}
+static void end_for_good(void) { end(false); }
 
 static void start_world(uint64_t since) {
   IPM_KEEP_ERRNO();
   MPI_Group world;
-  MPI_Comm parent, private;
+  MPI_Comm parent;
   int level = MPI_THREAD_MULTIPLE;
   pthread_mutex_lock(&opening_mutex);
   REAL(MPI_Query_thread)(&level);
@@ -63,12 +45,9 @@ static void start_world(uint64_t since) {
   if (!is_running() && REAL(MPI_Comm_group)(MPI_COMM_WORLD, &world) == MPI_SUCCESS) ranks_start(world);
   renew_comm(MPI_COMM_WORLD);
   renew_comm(MPI_COMM_SELF);
-  end_inside_finalize();
+  end_inside_finalize(end_for_good);
   REAL(MPI_Comm_get_parent)(&parent);
-  if (!channel_is_open()) {
-    bool has_comm = REAL(MPI_Comm_dup)(MPI_COMM_WORLD, &private) == MPI_SUCCESS;
-    report_start(has_comm ? open_channel(private) : NULL, parent != MPI_COMM_NULL, since);
-  }
+  if (!channel_is_open()) report_start(open_channel(MPI_COMM_WORLD, false), parent != MPI_COMM_NULL, since);
   world_is_open = true;
   pthread_mutex_unlock(&opening_mutex);
 }
@@ -114,8 +93,11 @@ int wrap_MPI_Finalize(void) {
   if (!enter_end(&call, IPM_CALL_MPI_Finalize, IPM_CALLER)) return REAL(MPI_Finalize)();
   if (open_sessions) end(false); /* while a session is open, MPICH puts off the callbacks */
   close_own_session();
+  ipm_mpi_finalizing();
+  is_finalizing = true;
   int error = REAL(MPI_Finalize)();
-  world_is_open = false;
+  world_is_open = is_finalizing = false;
+  if (error == MPI_SUCCESS) ipm_mpi_finalized();
   return leave_end(&call, error);
 }
 
@@ -168,14 +150,7 @@ void join_through(MPI_Comm comm) {
   if (!has_own_session || !ranks || ranks->size != world_size || channel_is_open()) return;
   if (atomic_flag_test_and_set(&is_joining)) return;
   IPM_KEEP_ERRNO();
-  MPI_Group world;
-  MPI_Comm private;
-  if (REAL(MPI_Group_from_session_pset)(own_session, "mpi://WORLD", &world) == MPI_SUCCESS) {
-    if (REAL(MPI_Comm_create_from_group)(world, "org.ipm.merge", MPI_INFO_NULL, MPI_ERRORS_RETURN, &private) ==
-        MPI_SUCCESS)
-      report_start(open_channel(private), false, 0);
-    REAL(MPI_Group_free)(&world);
-  }
+  report_start(open_channel(comm, true), false, 0);
   atomic_flag_clear(&is_joining);
 }
 

@@ -1,6 +1,7 @@
 /* All that the generated wrappers use. */
 #pragma once
 
+#include "modules/mpi/backend/clean_up.h"
 #include "modules/mpi/backend/file_io.h"
 #include "modules/mpi/backend/persistent.h"
 #include "modules/mpi/backend/start_and_end.h"
