@@ -123,6 +123,7 @@ void ipm_settings_parse(char *const *environment, struct ipm_settings *settings)
   settings->disabled = read_switch(&reader, "IPM_DISABLE");
   settings->log_by_date = read_switch(&reader, "IPM_LOG_BY_DATE");
   settings->merges_by_files = read_merge(&reader);
+  settings->is_under_ipm_run = find(&reader, "IPM_RUN_ID");
   settings->table_rows = read_number(&reader, "IPM_TABLE_ROWS", FEWEST_ROWS, MOST_ROWS, DEFAULT_ROWS);
   settings->stack_depth = (int)read_number(&reader, "IPM_STACK_DEPTH", 1, IPM_MAX_STACK_DEPTH, 1);
   read_path(&reader, "IPM_LOGDIR", settings->logdir);

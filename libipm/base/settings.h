@@ -12,6 +12,7 @@ struct ipm_settings {
   enum ipm_detail log, report;
   bool pcontrol_as_ipm2;
   bool disabled, log_by_date, merges_by_files;
+  bool is_under_ipm_run;
   size_t table_rows;
   int stack_depth;
   char logdir[PATH_MAX], outfile[PATH_MAX], spool[PATH_MAX]; /* absolute, or empty */

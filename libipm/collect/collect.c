@@ -78,9 +78,10 @@ static const char *leave_records(const struct ipm_store_header *store, bool spoo
   return folder;
 }
 
+/* `ipm run` joins the parts and removes them, so advice would be stale by the time that it is read. */
 static void leave_part(const struct ipm_store_header *store) {
   const char *folder = leave_records(store, false);
-  if (folder && ipm_life_leads() && party.choices.report != IPM_NONE)
+  if (folder && ipm_life_leads() && party.choices.report != IPM_NONE && !ipm_settings()->is_under_ipm_run)
     ipm_warn("each rank leaves its part of the profile, and `ipm recover %s` joins them", folder);
 }
 

@@ -75,7 +75,8 @@ def _clear(folders: list[Path], profile: Profile, results: Results, say: Say) ->
         if spool.is_parts_folder(folder) and is_all:
             shutil.rmtree(folder)
         elif spool.is_parts_folder(folder):
-            say(f"the parts stay in {folder}. If other nodes hold more on their own disks, copy those there and run:")
+            say(f"the parts stay in {folder}. A rank that was killed, or lacks the library, leaves none.")
+            say("If other nodes hold more on their own disks, copy those there and run:")
             say(f"  ipm recover {shlex.quote(str(folder))}")
         elif folder == spool.default_folder() and is_all:
             for file in spool.files(folder, profile.job.cookie):
@@ -93,6 +94,6 @@ def _move_beside_profile(folder: Path, profile: Profile, results: Results, say: 
         say(f"some spools are damaged; all are kept in {shared}")
         return
     gather = [str(installed("bin/ipm-recover")), "--gather", "--job", cookie, str(folder), str(shared)]
-    say("some ranks are absent. If they ran on other nodes, run this on each, with srun or mpiexec:")
+    say("some ranks are absent. If they had the library on other nodes, run this on each, with srun or mpiexec:")
     say(f"  {shlex.join(gather)}")
     say(f"and then: ipm recover {shlex.quote(str(shared))}")
