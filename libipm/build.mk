@@ -21,7 +21,7 @@ GENERATE = PYTHONPATH='wrappers-gen$(if $(PYTHONPATH),:$(PYTHONPATH))' $(PYTHON)
 GENERATOR := $(shell find wrappers-gen -type f -not -name '*.pyc')
 
 objects_of = $(patsubst libipm/%.c,$(LIB_OBJ)/%.o,$(wildcard $(1:%=libipm/%/*.c)))
-CORE_OBJECTS := $(call objects_of,base store stacks runtime profile collect)
+CORE_OBJECTS := $(call objects_of,base elf store stacks runtime profile collect)
 FRONT_OBJECTS := $(CORE_OBJECTS) $(call objects_of,loader launcher $(MODULES:%=modules/%)) $(LIB_OBJ)/trampolines.o
 BACKEND_SOURCES := $(wildcard libipm/modules/mpi/backend/*.c)
 

@@ -1,6 +1,6 @@
 /* The library's one lock, for cold paths. Its holder may take it again.
  *
- * Signals wait while it is held, so that a handler can neither interrupt a change nor jump away with the lock. Its
+ * Signals and cancellation wait while it is held, so that nothing can interrupt a change or leave with the lock. Its
  * holder calls neither malloc, the loader nor a wrapped function, since each of those may wait for the program. */
 #pragma once
 
@@ -8,7 +8,7 @@
 
 struct ipm_lock {
   sigset_t mask;
-  int saved_errno;
+  int saved_errno, cancel_state;
 };
 struct ipm_lock ipm_lock(void);
 void ipm_unlock(const struct ipm_lock *lock);

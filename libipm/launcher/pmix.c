@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "launcher/protocol.h"
+#include "loader/next.h"
 #include "loader/symbols.h"
 #include "runtime/call.h"
 
@@ -40,9 +41,8 @@ static struct process self;
 
 /* What the file that holds that address, or one that it depends on, defines. */
 static void *defined_near(const void *address, const char *name) {
-  Dl_info place;
-  void *file = dladdr(address, &place) ? dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-  void *definition = file ? dlsym(file, name) : NULL;
+  void *file = ipm_open_file_holding(address);
+  void *definition = file ? ipm_dlsym(file, name) : NULL;
   if (file) dlclose(file);
   return definition;
 }
@@ -50,7 +50,7 @@ static void *defined_near(const void *address, const char *name) {
 /* A process may hold several copies of PMIx, so this follows the loader's own order for the caller. */
 static void *real_function(const char *name, const void *caller) {
   IPM_KEEP_ERRNO();
-  void *function = dlsym(RTLD_NEXT, name);
+  void *function = ipm_dlsym(RTLD_NEXT, name);
   if (!function) function = defined_near(caller, name);
   return function ? function : ipm_next_definition(name);
 }

@@ -2,40 +2,32 @@
 
 #include <dlfcn.h>
 
-#include "base/base.h"
+#include "elf/symbols.h"
+#include "loader/next.h"
 
-struct visit {
-  int files_to_pass;
-  struct dl_phdr_info *file;
-};
-
-static int stop_at_wanted(struct dl_phdr_info *file, size_t size, void *data) {
-  struct visit *visit = data;
-  (void)size;
-  *visit->file = *file;
-  return visit->files_to_pass-- == 0;
+static bool defines(struct ipm_file *file, const void *name) {
+  return file->entry.l_ld != _DYNAMIC && ipm_function_in(file, name).address;
 }
 
-bool ipm_loaded_file(int position, struct dl_phdr_info *file) {
-  return dl_iterate_phdr(stop_at_wanted, &(struct visit){position, file});
+void *ipm_definition_from(const struct link_map *first, const char *name, struct ipm_file *file) {
+  return ipm_files_search(first, defines, name, file) ? (void *)ipm_function_in(file, name).address : NULL;
 }
 
-static bool is_ours(const void *address) {
-  Dl_info theirs, ours;
-  return dladdr(address, &theirs) && dladdr(ipm_trampolines_start, &ours) && theirs.dli_fbase == ours.dli_fbase;
+void *ipm_any_definition(const char *name) {
+  return ipm_definition_from(ipm_first_file(), name, &(struct ipm_file){0});
 }
 
 void *ipm_next_definition(const char *name) {
-  IPM_KEEP_ERRNO();
-  void *definition = dlsym(RTLD_NEXT, name);
-  struct dl_phdr_info file;
-  for (int position = 1; !definition && ipm_loaded_file(position, &file); position++) {
-    void *library = dlopen(file.dlpi_name, RTLD_LAZY | RTLD_NOLOAD);
-    if (!library) continue;
-    definition = dlsym(library, name);
-    if (definition && is_ours(definition)) definition = NULL;
-    if (!definition) dlclose(library); /* the one that is found must stay */
-  }
-  dlerror();
-  return definition;
+  void *definition = ipm_dlsym(RTLD_NEXT, name);
+  return definition ? definition : ipm_any_definition(name);
+}
+
+const struct link_map *ipm_link_holding(const void *address) {
+  void *link = NULL;
+  return address && dladdr1(address, &(Dl_info){0}, &link, RTLD_DL_LINKMAP) ? link : NULL;
+}
+
+void *ipm_open_file_holding(const void *address) {
+  const struct link_map *link = ipm_link_holding(address);
+  return link ? dlopen(link == ipm_first_file() ? NULL : link->l_name, RTLD_LAZY | RTLD_NOLOAD) : NULL;
 }

@@ -1,15 +1,21 @@
 /* Finding the definitions that this library stands in front of. */
 #pragma once
 
-#include <link.h>
-#include <stdbool.h>
+#include "elf/files.h"
 
-extern const char ipm_trampolines_start[], ipm_trampolines_end[];
+/* The function of that name in the first file from `first` on that has one, other than this library, or NULL. This
+ * takes no lock, and knows nothing of scopes. `file` gets the file. */
+void *ipm_definition_from(const struct link_map *first, const char *name, struct ipm_file *file);
+void *ipm_any_definition(const char *name);
 
-/* The program is at position 0. One file per pass: dlopen and dlsym inside dl_iterate_phdr would take the loader's two
- * locks in the wrong order. */
-bool ipm_loaded_file(int position, struct dl_phdr_info *file);
+/* The rest use the loader, and so are not for wrappers. */
 
 /* The one that the program would get without IPM; failing that, one in a library that was loaded privately, as
  * Python's extensions are. NULL if there is none. */
 void *ipm_next_definition(const char *name);
+
+/* The entry of the file that holds the address, or NULL. */
+const struct link_map *ipm_link_holding(const void *address);
+
+/* A handle of the file that holds the address, which keeps it loaded until dlclose; or NULL. */
+void *ipm_open_file_holding(const void *address);

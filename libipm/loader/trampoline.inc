@@ -19,15 +19,17 @@
   jmp resolve_and_jump
 .endm
 
-/* No MPI function takes a floating-point argument that it reads. */
-.macro resolver
+/* The hook gets the arguments and returns where to jump with them. None of those is a floating-point one that is read. */
+.macro ask_and_jump hook, is_resolver
   .irp register, rax, rdi, rsi, rdx, rcx, r8, r9
     pushq %\register
     .cfi_adjust_cfa_offset 8
   .endr
-  movl %r11d, %edi
-  movq 56(%rsp), %rsi
-  call ipm_resolve
+  .if \is_resolver
+    movl %r11d, %edi
+    movq 56(%rsp), %rsi
+  .endif
+  call \hook
   movq %rax, %r11
   .irp register, r9, r8, rcx, rdx, rsi, rdi, rax
     popq %\register
@@ -55,7 +57,7 @@
   b resolve_and_jump
 .endm
 
-.macro resolver
+.macro ask_and_jump hook, is_resolver
   stp x29, x30, [sp, -80]!
   .cfi_adjust_cfa_offset 80
   .cfi_offset x29, -80
@@ -64,9 +66,11 @@
   stp x2, x3, [sp, 32]
   stp x4, x5, [sp, 48]
   stp x6, x7, [sp, 64]
-  mov w0, w17
-  mov x1, x30
-  bl ipm_resolve
+  .if \is_resolver
+    mov w0, w17
+    mov x1, x30
+  .endif
+  bl \hook
   mov x16, x0
   ldp x0, x1, [sp, 16]
   ldp x2, x3, [sp, 32]
@@ -101,20 +105,46 @@
   visible_trampoline ipm_trampoline_\name, \slot, \by_mpi_name
 .endm
 
-.macro end_of_trampolines
+/* Where one of libmpi's own symbols can be made to lead; redirect.c says why, and relies on the spacing. */
+.macro redirection number, name_count, by_mpi_name
+  .org ipm_redirections + 48 * \number
+  jump_through (\name_count + \number), \by_mpi_name
+.endm
+
+.macro start_of_redirections
 ipm_trampolines_end:
+  .p2align 4
+ipm_redirections:
+.endm
+
+.macro end_of_redirections
   .cfi_endproc
   .section .note.GNU-stack, "", %progbits /* or every process would get an executable stack */
 .endm
 
+/* These find their search path and their scope from their return address, so they are jumped to; see hooks.c. */
+.macro hooked name
+  .globl \name
+  .type \name, %function
+\name:
+  .cfi_startproc
+  ask_and_jump ipm_before_\name, 0
+  .cfi_endproc
+  .size \name, . - \name
+.endm
+
   .text
+  hooked dlsym
+  hooked dlopen
+  hooked dlmopen
+
   .type resolve_and_jump, %function
 resolve_and_jump:
   .cfi_startproc
-  resolver
+  ask_and_jump ipm_resolve, 1
   .cfi_endproc
 
-  .globl ipm_trampolines_start, ipm_trampolines_end
-  .hidden ipm_trampolines_start, ipm_trampolines_end
+  .globl ipm_trampolines_start, ipm_trampolines_end, ipm_redirections
+  .hidden ipm_trampolines_start, ipm_trampolines_end, ipm_redirections
 ipm_trampolines_start:
   .cfi_startproc

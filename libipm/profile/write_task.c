@@ -122,7 +122,8 @@ static void write_loss(struct ipm_xml *xml, const char *what, uint64_t count) {
 
 static void write_losses(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
   static const char folds[][5] = {"", "site", "size", "peer"};
-  static const char losses[IPM_LOSSES][12] = {"stacks", "regions", "nesting", "labels", "files", "calls", "requests"};
+  static const char losses[IPM_LOSSES][12] = {"stacks", "regions", "nesting",  "labels",
+                                              "files",  "calls",   "requests", "libraries"};
   uint64_t folded[IPM_LENGTH(folds)] = {0};
   for (size_t at = 0; at < snapshot->records[IPM_ROW].count; at++) {
     const struct ipm_row *row = snapshot->records[IPM_ROW].items[at];

@@ -15,8 +15,6 @@
 
 static bool program_started, leads;
 
-__attribute__((constructor)) static void note_program_start(void) { program_started = true; }
-
 bool ipm_program_has_started(void) { return program_started; }
 
 /* Ends a pause in the same step, so that no other thread comes between. */
@@ -44,20 +42,33 @@ static void in_forked_child(void) {
   happen(IPM_FORK);
 }
 
-static void prepare(void) {
-  IPM_KEEP_ERRNO();
+/* Not left to the first call: pthread_atfork takes a lock of fork's, and a fork may come before that call is over. */
+static bool watch_forks(void) {
+  static bool is_watching;
+  if (!is_watching) is_watching = pthread_atfork(NULL, NULL, in_forked_child) == 0;
+  return is_watching;
+}
+
+__attribute__((constructor)) static void note_program_start(void) {
+  watch_forks();
+  program_started = true;
+}
+
+/* False if another thread came first. With pthread_once, a signal handler could wait for its own thread. */
+static bool prepare(void) {
+  IPM_LOCKED();
+  if (ipm_state() != IPM_UNUSED) return false;
   const struct ipm_settings *settings = ipm_settings_refresh();
   ipm_clock_start();
   if (!settings->disabled) ipm_table_set_budget(ipm_store_open(settings->table_rows));
   bool is_ready = !settings->disabled && ipm_call_table_store() && ipm_timeline_start() && ipm_region_tree_start() &&
-                  ipm_threads_start() && ipm_sites_start(ipm_modules_classify) &&
-                  pthread_atfork(NULL, NULL, in_forked_child) == 0;
-  happen(is_ready ? IPM_PREPARE : IPM_DISABLE);
+                  ipm_threads_start() && ipm_sites_start(ipm_modules_classify) && watch_forks();
+  return change_state(is_ready ? IPM_PREPARE : IPM_DISABLE);
 }
 
 enum ipm_state ipm_life_prepare(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  if (IPM_UNLIKELY(ipm_state() == IPM_UNUSED)) pthread_once(&once, prepare);
+  if (IPM_UNLIKELY(ipm_state() == IPM_UNUSED) && prepare())
+    ipm_modules_notify(ipm_state() == IPM_OFF ? IPM_DISABLE : IPM_PREPARE);
   return ipm_state();
 }
 

@@ -22,9 +22,9 @@ void ipm_modules_read_counters(uint64_t values[IPM_MAX_COUNTERS]) {
     if ((*module)->read_counters) (*module)->read_counters(values);
 }
 
-enum ipm_owner ipm_modules_classify(const struct dl_phdr_info *file) {
+enum ipm_owner ipm_modules_classify(const struct ipm_file *file, const char *path) {
   FOR_EACH_MODULE (module) {
-    enum ipm_owner owner = (*module)->classify ? (*module)->classify(file) : IPM_OWNER_LIBRARY;
+    enum ipm_owner owner = (*module)->classify ? (*module)->classify(file, path) : IPM_OWNER_LIBRARY;
     if (owner != IPM_OWNER_LIBRARY) return owner;
   }
   return IPM_OWNER_LIBRARY;

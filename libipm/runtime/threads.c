@@ -43,7 +43,6 @@ void ipm_thread_make_main(struct ipm_thread *thread) {
 
 void ipm_threads_forget_walks(void) {
   IPM_LOCKED();
-  ipm_frames_forget();
   walk_seed += IPM_GOLDEN;
   ipm_threads_allow_direct_entry(direct_entry_is_allowed);
 }
@@ -63,6 +62,7 @@ static void reseed(struct ipm_thread *thread) {
 
 void ipm_thread_cache_walk(struct ipm_thread *thread, uintptr_t address, uintptr_t stack, uintptr_t frame,
                            const struct ipm_walk *walk) {
+  if (!ipm_walk_may_be_cached(walk)) return;
   if (!thread->walks) give_walk_cache(thread);
   if (thread->walks && ++thread->walks->misses == MISSES_PER_SEED) reseed(thread);
   uint64_t seed = ipm_get(&thread->walk_seed);
@@ -92,6 +92,7 @@ static struct ipm_thread *take_thread(void) {
   idle_threads = thread->next_idle;
   thread->context = &ipm_main_context;
   thread->depth = thread->entries_too_deep = 0;
+  if (thread->walks) reseed(thread); /* they lead into the stack of a thread that has gone */
   ipm_thread_does(thread, IPM_IN_PROGRAM);
   return thread;
 }
@@ -126,7 +127,14 @@ static void thread_ends(void *state) {
   ipm_thread_give_back(thread);
 }
 
-bool ipm_threads_start(void) { return pthread_key_create(&exit_hook, thread_ends) == 0; }
+bool ipm_threads_start(void) {
+  static bool has_key;
+  if (!has_key) has_key = pthread_key_create(&exit_hook, thread_ends) == 0;
+  return has_key;
+}
+
+/* For any key after the 32nd, pthread_setspecific calls malloc, which a signal handler may have interrupted. */
+__attribute__((constructor)) static void take_early_key(void) { ipm_threads_start(); }
 
 static void adopt_thread(void) {
   IPM_LOCKED();

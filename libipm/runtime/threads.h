@@ -66,7 +66,7 @@ bool ipm_several_threads_have_recorded(void);
 void ipm_threads_allow_direct_entry(bool allowed);
 bool ipm_any_thread_is_in_a_call(void);
 
-/* Another library may come to lie where an unloaded one did. */
+/* Empties every thread's cache of walks. */
 void ipm_threads_forget_walks(void);
 
 void ipm_thread_make_main(struct ipm_thread *thread);

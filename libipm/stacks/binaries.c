@@ -14,78 +14,62 @@ static const struct ipm_known_file common_files[] = {
     {"libipm.", IPM_OWNER_WRAPPED_PART}, {"libipm-", IPM_OWNER_WRAPPED_PART},
 };
 
+enum { KEPT_PLACES = 512 };
+
 static ipm_classifier *classify_wrapped;
+
 static struct {
   uint64_t identity;
-  _Atomic uint64_t loading;
   const struct ipm_binary *record;
 } binaries[IPM_MAX_BINARIES];
-static _Atomic uint32_t binary_count;
+static uint32_t binary_count;
 
-struct search {
-  uintptr_t address; /* 0 finds the program */
-  int position;
-  struct dl_phdr_info found;
-};
+static struct ipm_place places[KEPT_PLACES];
+static size_t place_count;
 
-bool ipm_file_holds(const struct dl_phdr_info *file, uintptr_t address) {
-  for (const ElfW(Phdr) *part = file->dlpi_phdr; part < file->dlpi_phdr + file->dlpi_phnum; part++)
-    if (part->p_type == PT_LOAD && address - file->dlpi_addr - part->p_vaddr < part->p_memsz) return true;
-  return false;
-}
+static char loaded_path[PATH_MAX]; /* not on the stack, which in a signal handler may be tiny */
 
-static int match(struct dl_phdr_info *file, size_t size, void *data) {
-  struct search *search = data;
-  (void)size;
-  if (search->address && !ipm_file_holds(file, search->address)) {
-    search->position++;
-    return 0;
-  }
-  search->found = *file;
-  return 1;
-}
-
-static const uint8_t *segment_start(const struct dl_phdr_info *file, const ElfW(Phdr) * part) {
-  return (const uint8_t *)(file->dlpi_addr + part->p_vaddr);
-}
-
-static void copy_build_id(const struct dl_phdr_info *file, struct ipm_binary *binary) {
-  for (const ElfW(Phdr) *part = file->dlpi_phdr; part < file->dlpi_phdr + file->dlpi_phnum; part++) {
-    if (part->p_type != PT_NOTE || part->p_align != 4 || !ipm_file_holds(file, file->dlpi_addr + part->p_vaddr))
-      continue;
-    const uint8_t *at = segment_start(file, part), *end = at + part->p_memsz;
-    while (at + sizeof(ElfW(Nhdr)) <= end) {
-      const ElfW(Nhdr) *note = (const void *)at;
-      const uint8_t *name = at + sizeof *note, *bytes = name + (note->n_namesz + 3UL) / 4 * 4;
-      at = bytes + (note->n_descsz + 3UL) / 4 * 4;
-      if (at > end || note->n_type != NT_GNU_BUILD_ID || note->n_namesz != 4 || memcmp(name, "GNU", 4) != 0) continue;
-      for (size_t digit = 0; digit < 2UL * note->n_descsz && digit < sizeof binary->build_id - 1; digit++)
-        binary->build_id[digit] = "0123456789abcdef"[bytes[digit / 2] >> (digit % 2 ? 0 : 4) & 15];
-      return;
+static void copy_build_id(const ElfW(Phdr) * notes, struct ipm_binary *binary) {
+  struct ipm_reader reader = {0};
+  struct {
+    ElfW(Nhdr) head;
+    char name[4];
+  } note;
+  uintptr_t end = notes->p_vaddr + notes->p_memsz;
+  for (uintptr_t at = notes->p_vaddr; at + sizeof note <= end && IPM_PEEK(&reader, at, &note);) {
+    uintptr_t bytes = at + sizeof note.head + (note.head.n_namesz + 3UL) / 4 * 4;
+    at = bytes + (note.head.n_descsz + 3UL) / 4 * 4;
+    if (at > end || note.head.n_type != NT_GNU_BUILD_ID || memcmp(note.name, "GNU", sizeof note.name) != 0) continue;
+    for (size_t digit = 0; digit < 2UL * note.head.n_descsz && digit < sizeof binary->build_id - 1; digit++) {
+      uint8_t byte;
+      IPM_PEEK(&reader, bytes + digit / 2, &byte);
+      binary->build_id[digit] = "0123456789abcdef"[byte >> (digit % 2 ? 0 : 4) & 15];
     }
+    return;
   }
 }
 
-/* Until some file is unloaded, no other can take this one's addresses. */
-static uint64_t loading_of(const struct dl_phdr_info *file) {
-  return ipm_hash_word(ipm_hash_word(IPM_GOLDEN, (uintptr_t)file->dlpi_phdr), file->dlpi_subs);
+static void describe(const struct ipm_file *file, struct ipm_binary *binary) {
+  struct stat status;
+  if (stat(binary->path, &status) == 0) {
+    binary->size = status.st_size;
+    binary->mtime_ns = status.st_mtim.tv_sec * 1000000000ULL + status.st_mtim.tv_nsec;
+  }
+  binary->base = file->entry.l_addr;
+  struct ipm_reader reader = {0};
+  ElfW(Phdr) segment;
+  for (size_t at = 0; !binary->build_id[0] && ipm_file_segment(file, &reader, at, &segment); at++)
+    if (segment.p_type == PT_NOTE && segment.p_align == 4) copy_build_id(&segment, binary);
 }
 
-static uint32_t record_binary(const struct dl_phdr_info *file, const char *path) {
-  IPM_LOCKED();
+static uint32_t record_binary(const struct ipm_file *file, const char *path) {
   static union {
     struct ipm_binary binary;
     char room[sizeof(struct ipm_binary) + PATH_MAX];
   } draft;
   memset(&draft, 0, sizeof draft);
-  struct stat status;
   if (!ipm_absolute_path(path, draft.binary.path, PATH_MAX)) return IPM_MAX_BINARIES;
-  if (stat(draft.binary.path, &status) == 0) {
-    draft.binary.size = status.st_size;
-    draft.binary.mtime_ns = status.st_mtim.tv_sec * 1000000000ULL + status.st_mtim.tv_nsec;
-  }
-  draft.binary.base = file->dlpi_addr;
-  copy_build_id(file, &draft.binary);
+  describe(file, &draft.binary);
 
   size_t bytes = sizeof draft.binary + strlen(draft.binary.path) + 1;
   uint64_t identity = ipm_hash_bytes(0, &draft, bytes);
@@ -99,54 +83,63 @@ static uint32_t record_binary(const struct dl_phdr_info *file, const char *path)
   return binary_count++;
 }
 
-static uint32_t id_of(const struct dl_phdr_info *file) {
-  uint64_t loading = loading_of(file);
-  for (uint32_t id = 0, count = binary_count; id < count; id++)
-    if (binaries[id].loading == loading) return id;
-  uint32_t id = record_binary(file, file->dlpi_name);
-  if (id < IPM_MAX_BINARIES) binaries[id].loading = loading;
-  return id;
-}
-
 bool ipm_binaries_start(ipm_classifier *classify, uintptr_t *base, uintptr_t *bytes) {
+  IPM_LOCKED();
   classify_wrapped = classify;
-  struct search program = {0};
-  char path[PATH_MAX] = "";
-  if (!dl_iterate_phdr(match, &program)) return false;
-  if (readlink("/proc/self/exe", path, sizeof path - 1) < 0) ipm_copy_text(path, sizeof path, program_invocation_name);
-  *base = program.found.dlpi_addr;
-  for (const ElfW(Phdr) *part = program.found.dlpi_phdr; part < program.found.dlpi_phdr + program.found.dlpi_phnum;
-       part++)
-    if (part->p_type == PT_LOAD && (part->p_flags & PF_X)) *bytes = part->p_vaddr + part->p_memsz;
-  return record_binary(&program.found, path) == 0;
+  struct ipm_file program = ipm_pinned_file(ipm_first_file());
+  if (!ipm_file_read_headers(&program)) return false;
+  *base = program.entry.l_addr;
+  struct ipm_reader reader = {0};
+  ElfW(Phdr) segment;
+  for (size_t at = 0; ipm_file_segment(&program, &reader, at, &segment); at++)
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X)) *bytes = segment.p_vaddr + segment.p_memsz - *base;
+  bool has_path = readlink("/proc/self/exe", loaded_path, sizeof loaded_path - 1) > 0;
+  return record_binary(&program, has_path ? loaded_path : program_invocation_name) == 0;
 }
 
-enum ipm_owner ipm_owner_by_name(const struct dl_phdr_info *file, const struct ipm_known_file *known, size_t count) {
-  const char *slash = strrchr(file->dlpi_name, '/'), *name = slash ? slash + 1 : file->dlpi_name;
+enum ipm_owner ipm_owner_by_name(const char *path, const struct ipm_known_file *known, size_t count) {
+  const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
   for (size_t at = 0; at < count; at++)
     if (strncmp(name, known[at].prefix, strlen(known[at].prefix)) == 0) return known[at].owner;
   return IPM_OWNER_LIBRARY;
 }
 
-static enum ipm_owner owner_of(const struct dl_phdr_info *file) {
-  enum ipm_owner owner = classify_wrapped(file);
-  return owner != IPM_OWNER_LIBRARY ? owner : ipm_owner_by_name(file, common_files, IPM_LENGTH(common_files));
+static enum ipm_owner owner_of(const struct ipm_file *file, const char *path) {
+  enum ipm_owner owner = classify_wrapped(file, path);
+  return owner != IPM_OWNER_LIBRARY ? owner : ipm_owner_by_name(path, common_files, IPM_LENGTH(common_files));
 }
 
-bool ipm_binaries_locate(uintptr_t address, struct ipm_place *place) {
-  struct search search = {.address = address};
-  sigset_t all, mask; /* a handler must neither meet the loader's lock half taken, nor jump away with it */
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, &mask);
-  bool is_found = dl_iterate_phdr(match, &search);
-  pthread_sigmask(SIG_SETMASK, &mask, NULL);
-  if (!is_found) return false;
-  const struct dl_phdr_info *file = &search.found;
-  *place = (struct ipm_place){.owner = search.position ? owner_of(file) : IPM_OWNER_PROGRAM};
-  if (search.position && ipm_owner_is_shown(place->owner)) place->binary = id_of(file);
-  for (const ElfW(Phdr) *part = file->dlpi_phdr; part < file->dlpi_phdr + file->dlpi_phnum; part++)
-    if (part->p_type == PT_GNU_EH_FRAME) place->unwind_index = segment_start(file, part);
-  return true;
+static struct ipm_place place_in(const struct ipm_file *file) {
+  struct ipm_place place = {*file, IPM_OWNER_PROGRAM, 0, 0};
+  struct ipm_reader reader = {0};
+  ElfW(Phdr) segment;
+  for (size_t at = 0; ipm_file_segment(file, &reader, at, &segment); at++)
+    if (segment.p_type == PT_GNU_EH_FRAME) place.unwind_index = segment.p_vaddr;
+  if (file->link == ipm_first_file()) return place;
+  ipm_peek_text(&reader, (uintptr_t)file->entry.l_name, loaded_path, sizeof loaded_path);
+  place.owner = owner_of(file, loaded_path);
+  if (ipm_owner_is_shown(place.owner)) place.binary = record_binary(file, loaded_path);
+  return place;
+}
+
+struct ipm_place ipm_binaries_locate(uintptr_t address, bool may_keep) {
+  for (size_t at = 0; at < place_count; at++)
+    if (ipm_file_holds(&places[at].file, address)) return places[at];
+  uintptr_t page = address - address % IPM_SMALLEST_PAGE;
+  struct ipm_place place = {.file = {.start = page, .end = page + IPM_SMALLEST_PAGE}, .owner = IPM_OWNER_RUNTIME};
+  if (!ipm_page_is_readable(address)) return place; /* a wrong rule has led here */
+  struct ipm_file file;
+  if (ipm_file_at(address, &file)) place = place_in(&file);
+  if (place_count == KEPT_PLACES) place_count = 0;
+  if (may_keep || place.file.is_lasting) places[place_count++] = place;
+  return place;
+}
+
+void ipm_binaries_forget(void) {
+  size_t kept = 0;
+  for (size_t at = 0; at < place_count; at++)
+    if (places[at].file.is_lasting) places[kept++] = places[at];
+  place_count = kept;
 }
 
 const struct ipm_binary *ipm_binary_with_id(uint32_t id) { return binaries[id].record; }

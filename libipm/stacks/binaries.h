@@ -1,8 +1,7 @@
 /* The loaded files that return addresses lie in. */
 #pragma once
 
-#include <link.h>
-
+#include "elf/files.h"
 #include "store/records.h"
 
 /* What a loaded file is to the profile. */
@@ -32,24 +31,27 @@ struct ipm_known_file {
   uint8_t owner;
 };
 
-/* Both help to classify a file. The first gives IPM_OWNER_LIBRARY for one that is not listed. */
-enum ipm_owner ipm_owner_by_name(const struct dl_phdr_info *file, const struct ipm_known_file *known, size_t count);
-bool ipm_file_holds(const struct dl_phdr_info *file, uintptr_t address);
+/* Helps to classify a file. IPM_OWNER_LIBRARY for one that is not listed. */
+enum ipm_owner ipm_owner_by_name(const char *path, const struct ipm_known_file *known, size_t count);
 
 enum { IPM_MAX_BINARIES = 1024 };
 
 struct ipm_place {
+  struct ipm_file file; /* with no entry for code that was made at run time */
   enum ipm_owner owner;
-  uint32_t binary;             /* IPM_MAX_BINARIES if it has no record */
-  const uint8_t *unwind_index; /* .eh_frame_hdr, or NULL */
+  uint32_t binary;        /* IPM_MAX_BINARIES if there was no room for its record */
+  uintptr_t unwind_index; /* .eh_frame_hdr, or 0 */
 };
 
-typedef enum ipm_owner ipm_classifier(const struct dl_phdr_info *file);
+typedef enum ipm_owner ipm_classifier(const struct ipm_file *file, const char *path);
 
 /* Records the program as binary 0, and gives the range of its code. `classify` knows the wrapped libraries. */
 bool ipm_binaries_start(ipm_classifier *classify, uintptr_t *base, uintptr_t *bytes);
 
-/* False if no loaded file holds the address. Asks the loader, so the lock must not be held. */
-bool ipm_binaries_locate(uintptr_t address, struct ipm_place *place);
+/* What holds the address. It is kept for the next look-up, unless the file may be on its way out. Needs the lock. */
+struct ipm_place ipm_binaries_locate(uintptr_t address, bool may_keep);
+
+/* Forgets the places of all but the lasting files. Needs the lock. */
+void ipm_binaries_forget(void);
 
 const struct ipm_binary *ipm_binary_with_id(uint32_t id);

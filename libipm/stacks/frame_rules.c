@@ -1,6 +1,7 @@
 #include "stacks/frame_rules.h"
 
-#include <string.h>
+#include "base/base.h"
+#include "base/peek.h"
 
 /* DWARF's register numbers. */
 #if defined(__aarch64__)
@@ -9,9 +10,11 @@ enum { FRAME_POINTER = 29, STACK_POINTER = 31 };
 enum { FRAME_POINTER = 6, STACK_POINTER = 7 };
 #endif
 
+enum { LONGEST_ENTRY = 1 << 24 };
+
 enum encoding { UDATA4 = 0x03, SDATA4 = 0x0b, PC_RELATIVE = 0x10, DATA_RELATIVE = 0x30 };
 
-enum operation {
+enum instruction {
   NOP = 0x00,
   ADVANCE_LOC1 = 0x02,
   ADVANCE_LOC2 = 0x03,
@@ -20,11 +23,14 @@ enum operation {
   RESTORE_EXTENDED = 0x06,
   UNDEFINED = 0x07,
   SAME_VALUE = 0x08,
+  REGISTER = 0x09,
   REMEMBER_STATE = 0x0a,
   RESTORE_STATE = 0x0b,
   DEF_CFA = 0x0c,
   DEF_CFA_REGISTER = 0x0d,
   DEF_CFA_OFFSET = 0x0e,
+  DEF_CFA_EXPRESSION = 0x0f,
+  EXPRESSION = 0x10,
   OFFSET_EXTENDED_SF = 0x11,
   NEGATE_RA_STATE = 0x2d,
   GNU_ARGS_SIZE = 0x2e,
@@ -34,48 +40,77 @@ enum operation {
   RESTORE = 0xc0,
 };
 
+enum expression_operation { DEREFERENCE = 0x06, FRAME_POINTER_PLUS = 0x70 + FRAME_POINTER };
+
+/* Where a register is saved: at an offset from the CFA, which is negative, or else as one of these says. */
+enum { UNTOUCHED, NOWHERE, AT_FRAME_POINTER, ELSEWHERE };
+
+/* What the CFA counts from: a register, or else one of these. */
+enum { SAVED_BY_FRAME_POINTER = 1000, OTHER_EXPRESSION };
+
 struct state {
-  uint64_t cfa_register;
+  uint64_t cfa_base;
   int64_t cfa_offset, return_at, frame_pointer_at;
-  bool has_no_caller;
 };
 
 struct machine {
-  uint64_t code_alignment, return_register;
-  int64_t data_alignment;
+  struct ipm_reader reader;
+  uintptr_t at; /* the next byte to read */
+  uint64_t code_alignment, data_alignment, return_register;
   uintptr_t location;
   struct state now, initial, remembered[4];
   size_t depth;
 };
 
-static uint64_t read_fixed(const uint8_t **at, size_t bytes) {
+static uint64_t read_fixed(struct machine *machine, size_t bytes) {
   uint64_t value = 0;
-  memcpy(&value, *at, bytes);
-  *at += bytes;
+  ipm_peek(&machine->reader, machine->at, &value, bytes);
+  machine->at += bytes;
   return value;
 }
 
-static const uint8_t *read_relative(const uint8_t **at, const uint8_t *base) {
-  return base + (int32_t)read_fixed(at, 4);
+static uintptr_t read_relative(struct machine *machine, uintptr_t base) {
+  return base + (int32_t)read_fixed(machine, 4);
 }
 
-static uint64_t read_leb128(const uint8_t **at, bool is_signed) {
+static uint64_t read_leb128(struct machine *machine, bool is_signed) {
   uint64_t value = 0;
   for (int shift = 0; shift < 63;) {
-    uint8_t byte = *(*at)++;
-    value |= (uint64_t)(byte & 0x7f) << shift;
+    uint64_t byte = read_fixed(machine, 1);
+    value |= (byte & 0x7f) << shift;
     shift += 7;
     if (!(byte & 0x80)) return is_signed && (byte & 0x40) ? value | UINT64_MAX << shift : value;
   }
   return value;
 }
 
-static uint64_t read_unsigned(const uint8_t **at) { return read_leb128(at, false); }
-static int64_t read_signed(const uint8_t **at) { return (int64_t)read_leb128(at, true); }
+static uint64_t read_unsigned(struct machine *machine) { return read_leb128(machine, false); }
 
-static void save_register(struct machine *machine, uint64_t number, int64_t factored_offset) {
-  if (number == FRAME_POINTER) machine->now.frame_pointer_at = factored_offset * machine->data_alignment;
-  if (number == machine->return_register) machine->now.return_at = factored_offset * machine->data_alignment;
+/* Reads a length, and returns where that many bytes end. */
+static uintptr_t read_end(struct machine *machine) {
+  uint64_t bytes = read_unsigned(machine);
+  if (bytes > LONGEST_ENTRY) machine->reader.has_failed = true;
+  return machine->at + bytes;
+}
+
+/* Reads an expression. True if it is the frame pointer plus an offset, or with `is_loaded` the word that lies there. */
+static bool read_frame_expression(struct machine *machine, bool is_loaded, int64_t *offset) {
+  uintptr_t end = read_end(machine);
+  bool has_form = read_fixed(machine, 1) == FRAME_POINTER_PLUS;
+  *offset = (int64_t)read_leb128(machine, true);
+  has_form = has_form && (!is_loaded || read_fixed(machine, 1) == DEREFERENCE) && machine->at == end;
+  machine->at = end;
+  return has_form;
+}
+
+static void save_register(struct machine *machine, uint64_t number, int64_t place) {
+  if (number == FRAME_POINTER) machine->now.frame_pointer_at = place;
+  if (number == machine->return_register) machine->now.return_at = place;
+}
+
+static void save_at_offset(struct machine *machine, uint64_t number, bool is_signed) {
+  int64_t offset = (int64_t)(read_leb128(machine, is_signed) * machine->data_alignment);
+  save_register(machine, number, offset < 0 && offset > INT32_MIN ? offset : ELSEWHERE);
 }
 
 static void restore_register(struct machine *machine, uint64_t number) {
@@ -83,59 +118,73 @@ static void restore_register(struct machine *machine, uint64_t number) {
   if (number == machine->return_register) machine->now.return_at = machine->initial.return_at;
 }
 
-static bool execute_one(struct machine *machine, const uint8_t **at) {
-  uint8_t code = *(*at)++;
-  uint64_t operand = code & 0x3f;
+/* The instructions whose first operand is a register that they give a rule. */
+static void change_register(struct machine *machine, enum instruction code) {
+  uint64_t number = read_unsigned(machine);
+  int64_t offset;
+  switch (code) {
+    case OFFSET_EXTENDED:
+    case OFFSET_EXTENDED_SF:
+      return save_at_offset(machine, number, code == OFFSET_EXTENDED_SF);
+    case RESTORE_EXTENDED:
+      return restore_register(machine, number);
+    case EXPRESSION:
+      return save_register(machine, number,
+                           read_frame_expression(machine, false, &offset) && !offset ? AT_FRAME_POINTER : ELSEWHERE);
+    case REGISTER:
+      return save_register(machine, number, read_unsigned(machine) == number ? UNTOUCHED : ELSEWHERE);
+    default:
+      return save_register(machine, number, code == UNDEFINED ? NOWHERE : UNTOUCHED);
+  }
+}
+
+static bool execute_one(struct machine *machine) {
+  struct state *now = &machine->now;
+  uint8_t code = read_fixed(machine, 1);
   switch (code & 0xc0 ? code & 0xc0 : code) {
     case NOP:
     case NEGATE_RA_STATE: /* the walk strips AArch64's signatures from every address */
       break;
-    case ADVANCE_LOC1:
-    case ADVANCE_LOC2:
-    case ADVANCE_LOC4:
-      operand = read_fixed(at, 1U << (code - ADVANCE_LOC1));
-      __attribute__((fallthrough));
     case ADVANCE_LOC:
-      machine->location += operand * machine->code_alignment;
+      machine->location += (code & 0x3f) * machine->code_alignment;
       break;
-    case OFFSET_EXTENDED:
-    case OFFSET_EXTENDED_SF:
-      operand = read_unsigned(at);
-      __attribute__((fallthrough));
+    case ADVANCE_LOC1 ... ADVANCE_LOC4:
+      machine->location += read_fixed(machine, 1U << (code - ADVANCE_LOC1)) * machine->code_alignment;
+      break;
     case OFFSET:
-      save_register(machine, operand, (int64_t)read_leb128(at, code == OFFSET_EXTENDED_SF));
+      save_at_offset(machine, code & 0x3f, false);
       break;
-    case RESTORE_EXTENDED:
-      operand = read_unsigned(at);
-      __attribute__((fallthrough));
     case RESTORE:
-      restore_register(machine, operand);
+      restore_register(machine, code & 0x3f);
       break;
-    case UNDEFINED:
-    case SAME_VALUE:
-      operand = read_unsigned(at);
-      if (operand == machine->return_register) machine->now.has_no_caller = code == UNDEFINED;
-      save_register(machine, operand, 0);
+    case OFFSET_EXTENDED ... REGISTER:
+    case EXPRESSION:
+    case OFFSET_EXTENDED_SF:
+      change_register(machine, code);
       break;
     case REMEMBER_STATE:
-      if (machine->depth == sizeof machine->remembered / sizeof *machine->remembered) return false;
-      machine->remembered[machine->depth++] = machine->now;
+      if (machine->depth == IPM_LENGTH(machine->remembered)) return false;
+      machine->remembered[machine->depth++] = *now;
       break;
     case RESTORE_STATE:
       if (!machine->depth) return false;
-      machine->now = machine->remembered[--machine->depth];
+      *now = machine->remembered[--machine->depth];
       break;
     case DEF_CFA:
-      machine->now.cfa_register = read_unsigned(at);
+      now->cfa_base = read_unsigned(machine);
       __attribute__((fallthrough));
     case DEF_CFA_OFFSET:
-      machine->now.cfa_offset = (int64_t)read_unsigned(at);
+      now->cfa_offset = (int64_t)read_unsigned(machine);
       break;
     case DEF_CFA_REGISTER:
-      machine->now.cfa_register = read_unsigned(at);
+      now->cfa_base = read_unsigned(machine);
+      break;
+    case DEF_CFA_EXPRESSION:
+      now->cfa_base =
+          read_frame_expression(machine, true, &now->cfa_offset) ? SAVED_BY_FRAME_POINTER : OTHER_EXPRESSION;
       break;
     case GNU_ARGS_SIZE:
-      read_unsigned(at);
+      read_unsigned(machine);
       break;
     default:
       return false;
@@ -143,50 +192,76 @@ static bool execute_one(struct machine *machine, const uint8_t **at) {
   return true;
 }
 
-static bool execute(struct machine *machine, const uint8_t *at, const uint8_t *end, uintptr_t target) {
-  while (at < end && machine->location <= target)
-    if (!execute_one(machine, &at)) return false;
-  return true;
+static bool execute(struct machine *machine, uintptr_t end, uintptr_t target) {
+  while (machine->at < end && machine->location <= target && !machine->reader.has_failed)
+    if (!execute_one(machine)) return false;
+  return !machine->reader.has_failed;
 }
 
 /* Whether the function entries of this augmentation have 32-bit relative addresses, and are no signal frames. */
-static bool augmentation_is_common(const char *letters, const uint8_t *data) {
+static bool augmentation_is_common(struct machine *machine, const char *letters) {
   for (; *letters; letters++) {
-    if (*letters == 'R') return *data == (PC_RELATIVE | SDATA4) && !strchr(letters, 'S');
-    uint8_t width = *data++ & 7; /* 'P' has an encoding and a pointer, 'L' an encoding alone */
-    if (*letters == 'P') data += width == UDATA4 ? 4 : 8;
+    uint8_t encoding = read_fixed(machine, 1);
+    if (*letters == 'R') return encoding == (PC_RELATIVE | SDATA4) && !strchr(letters, 'S');
+    if (*letters == 'P') machine->at += (encoding & 7) == UDATA4 ? 4 : 8; /* a pointer follows */
     if (*letters != 'P' && *letters != 'L') return false;
   }
   return false;
 }
 
-static bool run_common_entry(struct machine *machine, const uint8_t *at) {
-  uint64_t length = read_fixed(&at, 4);
-  const uint8_t *end = at + length;
-  if (read_fixed(&at, 4) != 0 || *at++ != 1) return false;
-  const char *augmentation = (const char *)at;
+/* Moves to an entry, and returns its end, or 0. */
+static uintptr_t open_entry(struct machine *machine, uintptr_t entry) {
+  machine->at = entry;
+  uint64_t length = read_fixed(machine, 4);
+  return length && length <= LONGEST_ENTRY ? machine->at + length : 0;
+}
+
+static bool run_common_entry(struct machine *machine, uintptr_t entry) {
+  char augmentation[8];
+  uintptr_t end = open_entry(machine, entry);
+  if (!end || read_fixed(machine, 4) != 0 || read_fixed(machine, 1) != 1) return false;
+  ipm_peek_text(&machine->reader, machine->at, augmentation, sizeof augmentation);
   if (augmentation[0] != 'z') return false;
-  at += strlen(augmentation) + 1;
-  machine->code_alignment = read_unsigned(&at);
-  machine->data_alignment = read_signed(&at);
-  machine->return_register = *at++;
-  uint64_t data_bytes = read_unsigned(&at);
-  if (!augmentation_is_common(augmentation + 1, at) || !execute(machine, at + data_bytes, end, 0)) return false;
+  machine->at += strlen(augmentation) + 1;
+  machine->code_alignment = read_unsigned(machine);
+  machine->data_alignment = read_leb128(machine, true);
+  machine->return_register = read_fixed(machine, 1);
+  uintptr_t instructions = read_end(machine);
+  if (!augmentation_is_common(machine, augmentation + 1)) return false;
+  machine->at = instructions;
+  if (!execute(machine, end, 0)) return false;
   machine->initial = machine->now;
   return true;
 }
 
-/* The last function entry that starts at or before the target. */
-static const uint8_t *find_function_entry(const uint8_t *index, uintptr_t target) {
-  enum { HEADER_BYTES = 12, PAIR_BYTES = 8 };
-  if (index[0] != 1 || (index[1] & 0x0f) != SDATA4 || index[2] != UDATA4 || index[3] != (DATA_RELATIVE | SDATA4))
-    return NULL;
-  const uint8_t *at = index + HEADER_BYTES - 4, *found = NULL;
-  for (size_t low = 0, high = read_fixed(&at, 4); low < high;) {
+static bool run_function_entry(struct machine *machine, uintptr_t entry, uintptr_t target) {
+  enum { LENGTH_BYTES = 4, HEAD_BYTES = 8 };
+  uintptr_t end = open_entry(machine, entry);
+  if (!end || !run_common_entry(machine, entry + LENGTH_BYTES - read_fixed(machine, 4))) return false;
+  machine->at = entry + HEAD_BYTES;
+  machine->location = read_relative(machine, machine->at);
+  if (target - machine->location >= read_fixed(machine, 4)) return false;
+  machine->at = read_end(machine);
+  return execute(machine, end, target);
+}
+
+/* The last function entry that starts at or before the target, or 0. */
+static uintptr_t find_function_entry(struct machine *machine, uintptr_t index, uintptr_t target) {
+  enum { PAIR_BYTES = 8 };
+  struct {
+    uint8_t version, frames_encoding, count_encoding, table_encoding;
+    uint32_t frames, count;
+  } head;
+  IPM_PEEK(&machine->reader, index, &head);
+  if (head.version != 1 || (head.frames_encoding & 0x0f) != SDATA4 || head.count_encoding != UDATA4 ||
+      head.table_encoding != (DATA_RELATIVE | SDATA4))
+    return 0;
+  uintptr_t found = 0;
+  for (size_t low = 0, high = head.count; low < high;) {
     size_t middle = (low + high) / 2;
-    at = index + HEADER_BYTES + middle * PAIR_BYTES;
-    if ((uintptr_t)read_relative(&at, index) <= target) {
-      found = read_relative(&at, index);
+    machine->at = index + sizeof head + middle * PAIR_BYTES;
+    if (read_relative(machine, index) <= target) {
+      found = read_relative(machine, index);
       low = middle + 1;
     } else {
       high = middle;
@@ -195,22 +270,22 @@ static const uint8_t *find_function_entry(const uint8_t *index, uintptr_t target
   return found;
 }
 
-bool ipm_unwind_rule_at(const uint8_t *index, uintptr_t return_address, struct ipm_unwind_rule *rule) {
-  uintptr_t target = return_address - 1; /* inside the call, which may be its function's last instruction */
-  const uint8_t *at = index ? find_function_entry(index, target) : NULL;
-  if (!at) return false;
-  uint64_t length = read_fixed(&at, 4);
-  const uint8_t *body = at, *end = at + length;
-  struct machine machine = {0};
-  if (length == UINT32_MAX || !run_common_entry(&machine, body - read_fixed(&at, 4))) return false;
-  machine.location = (uintptr_t)read_relative(&at, body + 4);
-  if (target - machine.location >= read_fixed(&at, 4)) return false;
-  uint64_t data_bytes = read_unsigned(&at);
-  if (!execute(&machine, at + data_bytes, end, target)) return false;
+static struct ipm_unwind_rule rule_of(const struct state *state) {
+  struct ipm_unwind_rule rule = {IPM_NO_RULE, state->cfa_offset, -state->return_at, -state->frame_pointer_at};
+  if (state->return_at == NOWHERE) return (struct ipm_unwind_rule){.kind = IPM_OUTERMOST};
+  if (state->return_at >= 0 || state->cfa_offset <= INT32_MIN) return rule;
+  if (state->cfa_base == SAVED_BY_FRAME_POINTER && state->cfa_offset < 0 && state->frame_pointer_at == AT_FRAME_POINTER)
+    return (struct ipm_unwind_rule){IPM_REALIGNED, -state->cfa_offset, -state->return_at, 0};
+  if (state->cfa_offset <= 0 || state->frame_pointer_at > 0) return rule;
+  if (state->cfa_base == STACK_POINTER) rule.kind = IPM_FROM_STACK;
+  if (state->cfa_base == FRAME_POINTER) rule.kind = IPM_FROM_FRAME;
+  return rule;
+}
 
-  struct state state = machine.now;
-  *rule = (struct ipm_unwind_rule){state.cfa_register == FRAME_POINTER, state.has_no_caller, state.cfa_offset,
-                                   -state.return_at, -state.frame_pointer_at};
-  return (state.cfa_register == FRAME_POINTER || state.cfa_register == STACK_POINTER) && state.cfa_offset > 0 &&
-         state.return_at < 0 && state.frame_pointer_at <= 0;
+struct ipm_unwind_rule ipm_unwind_rule_at(uintptr_t index, uintptr_t return_address) {
+  uintptr_t target = return_address - 1; /* inside the call, which may be its function's last instruction */
+  struct machine machine = {0};
+  uintptr_t entry = index ? find_function_entry(&machine, index, target) : 0;
+  if (!entry || !run_function_entry(&machine, entry, target)) return (struct ipm_unwind_rule){.kind = IPM_NO_RULE};
+  return rule_of(&machine.now);
 }

@@ -2,21 +2,28 @@
  *
  * libunwind would do this, but it keeps a pipe open in the program, takes a cache of 256 kB per thread, and costs
  * several times a call's whole budget. With each address's rule read once and kept, a frame costs two loads, so
- * every call gets its exact site. Only rules of the common form are read; at any other, the walk stops. The tests
+ * every call gets its exact site. Only the forms that compilers write are read; at any other, the walk stops. The tests
  * check the result against libunwind's. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The caller's stack pointer (the CFA) is the stack or frame pointer plus an offset; its return address and
- * frame pointer are saved some bytes below that. */
-struct ipm_unwind_rule {
-  bool from_frame_pointer;
-  bool is_outermost; /* a thread's first frame, which has no caller and so no rule */
-  int64_t cfa_offset;
-  int64_t return_below, frame_pointer_below; /* the latter is 0 if the register is untouched */
+/* How the caller's stack pointer, the CFA, is found. */
+enum ipm_rule_kind {
+  IPM_NO_RULE = 1,
+  IPM_OUTERMOST,  /* a thread's first frame, which has no caller */
+  IPM_FROM_STACK, /* the stack pointer plus the offset */
+  IPM_FROM_FRAME, /* the frame pointer plus the offset */
+  IPM_REALIGNED,  /* it is saved the offset below the frame pointer, which points at the caller's */
 };
 
-/* `index` is the binary's .eh_frame_hdr. */
-bool ipm_unwind_rule_at(const uint8_t *index, uintptr_t return_address, struct ipm_unwind_rule *rule);
+/* The return address and the frame pointer are saved some bytes below the CFA. */
+struct ipm_unwind_rule {
+  enum ipm_rule_kind kind;
+  int64_t offset;
+  int64_t return_below, frame_pointer_below; /* the latter is 0 if the register is not saved there */
+};
+
+/* `index` is the binary's .eh_frame_hdr, or 0. Whatever it holds or leads to, this does not fault. */
+struct ipm_unwind_rule ipm_unwind_rule_at(uintptr_t index, uintptr_t return_address);

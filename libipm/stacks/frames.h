@@ -1,7 +1,10 @@
-/* One step of a walk up the stack. What a return address says is learnt once, and then read without the lock. */
+/* One step of a walk up the stack. What a return address says is learnt once, and then read without the lock.
+ * No step can fault, whatever the stack and the rules hold. */
 #pragma once
 
 #include "stacks/binaries.h"
+#include "stacks/frame_rules.h"
+#include "stacks/own_stack.h"
 #include "stacks/walk_cache.h"
 
 /* The registers of the function that made the call. */
@@ -19,22 +22,24 @@ struct ipm_caller {
 union ipm_frame {
   uint64_t word;
   struct {
-    uint64_t cfa_words : 21; /* 0 where the walk cannot go on */
-    uint64_t return_words_below : 13, frame_pointer_words_below : 13;
-    uint64_t from_frame_pointer : 1, owner : 3, binary : 11, is_outermost : 1, is_known : 1;
+    uint64_t kind : 3; /* never 0, so neither is the word */
+    uint64_t offset_words : 21, return_words_below : 13, frame_pointer_words_below : 13;
+    uint64_t owner : 3, binary : 11;
   };
 };
 
 union ipm_frame ipm_frame_at(uintptr_t address);
 
 struct ipm_walker {
-  struct ipm_caller at;
-  uintptr_t top;
-  struct ipm_walk *walk;          /* gets the words that the walk depends on */
-  const uintptr_t *frame_read_at; /* NULL while the frame pointer is still the first caller's */
+  struct ipm_caller at;     /* its `frame` stays the first caller's */
+  struct ipm_walk *walk;    /* gets the words that the walk depends on */
+  uintptr_t frame_saved_at; /* 0 while the frame pointer is still the first caller's */
+  uintptr_t first_page;
+  struct ipm_span own_stack; /* empty until the walk leaves its first page */
+  struct ipm_reader reader;  /* for all other memory */
 };
 
-struct ipm_walker ipm_walker_from(const struct ipm_caller *caller, struct ipm_walk *walk);
+void ipm_walker_start(struct ipm_walker *walker, const struct ipm_caller *caller, struct ipm_walk *walk);
 
 /* Moves the registers to those of the frame's caller. False at the end of the walk. */
 bool ipm_walker_step(struct ipm_walker *walker, union ipm_frame frame);
@@ -46,5 +51,8 @@ bool ipm_stack_holds_no_call(const struct ipm_caller *caller);
  * for the address. */
 bool ipm_function_name_contains(uintptr_t address, const char *text);
 
-/* Another library may come to lie where an unloaded one did. Needs the lock. */
+/* Another library may come to lie where an unloaded one did. */
 void ipm_frames_forget(void);
+
+/* Says whether this thread is inside dlclose, and returns what was said before. */
+bool ipm_frames_set_unloading(bool is_now);

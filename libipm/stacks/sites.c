@@ -25,12 +25,14 @@ bool ipm_address_is_in_program(uintptr_t address) { return address - program_bas
 struct path {
   uint64_t hash;
   int depth;
+  bool lacks_library; /* one that found no room for its record */
   uint64_t frames[IPM_MAX_STACK_DEPTH];
 };
 
 /* A path too long to keep whole keeps its inner frames and its last. */
 static void extend(struct path *path, uintptr_t address, uint32_t binary) {
-  if (path->depth == IPM_MAX_STACK_DEPTH - 1 && binary) return;
+  path->lacks_library |= binary == IPM_MAX_BINARIES;
+  if (binary == IPM_MAX_BINARIES || (path->depth == IPM_MAX_STACK_DEPTH - 1 && binary)) return;
   uint64_t frame = (uint64_t)binary << IPM_FRAME_OFFSET_BITS | (address - ipm_binary_with_id(binary)->base);
   path->hash = ipm_hash_word(path->hash, frame) | 1;
   path->frames[path->depth++] = frame;
@@ -70,10 +72,12 @@ static uint32_t site_of(const struct path *path) {
 
 struct ipm_origin ipm_trace_origin(const struct ipm_caller *caller, struct ipm_walk *walk) {
   struct ipm_origin origin = {0};
-  struct ipm_walker walker = ipm_walker_from(caller, walk);
+  struct ipm_walker walker;
+  ipm_walker_start(&walker, caller, walk);
   struct path path;
   path.hash = IPM_GOLDEN;
   path.depth = 0;
+  path.lacks_library = false;
   for (int step = 0; step < LONGEST_WALK && path.depth < IPM_MAX_STACK_DEPTH; step++) {
     uintptr_t address = walker.at.address;
     bool is_last = ipm_address_is_in_program(address) && path.depth + 1 >= least_depth;
@@ -83,6 +87,10 @@ struct ipm_origin ipm_trace_origin(const struct ipm_caller *caller, struct ipm_w
     if (ipm_owner_is_shown(frame.owner)) extend(&path, address, frame.binary);
     origin.reaches_program |= frame.owner == IPM_OWNER_PROGRAM || frame.owner == IPM_OWNER_INTERPRETER;
     if ((origin.reaches_program && path.depth >= least_depth) || !ipm_walker_step(&walker, frame)) break;
+  }
+  if (path.lacks_library) {
+    ipm_note_loss(IPM_LOST_LIBRARIES);
+    ipm_walk_forbid_caching(walk); /* so that each such call is counted */
   }
   origin.site = walk->site = site_of(&path);
   return origin;

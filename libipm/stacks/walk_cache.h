@@ -1,7 +1,8 @@
 /* A thread's cache of its walks up the stack.
  *
  * A walk's result follows from the words that it read. If the same call comes with the same stack pointer and those
- * words are unchanged, it has the same site, and checking that takes a few loads that do not wait for each other. */
+ * words are unchanged, it has the same site, and checking that takes a few loads that do not wait for each other.
+ * Only walks whose words stay readable are kept, so the check cannot fault. */
 #pragma once
 
 #include "base/hash.h"
@@ -19,6 +20,9 @@ struct ipm_walk {
     uintptr_t value;
   } words[IPM_WALK_WORDS];
 };
+
+static inline void ipm_walk_forbid_caching(struct ipm_walk *walk) { walk->count = IPM_WALK_WORDS + 1; }
+static inline bool ipm_walk_may_be_cached(const struct ipm_walk *walk) { return walk->count <= IPM_WALK_WORDS; }
 
 struct ipm_walk_cache {
   struct ipm_walk walks[1 << IPM_WALK_CACHE_BITS];
@@ -62,7 +66,7 @@ IPM_INLINE uint32_t ipm_walk_cache_find(struct ipm_walk_cache *cache, uint64_t t
  * otherwise stand before the main loop's for good. */
 static inline void ipm_walk_cache_add(struct ipm_walk_cache *cache, uint64_t tag, uintptr_t frame,
                                       const struct ipm_walk *walk) {
-  if (walk->count > IPM_WALK_WORDS) return;
+  if (!ipm_walk_may_be_cached(walk)) return;
   struct ipm_walk *kept;
   for (uintptr_t found; (kept = ipm_walk_cache_slot(cache, tag))->tag == tag; tag = ipm_next_walk_tag(tag, found)) {
     if (!ipm_walk_differs(kept, frame, &found)) return;

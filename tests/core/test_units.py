@@ -25,7 +25,9 @@ def command(tmp_path_factory):
 
 
 @on_both_processors
-@pytest.mark.parametrize("name", ["handles", "map", "walk_cache", "store_start", "timeline", "settings"])
+@pytest.mark.parametrize(
+    "name", ["handles", "map", "walk_cache", "damaged_rules", "store_start", "timeline", "settings"]
+)
 def test_against_its_model(name, variant, command):
     check(command(variant, name))
 

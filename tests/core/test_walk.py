@@ -1,5 +1,6 @@
 """Our walk up the stack against libunwind's, through random functions as each compiler lays them out."""
 
+import platform
 import random
 from pathlib import Path
 
@@ -37,6 +38,7 @@ def locals_of(chance):
             (f"char {name}[{chance.choice([1, 24, 300, 5000, 40000])}]; KEEP({name});", f"KEEP({name});"),
             (f"char *{name} = alloca(one * {chance.randint(1, 600)}); KEEP({name});", f"KEEP({name});"),
             (f"char {name}[position * {chance.randint(1, 90)}]; KEEP({name});", f"KEEP({name});"),
+            (f"_Alignas({chance.choice([32, 64, 4096])}) char {name}[64]; KEEP({name});", f"KEEP({name});"),
             (f"long {name} = one * {chance.randint(2, 99)};", f"KEEP({name});"),
             (f"double {name} = one * 0.5;", f"one = {name} > 0;"),
             (f"if (one == {chance.randint(2, 99)}) return -1;", ""),
@@ -88,4 +90,6 @@ def test_every_frame_is_that_of_libunwind(compiler, flags, driver, tmp_path):
     check([*build, "-fPIC", "library.c", "-c"], cwd=tmp_path)
     check([compiler, "-shared", "library.o", "-o", "library.so"], cwd=tmp_path)
     check([*build, "program.c", *driver, "./library.so", "-lunwind", "-pthread", "-ldl"], cwd=tmp_path)
-    check(["./a.out"], cwd=tmp_path)
+    realigned_frames = int(check(["./a.out"], cwd=tmp_path).stdout)
+    # Beside a moving stack pointer, gcc on x86-64 describes an aligned frame by an expression.
+    assert (realigned_frames > 0) == (compiler == "gcc" and platform.machine() == "x86_64")

@@ -9,6 +9,7 @@ from mpi_jobs import ROOT
 LAYERS = [
     "include",
     "base",
+    "elf",
     "store",
     "stacks",
     "runtime",

@@ -62,8 +62,9 @@ def test_the_calls_of_a_layer_beneath_are_not_the_programs(take_steps, built, tm
 
 
 @pytest.mark.parametrize("mpi", MPIS)
-def test_a_layer_that_hides_the_start_is_named_as_the_cause(take_steps, built, tmp_path, mpi):
+def test_a_layer_ahead_passes_the_start_on(take_steps, built, tmp_path, mpi):
+    """What the layer calls for itself counts too, as the program's own PMPI_ calls would."""
     job = take_steps(mpi=mpi, preload=f"{built('layer.c', mpi, *SHARED)}:{LIBRARY}")
-    (message,) = job.stderr.splitlines()
-    assert "unprofiled: MPI was started without passing through IPM" in message
-    assert not list(tmp_path.glob("*.xml"))
+    found = recorded.facts_in(tmp_path)
+    assert [recorded.total(found, call=call) for call in ("MPI_Init", "MPI_Bcast", "MPI_Barrier")] == [2, 6, 2]
+    assert job.stdout.count("the layer ended") == 2 and "unprofiled" not in job.stderr

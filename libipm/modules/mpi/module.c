@@ -17,11 +17,13 @@ static const struct ipm_known_file known_files[] = {
     {"libfabric", IPM_OWNER_WRAPPED_PART},
 };
 
-static enum ipm_owner classify(const struct dl_phdr_info *file) {
-  if (ipm_file_holds(file, ipm_address_in_libmpi)) return IPM_OWNER_WRAPPED;
-  if (ipm_file_holds(file, ipm_address_of_next_init)) return IPM_OWNER_TOOL;
-  if (strstr(file->dlpi_name, "/mpi4py/")) return IPM_OWNER_INTERPRETER;
-  return ipm_owner_by_name(file, known_files, IPM_LENGTH(known_files));
+/* Any other file than MPI's that holds the next PMPI_Init is a tool that stands between. */
+static enum ipm_owner classify(const struct ipm_file *file, const char *path) {
+  const struct ipm_binding *mpi = ipm_binding();
+  if (mpi && ipm_mpi_holds(mpi, (ipm_function)file->start)) return IPM_OWNER_WRAPPED;
+  if (mpi && ipm_file_holds(file, (uintptr_t)mpi->real[IPM_FUNCTION_MPI_Init])) return IPM_OWNER_TOOL;
+  if (strstr(path, "/mpi4py/")) return IPM_OWNER_INTERPRETER;
+  return ipm_owner_by_name(path, known_files, IPM_LENGTH(known_files));
 }
 
 /* Once it has files, MPI also works on them in a Wait, in its plug-ins, and when it frees its keys at the end. */

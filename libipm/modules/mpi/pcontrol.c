@@ -1,9 +1,8 @@
 #include "modules/mpi/pcontrol.h"
 
 #include <strings.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
+#include "base/peek.h"
 #include "base/settings.h"
 #include "runtime/call.h"
 #include "runtime/life_cycle.h"
@@ -15,14 +14,6 @@ struct label {
   char text[IPM_MAX_LABEL + 2]; /* room to show that it was too long */
 };
 
-/* The kernel reads the mask before it looks at the invalid `how`, so this changes nothing and says whether the page
- * can be read. Unlike process_vm_readv, no container forbids it. */
-static bool page_is_readable(uintptr_t address) {
-  enum { MASK_BYTES = 8 };
-  uintptr_t aligned = address - address % MASK_BYTES;
-  return aligned && syscall(SYS_rt_sigprocmask, -1, aligned, NULL, MASK_BYTES) == -1 && errno == EINVAL;
-}
-
 static bool looks_like_text(const struct label *label) {
   size_t controls = 0;
   for (size_t at = 0; at < label->length; at++) {
@@ -33,12 +24,11 @@ static bool looks_like_text(const struct label *label) {
 }
 
 __attribute__((no_sanitize("address", "thread"))) static struct label read_label(struct ipm_maybe_label argument) {
-  enum { SMALLEST_PAGE = 4096 };
   struct label label = {0};
   size_t room = argument.longest && argument.longest <= IPM_MAX_LABEL ? argument.longest : IPM_MAX_LABEL + 1;
   for (; label.length < room; label.length++) {
     uintptr_t at = (uintptr_t)argument.text + label.length;
-    if ((label.length == 0 || at % SMALLEST_PAGE == 0) && !page_is_readable(at)) return (struct label){0};
+    if ((label.length == 0 || at % IPM_SMALLEST_PAGE == 0) && !ipm_page_is_readable(at)) return (struct label){0};
     label.text[label.length] = *(const volatile char *)at;
     if (!label.text[label.length]) break;
   }

@@ -15,6 +15,7 @@ _LOSSES = {
     "size": "{} lost the call site and exact size, as the table was full",
     "peer": "{} lost the call site, size and peer, as the table was full",
     "stacks": "{} lost the call site, as there were too many distinct sites",
+    "libraries": "{} lost part of the call site, as there were too many libraries",
     "regions": "{} to enter a region had no effect, as there were too many regions",
     "nesting": "{} to enter a region had no effect, as regions were nested too deeply",
     "labels": "{} to enter a region had the label cut short",

@@ -15,7 +15,7 @@ extern step *const program_steps[], *const library_steps[];
 extern const int program_step_count, library_step_count;
 
 static step *chain[LONGEST_CHAIN + 1];
-static int frames_checked, cache_hits;
+static int frames_checked, realigned_frames, cache_hits;
 
 step *next_step(int position) { return chain[position]; }
 
@@ -28,9 +28,11 @@ static void check_frames(const struct ipm_caller *caller) {
     CHECK(unw_step(&cursor) > 0 && unw_get_reg(&cursor, UNW_REG_IP, &address) == 0);
   } while (address != caller->address);
   struct ipm_walk walk;
-  for (struct ipm_walker walker = ipm_walker_from(caller, &walk);; frames_checked++) {
+  struct ipm_walker walker;
+  for (ipm_walker_start(&walker, caller, &walk);; frames_checked++) {
     CHECK(unw_get_reg(&cursor, UNW_REG_IP, &address) == 0 && unw_get_reg(&cursor, UNW_REG_SP, &stack) == 0);
     CHECK(walker.at.address == address && walker.at.stack == stack);
+    realigned_frames += ipm_frame_at(address).kind == IPM_REALIGNED;
     bool has_caller = unw_step(&cursor) > 0;
     CHECK(ipm_walker_step(&walker, ipm_frame_at(address)) == has_caller);
     if (!has_caller) return;
@@ -71,4 +73,5 @@ int main(void) {
   call_chains(NULL);
   CHECK(pthread_create(&thread, NULL, call_chains, NULL) == 0 && pthread_join(thread, NULL) == 0);
   CHECK(frames_checked > 10 * CHAINS && cache_hits > CHAINS);
+  printf("%d\n", realigned_frames);
 }
