@@ -21,11 +21,16 @@ extern const bool *tolerates_faults;
 #define KEY(handle) \
   (sizeof(__typeof__(handle)) == 4 ? (uint32_t)(uintptr_t)(handle) + 2UL : (uintptr_t)(handle) << 2 | 2)
 
+/* Open MPI 6 defines the version as -1 where it keeps to its own ABI. */
+#if defined(MPI_ABI_VERSION) && MPI_ABI_VERSION > 0
+#define HAS_STANDARD_ABI
+#endif
+
 #if MPI_VERSION >= 4 || (defined(OPEN_MPI) && OMPI_MAJOR_VERSION >= 5)
 #define HAS_SESSIONS
 #endif
 
-#if defined(OPEN_MPI) && !defined(MPI_ABI_VERSION)
+#if defined(OPEN_MPI) && !defined(HAS_STANDARD_ABI)
 #define HAS_OPEN_MPI_ABI
 /* Open MPI's constants are the addresses of objects, which a library that does not link to it must look up. */
 #define PREDEFINED_OBJECTS(X) \
@@ -48,7 +53,7 @@ PREDEFINED_OBJECTS(DECLARE_OBJECT)
 
 /* The two older ABIs fix the layout of a status, and reading it saves two calls a receive. */
 IPM_INLINE uint64_t status_bytes(const MPI_Status *status) {
-#if defined(MPI_ABI_VERSION)
+#if defined(HAS_STANDARD_ABI)
   MPI_Count bytes = 0;
   REAL(MPI_Get_elements_x)(status, MPI_BYTE, &bytes);
   return bytes > 0 ? bytes : 0;
@@ -61,7 +66,7 @@ IPM_INLINE uint64_t status_bytes(const MPI_Status *status) {
 
 /* The size of a predefined type where its handle tells it, as in MPICH; otherwise 0. */
 IPM_INLINE uint64_t size_in_handle(MPI_Datatype type) {
-#if defined(MPICH) && !defined(MPI_ABI_VERSION)
+#if defined(MPICH) && !defined(HAS_STANDARD_ABI)
   return (uint32_t)type >> 24 == 0x4c ? type >> 8 & 0xff : 0;
 #else
   (void)type;
@@ -70,7 +75,7 @@ IPM_INLINE uint64_t size_in_handle(MPI_Datatype type) {
 }
 
 IPM_INLINE bool status_is_cancelled(const MPI_Status *status) {
-#if defined(MPI_ABI_VERSION)
+#if defined(HAS_STANDARD_ABI)
   int cancelled = 0;
   REAL(MPI_Test_cancelled)(status, &cancelled);
   return cancelled;
