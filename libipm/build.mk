@@ -34,7 +34,7 @@ BACKENDS := $(sort $(foreach pair,$(filter-out =%,$(BACKEND_PAIRS)),$(firstword 
 mpicc_of = $(patsubst $(1)=%,%,$(firstword $(filter $(1)=%,$(BACKEND_PAIRS))))
 
 .PHONY: library backend front tidy-library
-front: $(BUILD)/lib/libipm.so $(BUILD)/bin/ipm-recover $(BUILD)/include/ipm.h $(BUILD)/include/ipm.f90
+front: $(BUILD)/lib/libipm.so $(BUILD)/lib/libipmf.so $(BUILD)/bin/ipm-recover $(BUILD)/include/ipm.h $(BUILD)/include/ipm.f90
 library: front $(BACKENDS:%=$(BUILD)/lib/libipm-%.so) $(if $(shell command -v gfortran),$(BUILD)/include/ipm.mod)
 	$(if $(BACKENDS),,@echo 'No MPI was found, so nothing can be profiled yet: `make backend MPICC=/path/to/mpicc` adds one.')
 
@@ -65,6 +65,12 @@ $(BUILD)/lib/libipm.so: $(FRONT_OBJECTS) libipm/loader/exports.map
 	@mkdir -p $(@D)
 	@echo "LINK $@"
 	@$(CC) $(LIB_LDFLAGS) -Wl,-soname,libipm.so,--version-script=libipm/loader/exports.map $(FRONT_OBJECTS) -ldl -o $@
+
+# IPM 2's users link and preload this beside libipm.so, which holds all that it did.
+$(BUILD)/lib/libipmf.so:
+	@mkdir -p $(@D)
+	@echo "LINK $@"
+	@$(CC) $(LDFLAGS) -shared -Wl,-soname,libipmf.so -x c /dev/null -o $@
 
 # The core needs no MPI, so tests and benchmarks link to it alone.
 $(LIB_OBJ)/libcore.a: $(CORE_OBJECTS)

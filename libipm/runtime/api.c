@@ -1,4 +1,5 @@
 /* The public calls of ipm.h and of the Fortran module. */
+#include "base/fortran.h"
 #include "runtime/life_cycle.h"
 #include "runtime/regions.h"
 
@@ -25,8 +26,16 @@ static size_t fortran_length(const char *name, size_t padded) {
   return length;
 }
 
-IPM_EXPORT void ipm_region_begin_(const char *name, size_t padded) { enter(name, fortran_length(name, padded)); }
-IPM_EXPORT void ipm_region_end_(const char *name, size_t padded) {
-  ipm_region_leave(name, fortran_length(name, padded));
-}
-IPM_EXPORT void ipm_add_flops_(const double *flops) { ipm_region_add_flops(*flops); }
+static void region_begin(const char *name, size_t padded) { enter(name, fortran_length(name, padded)); }
+static void region_end(const char *name, size_t padded) { ipm_region_leave(name, fortran_length(name, padded)); }
+static void add_flops(const double *flops) { ipm_region_add_flops(*flops); }
+
+/* The module calls these. Without underscores, the plain names would be those of the C functions. */
+IPM_FORTRAN_NAMES(region_begin, ipm_fortran_region_begin, IPM_FORTRAN_REGION_BEGIN);
+IPM_FORTRAN_NAMES(region_end, ipm_fortran_region_end, IPM_FORTRAN_REGION_END);
+IPM_FORTRAN_NAMES(add_flops, ipm_fortran_add_flops, IPM_FORTRAN_ADD_FLOPS);
+
+/* For programs that do without the module. */
+IPM_DECORATED_FORTRAN_NAMES(region_begin, ipm_region_begin, IPM_REGION_BEGIN);
+IPM_DECORATED_FORTRAN_NAMES(region_end, ipm_region_end, IPM_REGION_END);
+IPM_DECORATED_FORTRAN_NAMES(add_flops, ipm_add_flops, IPM_ADD_FLOPS);

@@ -40,7 +40,7 @@ def check_installation(prefix, folder):
     environment = {**os.environ, "PKG_CONFIG_PATH": str(prefix / "lib" / "pkgconfig")}
     flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "ipm"], env=environment, text=True)
     compiler = ["mpicc.mpich", "-include", "ipm.h", RING, "-o", relinked / "ring"]
-    subprocess.run([*compiler, *shlex.split(flags)], check=True)
+    subprocess.run([*compiler, "-lipmf", *shlex.split(flags)], check=True)
     check_ring(profile_job(relinked / "ring", relinked, preload=None))
 
 

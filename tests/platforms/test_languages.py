@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 from job_facts import flops, mpi_calls, tasks
-from mpi_jobs import BUILD, MPIS, compile_program, profile_job, run
+from mpi_jobs import BUILD, LIBRARY, MPIS, compile_program, only_profile, profile_job, run, run_job
 from ring_job import LAPS, PROGRAMS, RING, check_ring
 
 RELINK = [f"-L{BUILD / 'lib'}", f"-Wl,-rpath,{BUILD / 'lib'}", "-lipm"]
+BOTH_LIBRARIES = f"{LIBRARY.with_name('libipmf.so')}:{LIBRARY}"
 
 
 @pytest.mark.parametrize("mpi", MPIS)
@@ -38,6 +39,42 @@ def test_relinked_fortran_with_the_module(binding, mpi, tmp_path):
     check_ring(profile)
     assert mpi_calls(tasks(profile)[1], "laps") == LAPS
     assert flops(tasks(profile)[1], "laps") == 1000
+
+
+@pytest.mark.parametrize("mpi", MPIS)
+@pytest.mark.parametrize("style", ["-fno-underscoring", "-fsecond-underscore"])
+def test_other_spellings_of_fortran_names(style, mpi, tmp_path):
+    (module := tmp_path / "module").mkdir()
+    program = compile_program(PROGRAMS / "ring.f90", module, mpi, ["-cpp", "-DMPIF_H", style, *RELINK])
+    task = tasks(profile_job(program, module, mpi=mpi, preload=None))[1]
+    assert (mpi_calls(task, "laps"), flops(task, "laps")) == (LAPS, 1000)
+
+    (preloaded := tmp_path / "preloaded").mkdir()
+    program = compile_program(PROGRAMS / "plain.f90", preloaded, mpi, ["-cpp", style, "-DWITH_REGION"])
+    assert mpi_calls(tasks(profile_job(program, preloaded, mpi=mpi))[1], "solve") == {"MPI_Barrier": (1, 0)}
+
+    (relinked := tmp_path / "relinked").mkdir()
+    program = compile_program(PROGRAMS / "plain.f90", relinked, mpi, ["-cpp", style, "-Wl,--as-needed", *RELINK])
+    assert mpi_calls(tasks(profile_job(program, relinked, mpi=mpi, preload=None))[1])["MPI_Barrier"] == (1, 0)
+
+
+def test_fortran_names_in_capitals(tmp_path):
+    """gfortran has no such style, so a C program stands in."""
+    program = compile_program(PROGRAMS / "capitals.c", tmp_path, flags=[*RELINK, "-lmpichfort"])
+    task = tasks(profile_job(program, tmp_path, preload=None))[1]
+    assert (mpi_calls(task, "inner"), flops(task, "inner")) == ({"MPI_Barrier": (1, 0)}, 5)
+    assert task.find(".//region[@label='outer']/regions/region[@label='inner']") is not None
+
+
+def test_the_link_line_and_the_preload_of_ipm_2(tmp_path):
+    for way, flags, preload in (
+        ("relinked", [*RELINK[:2], "-lipmf", "-lipm"], None),
+        ("preloaded", [], BOTH_LIBRARIES),
+    ):
+        (folder := tmp_path / way).mkdir()
+        job = run_job(compile_program(PROGRAMS / "plain.f90", folder, flags=["-cpp", *flags]), folder, preload=preload)
+        assert job.returncode == 0 and "ld.so" not in job.stderr
+        assert mpi_calls(tasks(only_profile(folder))[1])["MPI_Barrier"] == (1, 0)
 
 
 @pytest.mark.parametrize("mpi", MPIS)
