@@ -4,23 +4,50 @@
 
 #include "runtime/call.h"
 
-enum { IPM_CACHED_DESCRIPTORS = 1 << 20 };
+/* Only these are found by the hot path. The others lie in blocks that are made as they are needed. */
+enum { IPM_LOW_DESCRIPTORS = 1 << 14 };
 
 /* A file's id, or one of these. */
-enum { IPM_FD_UNSEEN = 0, IPM_FD_UNNAMED = UINT16_MAX - 1, IPM_FD_NO_FILE = UINT16_MAX };
+enum {
+  IPM_FD_UNSEEN = 0,
+  IPM_FD_NAMELESS = UINT16_MAX - 2, /* there was no memory for its name */
+  IPM_FD_UNNAMED,                   /* a regular file that has not needed its name yet */
+  IPM_FD_NO_FILE,
+};
 
-extern _Atomic uint16_t ipm_descriptors[IPM_CACHED_DESCRIPTORS];
+struct ipm_descriptor {
+  _Atomic uint16_t file;
 
-IPM_INLINE uint16_t ipm_descriptor_cached(int fd) {
-  if (IPM_UNLIKELY((unsigned)fd >= IPM_CACHED_DESCRIPTORS)) return fd < 0 ? IPM_FD_NO_FILE : IPM_FD_UNSEEN;
-  return atomic_load_explicit(&ipm_descriptors[fd], memory_order_relaxed);
+  /* Of the stream on it; stream_call.c explains them. */
+  _Atomic uint16_t settled_file, plain_calls, put_back;
+  _Atomic uint64_t mark;
+};
+
+extern __attribute__((visibility("hidden"))) struct ipm_descriptor ipm_low_descriptors[IPM_LOW_DESCRIPTORS];
+
+/* The `file` of each of those where that is an id, else 0. The hot path reads this in fewer instructions. */
+extern __attribute__((visibility("hidden"))) _Atomic uint16_t ipm_low_file_ids[IPM_LOW_DESCRIPTORS];
+
+/* NULL if nothing was ever cached for it. */
+struct ipm_descriptor *ipm_high_descriptor(int fd);
+
+IPM_INLINE struct ipm_descriptor *ipm_descriptor(int fd) {
+  return IPM_LIKELY((unsigned)fd < IPM_LOW_DESCRIPTORS) ? &ipm_low_descriptors[fd] : ipm_high_descriptor(fd);
 }
 
-/* IPM_FD_UNNAMED for a regular file, else IPM_FD_NO_FILE. */
-uint16_t ipm_descriptor_inspect(int fd);
+IPM_INLINE bool ipm_is_file_id(uint16_t file) { return file != IPM_FD_UNSEEN && file < IPM_FD_NAMELESS; }
 
-/* Takes a regular file. Its id, or IPM_FD_NO_FILE if it lies in /proc, /sys or /dev. */
-uint16_t ipm_descriptor_name(int fd, struct ipm_thread *thread);
+/* Whether it is a regular file's. This does not name the file, so that MPI's own take no room. */
+bool ipm_descriptor_may_be_file(int fd);
+
+/* The id of its file, IPM_FD_NAMELESS or IPM_FD_NO_FILE. Files in /proc, /sys and /dev are none. */
+uint16_t ipm_descriptor_file(int fd, struct ipm_thread *thread);
+
+/* The same for a descriptor of the library's own, which is not cached. */
+uint16_t ipm_own_descriptor_file(int fd, struct ipm_thread *thread);
+
+/* Visits those in that range of which anything is cached. */
+void ipm_descriptors_visit(unsigned first, unsigned last, void (*visit)(int fd));
 
 void ipm_descriptors_forget(unsigned first, unsigned last);
 

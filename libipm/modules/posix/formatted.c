@@ -1,67 +1,54 @@
-/* The printf and scanf families. A variadic one goes on to the real function that takes a va_list. */
-#include <stdarg.h>
+/* The printf family for bytes, and the scanf families. */
+#include <wchar.h>
 
-#include "modules/posix/io_call.h"
+#include "modules/posix/newer.h"
+#include "modules/posix/scanned.h"
+#include "modules/posix/stream_call.h"
+#include "modules/posix/variadic.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the names are glibc's */
 
-#define SPREAD(...) __VA_ARGS__
+#define PRINTING(name, stream, real_call) ON_STREAM(name, stream, real_call, if_positive(result))
+#define PRINTING_TO_DESCRIPTOR(name, fd, real_call) ON_FILE(name, fd, real_call, if_positive(result))
 
-/* Defines a function that takes a va_list, and its variadic twin. `record` is PRINTING or SCANNING. */
-#define PAIR(record, target, listed, listed_name, variadic, variadic_name, parameters, arguments) \
-  WRAP(int, listed, (SPREAD parameters, va_list rest)) {                                          \
-    return record(listed_name, target, NEXT(listed)(SPREAD arguments, rest));                     \
-  }                                                                                               \
-  WRAP(int, variadic, (SPREAD parameters, ...)) {                                                 \
-    va_list rest;                                                                                 \
-    va_start(rest, format);                                                                       \
-    int items = record(variadic_name, target, NEXT(listed)(SPREAD arguments, rest));              \
-    va_end(rest);                                                                                 \
-    return items;                                                                                 \
-  }
+PAIR(PRINTING, stream, vfprintf, vfprintf, fprintf, fprintf, (FILE * stream, const char *format), (stream, format))
+PAIR(PRINTING, stream, __vfprintf_chk, vfprintf, __fprintf_chk, fprintf, (FILE * stream, int level, const char *format),
+     (stream, level, format))
+PAIR(PRINTING, stdout, vprintf, vprintf, printf, printf, (const char *format), (format))
+PAIR(PRINTING, stdout, __vprintf_chk, vprintf, __printf_chk, printf, (int level, const char *format), (level, format))
+PAIR(PRINTING_TO_DESCRIPTOR, fd, vdprintf, vdprintf, dprintf, dprintf, (int fd, const char *format), (fd, format))
+PAIR(PRINTING_TO_DESCRIPTOR, fd, __vdprintf_chk, vdprintf, __dprintf_chk, dprintf,
+     (int fd, int level, const char *format), (fd, level, format))
 
-#define PRINTING(name, fd, real_call) ON_FILE(name, fd, real_call, if_positive(result))
-
-PAIR(PRINTING, descriptor_of(stream), vfprintf, vfprintf, fprintf, fprintf, (FILE * stream, const char *format),
-     (stream, format))
-PAIR(PRINTING, descriptor_of(stream), __vfprintf_chk, vfprintf, __fprintf_chk, fprintf,
-     (FILE * stream, int level, const char *format), (stream, level, format))
-PAIR(PRINTING, descriptor_of(stdout), vprintf, vprintf, printf, printf, (const char *format), (format))
-PAIR(PRINTING, descriptor_of(stdout), __vprintf_chk, vprintf, __printf_chk, printf, (int level, const char *format),
-     (level, format))
-PAIR(PRINTING, fd, vdprintf, vdprintf, dprintf, dprintf, (int fd, const char *format), (fd, format))
-PAIR(PRINTING, fd, __vdprintf_chk, vdprintf, __dprintf_chk, dprintf, (int fd, int level, const char *format),
-     (fd, level, format))
-
-/* scanf does not say how many bytes it took; only the stream's position does. */
-static off_t position_of(FILE *stream) {
-  IPM_KEEP_ERRNO();
-  return ftello(stream);
-}
-
-#define SCANNING(name, stream, real_call)                                                        \
-  __extension__({                                                                                \
-    struct ipm_call call;                                                                        \
-    bool is_recorded = ipm_io_begin(&call, IPM_CALL_##name, descriptor_of(stream), &IPM_CALLER); \
-    off_t before = is_recorded ? position_of(stream) : 0;                                        \
-    if (is_recorded) ipm_call_start(&call);                                                      \
-    int result = (real_call);                                                                    \
-    if (is_recorded) {                                                                           \
-      ipm_call_stop(&call);                                                                      \
-      call.bytes = if_positive(position_of(stream) - before);                                    \
-      ipm_call_leave_slowly(&call);                                                              \
-    }                                                                                            \
-    result;                                                                                      \
+#define SCANNING(name, stream, real_call)                                                                             \
+  __extension__({                                                                                                     \
+    struct ipm_scan scan;                                                                                             \
+    const char *narrow = _Generic(format, const char * : format, default : NULL);                                     \
+    int assigned;                                                                                                     \
+    off_t taken;                                                                                                      \
+    ON_STREAM(name, stream,                                                                                           \
+              (ipm_scan_begin(&scan, stream, narrow), assigned = (real_call), taken = ipm_scan_end(&scan), assigned), \
+              if_positive(taken));                                                                                    \
   })
 
-#define SCANS(prefix)                                                                                           \
-  PAIR(SCANNING, stream, prefix##vfscanf, vfscanf, prefix##fscanf, fscanf, (FILE * stream, const char *format), \
-       (stream, format))                                                                                        \
-  PAIR(SCANNING, stdin, prefix##vscanf, vscanf, prefix##scanf, scanf, (const char *format), (format))
-SCANS()
-SCANS(__isoc99_)
-#if __GLIBC_PREREQ(2, 38)
-SCANS(__isoc23_)
-#endif
+/* `real` makes the real function of a name without its prefix. */
+#define SCANS(define, real, prefix, scanf, character)                                                              \
+  DEFINE_PAIR(define, real(vf##scanf), SCANNING, stream, prefix##vf##scanf, vf##scanf, prefix##f##scanf, f##scanf, \
+              (FILE * stream, const character *format), (stream, format))                                          \
+  DEFINE_PAIR(define, real(v##scanf), SCANNING, stdin, prefix##v##scanf, v##scanf, prefix##scanf, scanf,           \
+              (const character *format), (format))
+
+#define NEXT_OF_C99(name) NEXT(__isoc99_##name)
+
+/* The forms of C23 differ from those only in reading binary numbers. */
+#define WRAP_OF_C23(...) WRAP_SINCE(38, __VA_ARGS__)
+#define NEXT_OF_C23(name) (NEXT(__isoc23_##name) ? NEXT(__isoc23_##name) : NEXT_OF_C99(name))
+
+SCANS(WRAP, NEXT, , scanf, char)
+SCANS(WRAP, NEXT, , wscanf, wchar_t)
+SCANS(WRAP, NEXT_OF_C99, __isoc99_, scanf, char)
+SCANS(WRAP, NEXT_OF_C99, __isoc99_, wscanf, wchar_t)
+SCANS(WRAP_OF_C23, NEXT_OF_C23, __isoc23_, scanf, char)
+SCANS(WRAP_OF_C23, NEXT_OF_C23, __isoc23_, wscanf, wchar_t)
 
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -1,7 +1,5 @@
-/* The two shapes of an I/O wrapper: a call on a descriptor or stream, and a call that opens one.
- *
- * Left out on purpose: stat, unlink and other calls on names; mmap, aio and io_uring; sendfile and copy_file_range;
- * wide characters; and getc_unlocked or putc_unlocked where the compiler inlines them, since no call is made. */
+/* The shapes of an I/O wrapper: a call on a descriptor, and a call that opens one. docs/library.md lists what is left
+ * out on purpose. */
 #pragma once
 
 #include <stdio.h>
@@ -13,12 +11,22 @@ bool ipm_io_begin(struct ipm_call *call, enum ipm_call_id id, int fd, const stru
 bool ipm_io_begin_open(struct ipm_call *call, enum ipm_call_id id, const struct ipm_caller *caller);
 void ipm_io_end_open(struct ipm_call *call, int fd, const char *path);
 
+/* Takes what ipm_descriptor_file returns. False if that is no file. */
+bool ipm_io_set_file(struct ipm_call *call, uint16_t file);
+
+/* Whether a call on that path counts. `file` is IPM_FD_UNSEEN if it could not be opened, and errno then says why. */
+bool ipm_io_look_up_counts(struct ipm_call *call, uint16_t file, const char *path);
+
+static inline void ipm_io_end(struct ipm_call *call) {
+  ipm_call_stop(call);
+  ipm_call_leave_slowly(call);
+}
+
 IPM_INLINE bool ipm_io_begin_directly(struct ipm_call *call, enum ipm_call_id id, int fd, uintptr_t address,
                                       uintptr_t stack, uintptr_t frame) {
-  uint16_t file = ipm_descriptor_cached(fd);
-  if (IPM_UNLIKELY(file == IPM_FD_UNSEEN || file >= IPM_FD_UNNAMED) ||
-      !ipm_call_enter_directly(call, id, address, stack, frame))
-    return false;
+  if (IPM_UNLIKELY((unsigned)fd >= IPM_LOW_DESCRIPTORS)) return false;
+  uint16_t file = atomic_load_explicit(&ipm_low_file_ids[fd], memory_order_relaxed);
+  if (IPM_UNLIKELY(!file) || !ipm_call_enter_directly(call, id, address, stack, frame)) return false;
   ipm_call_set_object(call, file);
   return true;
 }

@@ -3,9 +3,11 @@
 #include <fcntl.h>
 #include <stdarg.h>
 #include <sys/uio.h>
+#include <unistd.h>
 
 #include "launcher/launcher.h"
 #include "modules/posix/io_call.h"
+#include "modules/posix/newer.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the names are glibc's */
 
@@ -49,9 +51,10 @@ WRAP_OPENING(int, mkostemps64, mkostemps, (char *path, int suffix, int flags), (
   MOVES(symbol, pread, (int fd, void *data, size_t size, off_t at, size_t room), (fd, data, size, at, room))
 #define VECTOR_AT(symbol, name) \
   MOVES(symbol, name, (int fd, const struct iovec *parts, int count, off_t at), (fd, parts, count, at))
-#define VECTOR_WITH_FLAGS(symbol, name)                                                    \
-  MOVES(symbol, name, (int fd, const struct iovec *parts, int count, off_t at, int flags), \
-        (fd, parts, count, at, flags))
+#define VECTOR_WITH_FLAGS(symbol, name)                                                                  \
+  WRAP_SINCE(26, ssize_t, symbol, (int fd, const struct iovec *parts, int count, off_t at, int flags)) { \
+    return ON_FILE(name, fd, CALL_IF_ANY(symbol, fd, parts, count, at, flags), if_positive(result));     \
+  }
 MOVES(read, read, (int fd, void *data, size_t size), (fd, data, size))
 MOVES(__read_chk, read, (int fd, void *data, size_t size, size_t room), (fd, data, size, room))
 WRAP(ssize_t, write, (int fd, const void *data, size_t size)) {
@@ -78,6 +81,16 @@ VECTOR_WITH_FLAGS(pwritev64v2, pwritev2)
 
 WRAP_ON_FILE(off_t, lseek, lseek, (int fd, off_t offset, int whence), (fd, offset, whence), fd, 0)
 WRAP_ON_FILE(off_t, lseek64, lseek, (int fd, off_t offset, int whence), (fd, offset, whence), fd, 0)
+#define RESERVES(symbol) \
+  WRAP_ON_FILE(int, symbol, posix_fallocate, (int fd, off_t from, off_t size), (fd, from, size), fd, 0)
+#define ALLOCATES(symbol) \
+  WRAP_ON_FILE(int, symbol, fallocate, (int fd, int mode, off_t from, off_t size), (fd, mode, from, size), fd, 0)
+RESERVES(posix_fallocate)
+RESERVES(posix_fallocate64)
+ALLOCATES(fallocate)
+ALLOCATES(fallocate64)
+WRAP_ON_FILE(int, ftruncate, ftruncate, (int fd, off_t size), (fd, size), fd, 0)
+WRAP_ON_FILE(int, ftruncate64, ftruncate, (int fd, off_t size), (fd, size), fd, 0)
 WRAP_ON_FILE(int, fsync, fsync, (int fd), (fd), fd, 0)
 WRAP_ON_FILE(int, fdatasync, fdatasync, (int fd), (fd), fd, 0)
 WRAP_ON_FILE(int, syncfs, syncfs, (int fd), (fd), fd, 0)
@@ -111,14 +124,17 @@ WRAP(int, closedir, (DIR * listing)) {
   return NEXT(closedir)(listing);
 }
 
-#if __GLIBC_PREREQ(2, 34)
-WRAP(int, close_range, (unsigned first, unsigned last, int flags)) {
+WRAP_SINCE(34, int, close_range, (unsigned first, unsigned last, int flags)) {
   ipm_descriptors_forget(first, last);
-  return NEXT(close_range)(first, last, flags);
+  return CALL_IF_ANY(close_range, first, last, flags);
 }
 
-WRAP(void, closefrom, (int first)) {
-  ipm_descriptors_forget(first > 0 ? first : 0, UINT_MAX);
-  NEXT(closefrom)(first);
+/* This one cannot fail. */
+WRAP_SINCE(34, void, closefrom, (int first)) {
+  int lowest = first > 0 ? first : 0;
+  ipm_descriptors_forget(lowest, UINT_MAX);
+  if (NEXT(closefrom))
+    NEXT(closefrom)(first);
+  else
+    for (int fd = lowest, end = getdtablesize(); fd < end; fd++) NEXT(close)(fd);
 }
-#endif

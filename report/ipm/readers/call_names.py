@@ -36,10 +36,11 @@ _MPI_KINDS = {
     Kind.META: r"file_\w+",
 }
 _POSIX_KINDS = {
-    Kind.READ: r"[pf]?readv?(2|64)?|f?getw?[cs]|getw|getchar|getline|getdelim|v?f?w?scanf",
-    Kind.WRITE: r"[pf]?writev?(2|64)?|f?putw?[cs]|putw|putchar|v?[fd]?w?printf|sendfile|copy_file_range",
+    Kind.READ: r"[pf]?readv?(2|64)?|f?getw?[cs]|getw|getw?char|getline|getdelim|v?f?w?scanf",
+    Kind.WRITE: r"[pf]?writev?(2|64)?|f?putw?[cs]|putw|putw?char|v?[fd]?w?printf|sendfile|splice|copy_file_range",
     Kind.META: r"(open(at)?|f(d|re)?open|creat|mko?stemps?|tmpfile|f?close|lseek|f(seek|tell)o?|f[gs]etpos|rewind"
-    r"|ungetc|fflush|f(data)?sync|syncfs|sync_file_range|f?truncate|unlink(at)?|__[fl]?xstat)(64)?",
+    r"|ungetc|fflush|f(data)?sync|syncfs|sync_file_range|(posix_)?fallocate|f?truncate|unlink(at)?|remove"
+    r"|rename(at2?)?|__[fl]?xstat)(64)?",
 }
 _MPI_TRAITS = {
     Trait.NONBLOCKING: r"i(?!m?probe|nit|nter|nfo|s_)\w+|file_i\w+|r(put|get|(get_)?accumulate)|comm_idup\w*",
