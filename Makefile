@@ -1,7 +1,7 @@
 # make            builds into build/, for each MPI that is installed
 # make demo       profiles an example
 # make test       runs the tests, on all CPUs; PYTEST_FLAGS='-k ring' picks some
-# make test-slow  runs the tests that download packages or take long: other MPIs, installing
+# make test-slow  runs the tests that download packages or take long: other MPIs, old systems, installing
 # make test-lowest runs the reporter's tests on the lowest Python and packages that pyproject.toml allows
 # make record     records the profiles that the tests of findings read; JOBS='sick/polling' picks some
 # make lint       runs the formatters, linters and type checker

@@ -14,7 +14,7 @@ LIB_CFLAGS = $(LIB_LANGUAGE) $(WERROR) $(CFLAGS) -U_FORTIFY_SOURCE -fPIC -fvisib
 # Padding inside a wrapper costs more than it gains. Only gcc has all of these.
 WRAPPER_TUNING := $(if $(findstring clang,$(shell $(CC) --version)),,-falign-functions=64 -falign-jumps=1 -falign-loops=1 \
   -falign-labels=1 -fno-var-tracking)
-LIB_LDFLAGS = $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,now,-z,relro,-z,nodelete,-Bsymbolic-functions -pthread
+LIB_LDFLAGS = $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,defs,-z,now,-z,relro,-z,nodelete,-Bsymbolic-functions -pthread
 
 # pip hands its build dependencies over in PYTHONPATH.
 GENERATE = PYTHONPATH='wrappers-gen$(if $(PYTHONPATH),:$(PYTHONPATH))' $(PYTHON) -m wrappers_gen
@@ -111,7 +111,7 @@ $(LIB_OBJ)/backend-$(1)/wrappers.o: $(GENERATED)/$(1)/wrappers.c $(GENERATED)/ca
 
 $(BUILD)/lib/libipm-$(1).so: $$($(1)_OBJECTS) $(BUILD)/lib/libipm.so
 	@echo "LINK $$@"
-	@$(CC) $(LIB_LDFLAGS) -Wl,-z,defs $$^ -o $$@
+	@$(CC) $(LIB_LDFLAGS) $$^ -o $$@
 
 .PHONY: $(BACKEND_SOURCES:%=tidy-$(1)/%)
 $(BACKEND_SOURCES:%=tidy-$(1)/%): tidy-$(1)/%: $(GENERATED_HEADERS) $(GENERATED)/$(1)/wrappers.c

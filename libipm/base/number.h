@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "base/base.h"
+#include "base/compatibility.h"
 
 typedef _Atomic uint64_t ipm_number;
 
@@ -32,5 +33,5 @@ static inline void ipm_add(ipm_number *number, uint64_t more) { ipm_set(number, 
 /* How far a clock or counter has moved, and never less than 0: two cores' clocks may differ by a few ticks. */
 IPM_INLINE uint64_t ipm_growth(uint64_t from, uint64_t to) {
   uint64_t growth;
-  return __builtin_expect_with_probability(__builtin_sub_overflow(to, from, &growth), 0, 1) ? 0 : growth;
+  return IPM_RARELY(__builtin_sub_overflow(to, from, &growth), 0) ? 0 : growth;
 }

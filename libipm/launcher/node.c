@@ -3,12 +3,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "base/compatibility.h"
 #include "base/hash.h"
 #include "launcher/protocol.h"
-
-#ifndef F_OFD_GETLK /* before glibc 2.20 */
-enum { F_OFD_GETLK = 36, F_OFD_SETLK };
-#endif
 
 static int folder = -1, own_rank;
 static off_t first_byte;

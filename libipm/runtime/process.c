@@ -3,11 +3,11 @@
 #include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/random.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/compatibility.h"
 #include "base/hash.h"
 #include "base/paths.h"
 #include "base/settings.h"
@@ -19,7 +19,7 @@ struct ipm_identity ipm_identity_new(uint64_t launchers_name) {
   struct ipm_identity identity = {0};
   uint64_t now = ipm_clock_ns(CLOCK_REALTIME);
   uint32_t random;
-  if (getrandom(&random, sizeof random, GRND_NONBLOCK) != sizeof random) random = ipm_hash_word(now, getpid());
+  if (!ipm_random_bytes(&random, sizeof random)) random = ipm_hash_word(now, getpid());
   /* Seconds and microseconds come first, so that cookies sort by age. */
   snprintf(identity.cookie, sizeof identity.cookie, "%llu-%05llx%08x", now / 1000000000ULL, now / 1000ULL % 1000000,
            random);

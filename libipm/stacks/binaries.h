@@ -13,7 +13,7 @@ enum ipm_owner {
   IPM_OWNER_BINDING,      /* passes another language's calls on to a wrapped library */
   IPM_OWNER_TOOL,         /* another profiler between IPM and a wrapped library, such as Darshan */
   IPM_OWNER_WRAPPED,      /* a library whose calls IPM wraps, such as libmpi */
-  IPM_OWNER_WRAPPED_PART, /* its plug-ins and transports, and IPM itself */
+  IPM_OWNER_WRAPPED_PART, /* its plug-ins and transports, the threads of aio, and IPM itself */
 };
 
 static inline bool ipm_owner_is_wrapped(enum ipm_owner owner) {

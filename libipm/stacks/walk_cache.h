@@ -5,6 +5,7 @@
  * Only walks whose words stay readable are kept, so the check cannot fault. */
 #pragma once
 
+#include "base/compatibility.h"
 #include "base/hash.h"
 #include "base/number.h"
 
@@ -39,7 +40,7 @@ IPM_INLINE bool ipm_walk_differs(const struct ipm_walk *walk, uintptr_t frame, u
   *found = frame;
   if (IPM_UNLIKELY(walk->frame && walk->frame != frame)) return true;
   for (const struct ipm_word *word = walk->words, *end = word + walk->count; word < end; word++)
-    if (__builtin_expect_with_probability((*found = *word->at) != word->value, 1, 0.01)) return true;
+    if (IPM_RARELY((*found = *word->at) != word->value, 0.01)) return true;
   return false;
 }
 

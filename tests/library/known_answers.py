@@ -23,7 +23,7 @@ import sys
 from pathlib import Path
 
 from library import recorded
-from mpi_jobs import COMPILERS, compile_program, run_job
+from mpi_jobs import COMPILERS, LIBRARY, compile_program, run_job
 
 CASES = sorted(path for path in (Path(__file__).parent / "cases").iterdir() if path.suffix in (*COMPILERS, ".py"))
 SUMS = {"count", "bytes", "seconds", "wtime", "nexits", "threads", "paused_s", *recorded.PARTS}
@@ -87,9 +87,9 @@ def check(case, job, folder):
         assert made == set(calls), made ^ set(calls)
 
 
-def run_and_check(case, mpi, folder):
+def run_and_check(case, mpi, folder, library=LIBRARY):
     options = prepare(case, mpi, folder)
-    job = run_job(**options)
+    job = run_job(**options, preload=library)
     check(case, job, folder)
     if directives(case, "unchanged"):
         bare = run_job(**options, preload=None)

@@ -21,11 +21,11 @@ __asm__(".pushsection .ipm_for_the_linker, \"\", %progbits\n"
 /* clang-format on */
 
 /* MPI's own binding drops the labels. Their lengths follow the last of them. */
-IPM_LEAVES_NO_LABEL static void pcontrol(const int *level, const char *first, const char *second, size_t third,
-                                         size_t fourth) {
+static void pcontrol(const int *level, const char *first, const char *second, size_t third, size_t fourth) {
   const struct ipm_maybe_label one[2] = {{first, (uint32_t)(uintptr_t)second}};
   const struct ipm_maybe_label two[2] = {{first, (uint32_t)third}, {second, (uint32_t)fourth}};
   ipm_pcontrol_obey(*level, *level == 0 ? two : one, IPM_CALLER);
+  ipm_pcontrol_leave_no_label();
 }
 
 IPM_FORTRAN_NAMES(pcontrol, mpi_pcontrol, MPI_PCONTROL);

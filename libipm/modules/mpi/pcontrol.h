@@ -12,9 +12,13 @@ struct ipm_maybe_label {
 /* Counts the call and acts on it. */
 IPM_EXPORT void ipm_pcontrol_obey(int level, const struct ipm_maybe_label arguments[2], struct ipm_caller caller);
 
-/* A label left in an argument register would pass for that of the next bare call. */
-#if __has_attribute(zero_call_used_regs)
-#define IPM_LEAVES_NO_LABEL __attribute__((zero_call_used_regs("all-gpr")))
-#else
-#define IPM_LEAVES_NO_LABEL
-#endif
+static inline void ipm_ignore_arguments(int level, const char *first, const char *second) {
+  (void)level, (void)first, (void)second;
+}
+
+/* A label left in an argument register would pass for that of the next bare call. So a wrapper ends by clearing them,
+ * with a call that no compiler can see into. */
+IPM_INLINE void ipm_pcontrol_leave_no_label(void) {
+  __typeof__(ipm_ignore_arguments) *volatile opaque = ipm_ignore_arguments;
+  opaque(0, NULL, NULL);
+}

@@ -5,6 +5,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "base/compatibility.h"
 #include "launcher/launcher.h"
 #include "modules/posix/io_call.h"
 #include "modules/posix/newer.h"

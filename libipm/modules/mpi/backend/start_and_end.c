@@ -101,13 +101,14 @@ int wrap_MPI_Finalize(void) {
   return leave_end(&call, error);
 }
 
-IPM_LEAVES_NO_LABEL int wrap_MPI_Pcontrol(int level, ...) {
+int wrap_MPI_Pcontrol(int level, ...) {
   va_list rest;
   va_start(rest, level);
   struct ipm_maybe_label labels[2] = {{NULL, 0}, {NULL, 0}};
   for (size_t at = 0; at < IPM_LENGTH(labels); at++) labels[at].text = va_arg(rest, const char *);
   va_end(rest);
   ipm_pcontrol_obey(level, labels, IPM_CALLER);
+  ipm_pcontrol_leave_no_label();
   return MPI_SUCCESS;
 }
 
