@@ -3,6 +3,7 @@
  *
  * The hooks use the loader, but only the lock that the call itself is about to take: never dl_iterate_phdr's. */
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <unistd.h>
 
 #include "loader/bind.h"
@@ -109,12 +110,12 @@ static void examine_once(void *handle) {
 
 static bool is_handle(const void *handle) { return handle != RTLD_DEFAULT && handle != RTLD_NEXT; }
 
-/* Fails as dlsym does. The barrier keeps this library the caller. */
+/* Fails as dlsym does, by asking the C library. Before glibc 2.24, a failure of RTLD_NEXT leaves nothing for dlerror.
+ */
 static void *find_nothing(void *handle, const char *text) {
-  (void)handle;
-  void *nothing = ipm_glibc_dlsym()(RTLD_NEXT, text);
-  __asm__ volatile("" : "+r"(nothing));
-  return nothing;
+  IPM_KEEP_ERRNO();
+  handle = dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
+  return handle ? ipm_glibc_dlsym()(handle, text) : NULL;
 }
 
 /* A program that calls MPI by name, and asks a handle for a PMPI_ name, means to pass all profilers by; benchmarks of

@@ -7,13 +7,13 @@
 #include "base/paths.h"
 #include "store/store.h"
 
-/* Before glibc 2.34, libpthread and librt are files of their own, and librt does the work of aio by public names. */
+/* Before glibc 2.34, libpthread, libdl and librt are files of their own. librt does the work of aio by public names. */
 static const struct ipm_known_file common_files[] = {
     {"libc.", IPM_OWNER_RUNTIME},        {"libc-2.", IPM_OWNER_RUNTIME},      {"libstdc++.", IPM_OWNER_RUNTIME},
     {"libc++.", IPM_OWNER_RUNTIME},      {"libgfortran", IPM_OWNER_RUNTIME},  {"libifcore", IPM_OWNER_RUNTIME},
     {"libasan.", IPM_OWNER_RUNTIME},     {"libtsan.", IPM_OWNER_RUNTIME},     {"libpython", IPM_OWNER_INTERPRETER},
     {"libipm.", IPM_OWNER_WRAPPED_PART}, {"libipm-", IPM_OWNER_WRAPPED_PART}, {"libpthread.", IPM_OWNER_RUNTIME},
-    {"librt.", IPM_OWNER_WRAPPED_PART},
+    {"libdl.", IPM_OWNER_RUNTIME},       {"librt.", IPM_OWNER_WRAPPED_PART},
 };
 
 enum { KEPT_PLACES = 512 };

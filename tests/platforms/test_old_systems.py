@@ -12,7 +12,7 @@ import pytest
 import skips
 from library.known_answers import CASES, directives, run_and_check
 from locks import locked
-from mpi_jobs import BUILD, compile_program, only_profile, run_job
+from mpi_jobs import BUILD, compile_program, only_profile, run, run_job
 from ring_job import PROGRAMS
 from variant_builds import Variant, check
 
@@ -99,6 +99,12 @@ def test_jobs_run_on_the_old_c_library_and_probes_see_it(system, probe, tmp_path
     job = run_job(program, tmp_path, 1, "old", preload=system.library())
     assert (job.returncode, job.stdout) == (0, f"{system.glibc} {probe}\n"), job.stderr
     assert f"# profile   : {only_profile(tmp_path)}\n" in job.stderr
+
+
+def test_a_failed_probe_for_mpi_leaves_an_error(tmp_path, monkeypatch):
+    OLDEST.put_on_path(tmp_path, monkeypatch)
+    program = compile_program(PROGRAMS / "no_mpi.c", tmp_path, "old", ["-D_GNU_SOURCE", "-Wl,--as-needed", "-ldl"])
+    assert run(["env", f"LD_PRELOAD={OLDEST.library()}", program], tmp_path).stdout == "absent, an error\n"
 
 
 @pytest.mark.parametrize(
