@@ -2,8 +2,7 @@
 #include <wchar.h>
 
 #include "modules/posix/newer.h"
-#include "modules/posix/scanned.h"
-#include "modules/posix/stream_call.h"
+#include "modules/posix/taken.h"
 #include "modules/posix/variadic.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the names are glibc's */
@@ -20,16 +19,8 @@ PAIR(PRINTING_TO_DESCRIPTOR, fd, vdprintf, vdprintf, dprintf, dprintf, (int fd, 
 PAIR(PRINTING_TO_DESCRIPTOR, fd, __vdprintf_chk, vdprintf, __dprintf_chk, dprintf,
      (int fd, int level, const char *format), (fd, level, format))
 
-#define SCANNING(name, stream, real_call)                                                                             \
-  __extension__({                                                                                                     \
-    struct ipm_scan scan;                                                                                             \
-    const char *narrow = _Generic(format, const char * : format, default : NULL);                                     \
-    int assigned;                                                                                                     \
-    off_t taken;                                                                                                      \
-    ON_STREAM(name, stream,                                                                                           \
-              (ipm_scan_begin(&scan, stream, narrow), assigned = (real_call), taken = ipm_scan_end(&scan), assigned), \
-              if_positive(taken));                                                                                    \
-  })
+#define SCANNING(name, stream, real_call) \
+  TAKING(name, stream, real_call, ipm_taking_begin_scan, _Generic(format, const char * : format, default : NULL))
 
 /* `real` makes the real function of a name without its prefix. */
 #define SCANS(define, real, prefix, scanf, character)                                                              \

@@ -1,7 +1,7 @@
 /* Calls on stdio's streams of bytes. */
-#include "modules/posix/stream_call.h"
+#include "modules/posix/taken.h"
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the names are glibc's */
+/* NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses): glibc's names, and lists of arguments */
 
 #define OPENS(symbol, name, parameters, arguments, path) \
   WRAP_OPENING(FILE *, symbol, name, parameters, arguments, path, descriptor_of(result))
@@ -83,31 +83,27 @@ WRAP(int, __overflow, (FILE * stream, int character)) {
                           character != EOF && result != EOF);
 }
 
-/* A line may hold null bytes. Unless the file ended, it reaches its newline or fills the buffer. */
-static size_t line_bytes(const char *line, int size, FILE *stream) {
-  if (feof_unlocked(stream)) return strlen(line);
-  const char *newline = memchr(line, '\n', size - 1);
-  return newline ? newline + 1 - line : size - 1;
-}
-
-#define GETS_LINE(symbol, parameters, arguments) \
-  WITH_STREAM(char *, symbol, fgets, parameters, arguments, result ? line_bytes(result, size, stream) : 0)
+#define GETS_LINE(symbol, name, parameters, arguments, stream, size, locks)                  \
+  WRAP(char *, symbol, parameters) {                                                         \
+    return TAKING(name, stream, NEXT(symbol) arguments, ipm_taking_begin_line, size, locks); \
+  }
 #define GETS_UNTIL(symbol)                                                                   \
   WITH_STREAM(ssize_t, symbol, getdelim, (char **line, size_t *room, int end, FILE *stream), \
               (line, room, end, stream), if_positive(result))
 #define PUTS_TEXT(symbol) \
   WITH_STREAM(int, symbol, fputs, (const char *text, FILE *stream), (text, stream), result < 0 ? 0 : strlen(text))
-GETS_LINE(fgets, (char *line, int size, FILE *stream), (line, size, stream))
-GETS_LINE(fgets_unlocked, (char *line, int size, FILE *stream), (line, size, stream))
-GETS_LINE(__fgets_chk, (char *line, size_t room, int size, FILE *stream), (line, room, size, stream))
-GETS_LINE(__fgets_unlocked_chk, (char *line, size_t room, int size, FILE *stream), (line, room, size, stream))
+GETS_LINE(fgets, fgets, (char *line, int size, FILE *stream), (line, size, stream), stream, size, true)
+GETS_LINE(fgets_unlocked, fgets, (char *line, int size, FILE *stream), (line, size, stream), stream, size, false)
+GETS_LINE(__fgets_chk, fgets, (char *line, size_t room, int size, FILE *stream), (line, room, size, stream), stream,
+          size, true)
+GETS_LINE(__fgets_unlocked_chk, fgets, (char *line, size_t room, int size, FILE *stream), (line, room, size, stream),
+          stream, size, false)
+GETS_LINE(gets, gets, (char *line), (line), stdin, INT_MAX, true)
+GETS_LINE(__gets_chk, gets, (char *line, size_t room), (line, room), stdin, INT_MAX, true)
 GETS_UNTIL(getdelim)
 GETS_UNTIL(__getdelim)
 WITH_STREAM(ssize_t, getline, getline, (char **line, size_t *room, FILE *stream), (line, room, stream),
             if_positive(result))
-WRAP_ON_STREAM(char *, gets, gets, (char *line), (line), stdin, result ? strlen(line) + !feof_unlocked(stdin) : 0)
-WRAP_ON_STREAM(char *, __gets_chk, gets, (char *line, size_t room), (line, room), stdin,
-               result ? strlen(line) + !feof_unlocked(stdin) : 0)
 PUTS_TEXT(fputs)
 PUTS_TEXT(fputs_unlocked)
 WRAP_ON_STREAM(int, puts, puts, (const char *text), (text), stdout, result < 0 ? 0 : strlen(text) + 1)
@@ -124,4 +120,4 @@ WITH_STREAM(int, fflush_unlocked, fflush, (FILE * stream), (stream), 0)
 
 WRAP(void, rewind, (FILE * stream)) { ON_STREAM(rewind, stream, (NEXT(rewind)(stream), 0), 0); }
 
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses) */

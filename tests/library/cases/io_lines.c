@@ -1,11 +1,12 @@
-// fgets moves a line with a null byte, the two parts of a long one, a last one with no newline, and then nothing.
+// fgets moves a line with a null byte, the two parts of a long one, a last one with both a null byte and no
+// newline, and then nothing.
 // ranks: 1
-// expect: call=fgets count=5 bytes=17
+// expect: call=fgets count=5 bytes=18
 #include <mpi.h>
 #include <stdio.h>
 
 int main(int argc, char **argv) {
-  static const char text[] = "a\0b\n0123456789\nxy";
+  static const char text[] = "a\0b\n0123456789\nx\0y";
   char line[8];
   MPI_Init(&argc, &argv);
   FILE *file = fopen("text", "w+");

@@ -1,6 +1,4 @@
-#include "modules/posix/scanned.h"
-
-#include "modules/posix/io_call.h"
+#include "modules/posix/taken.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the names are glibc's */
 
@@ -37,7 +35,7 @@ static size_t most_words(const char *format) {
 }
 
 /* Then the buffer is not filled again, and its pointer moves as the position does. */
-static bool ends_in_buffer(const FILE *stream, const char *format) {
+static bool scan_ends_in_buffer(const FILE *stream, const char *format) {
   size_t words = format && stream->_mode < 0 ? most_words(format) : SIZE_MAX;
   if (words == SIZE_MAX) return false;
   bool follows_blank = false;
@@ -48,31 +46,45 @@ static bool ends_in_buffer(const FILE *stream, const char *format) {
   return false;
 }
 
+static bool line_ends_in_buffer(const FILE *stream, int size) {
+  ptrdiff_t unread = stream->_IO_read_end - stream->_IO_read_ptr;
+  return stream->_mode < 0 && unread > 0 && (unread >= size || memchr(stream->_IO_read_ptr, '\n', unread));
+}
+
 /* ftello is a system call, unless the program has ever moved the stream. */
-static off_t position_of(const struct ipm_scan *scan) {
-  if (scan->is_in_buffer) return scan->stream->_IO_read_ptr - scan->stream->_IO_read_base;
+static off_t position_of(const struct ipm_taking *taking) {
+  if (taking->is_in_buffer) return taking->stream->_IO_read_ptr - taking->stream->_IO_read_base;
   IPM_KEEP_ERRNO();
-  return ftello(scan->stream);
+  return ftello(taking->stream);
 }
 
 static void unlock(void *stream) { funlockfile(stream); }
 
-void ipm_scan_begin(struct ipm_scan *scan, FILE *stream, const char *format) {
-  scan->stream = ipm_state() == IPM_RECORDING && ipm_descriptor_may_be_file(descriptor_of(stream)) ? stream : NULL;
-  if (!scan->stream) return;
-  /* The real call takes this lock too. Holding it a little longer keeps other threads' bytes out of the count. */
-  scan->is_locked = !(stream->_flags & GLIBC_CALLER_LOCKS);
-  if (scan->is_locked) {
+/* The real call takes the stream's lock too. Holding it a little longer keeps other threads' bytes out of the count. */
+static bool begin(struct ipm_taking *taking, FILE *stream, bool locks) {
+  taking->stream = ipm_state() == IPM_RECORDING && ipm_descriptor_may_be_file(descriptor_of(stream)) ? stream : NULL;
+  taking->is_locked = taking->stream && locks && !(stream->_flags & GLIBC_CALLER_LOCKS);
+  if (taking->is_locked) {
     flockfile(stream);
-    _pthread_cleanup_push(&scan->cleanup, unlock, stream);
+    _pthread_cleanup_push(&taking->cleanup, unlock, stream);
   }
-  scan->is_in_buffer = ends_in_buffer(stream, format);
-  scan->position = position_of(scan);
+  return taking->stream;
 }
 
-off_t ipm_scan_end(struct ipm_scan *scan) {
-  if (!scan->stream) return 0;
-  off_t bytes = position_of(scan) - scan->position;
-  if (scan->is_locked) _pthread_cleanup_pop(&scan->cleanup, true);
+void ipm_taking_begin_scan(struct ipm_taking *taking, FILE *stream, const char *format) {
+  if (!begin(taking, stream, true)) return;
+  taking->is_in_buffer = scan_ends_in_buffer(stream, format);
+  taking->position = position_of(taking);
+}
+
+void ipm_taking_begin_line(struct ipm_taking *taking, FILE *stream, int size, bool locks) {
+  if (!begin(taking, stream, locks)) return;
+  taking->is_in_buffer = line_ends_in_buffer(stream, size);
+  taking->position = position_of(taking);
+}
+
+off_t ipm_taking_end(struct ipm_taking *taking) {
+  off_t bytes = taking->stream ? position_of(taking) - taking->position : 0;
+  if (taking->is_locked) _pthread_cleanup_pop(&taking->cleanup, true);
   return bytes;
 }
