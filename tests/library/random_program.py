@@ -1,7 +1,10 @@
-"""Random scripts for programs/interpreter.c, with what the rules of a profile say that they must record."""
+"""Random scripts for programs/interpreter/, with what the rules of a profile say that they must record."""
 
 import random
 from collections import Counter, defaultdict
+from functools import partial
+
+from library.random_files import Files
 
 ANY, NOBODY, NO_PEER = -1, -2, -1
 REDUCTIONS = ["Reduce", "Allreduce", "Scan", "Exscan", "Reduce_scatter", "Reduce_scatter_block"]
@@ -11,7 +14,12 @@ EXCHANGES = ["Alltoallv", "Alltoallw"]
 COLLECTIVES = sorted({*REDUCTIONS, *ROOTED, *UNEVEN, *EXCHANGES, "Barrier", "Allgather", "Alltoall"})
 COMPLETIONS = [verb + which for verb in ("Wait", "Test") for which in ("", "any", "all", "some")]
 # How often these are called depends on timing, or on the interpreter.
-UNMODELLED = {f"MPI_{name}" for name in [*COMPLETIONS, "Init", "Finalize", "Pcontrol"]}
+UNMODELLED = {f"MPI_{name}" for name in [*COMPLETIONS, "Init_thread", "Finalize", "Pcontrol"]}
+# Inlined calls count by runs, and the alarms' handler by the clock. Their files' totals are checked.
+UNMODELLED |= {"getc", "putc", "pwritev"}
+FAILURES = {"rank": "Send", "type": "Send", "count": "Recv", "tag": "Isend", "root": "Bcast", "operation": "Allreduce"}
+LANES = range(3)
+FORKED, FORKED_TO_EXIT, VFORKED, SPAWNED = range(4)
 
 
 class Program:
@@ -26,9 +34,20 @@ class Program:
         self.tag = 0
         self.rows = Counter()  # calls by rank, region, call, peer and size
         self.messages = defaultdict(list)  # sizes by direction, rank, region and peer
-        self.written = Counter()
-        moves = [self.exchange, self.collective, self.change_region, self.split, self.retype, self.write, self.pause]
-        for move in self.random.choices(moves, [5, 8, 3, 1, 1, 1, 1], k=length):
+        self.moved = Counter()  # bytes by rank, file and direction
+        self.files = {(rank, lane): Files(self, rank, lane) for rank in self.world for lane in LANES}
+        self.lane = 0
+        self.has_threads = self.has_alarms = False
+        self.move(length)
+
+    def move(self, times):
+        """While there are threads or alarms, nothing may change what they would record."""
+        moves = {self.exchange: 5, self.collective: 8, self.split: 1, self.retype: 1, self.act_alone: 12, self.ring: 1}
+        if not self.has_threads:
+            moves |= {self.change_region: 3, self.run_threads: 1}
+        if not self.has_threads and not self.has_alarms:
+            moves |= {self.pause: 1, self.sound_alarms: 1}
+        for move in self.random.choices(list(moves), list(moves.values()), k=times):
             move()
 
     def say(self, rank, word, form=0, comm=0, peer=0, count=0, kind=0, counts=()):
@@ -41,13 +60,19 @@ class Program:
     def record(self, rank, call, peer=NO_PEER, size=0, direction=None):
         if rank in self.paused:
             return
-        self.rows[rank, self.region(rank), call, peer, size] += 1
+        if call not in UNMODELLED:
+            self.rows[rank, self.region(rank), call, peer, size] += 1
         if direction and peer != NOBODY:
             self.messages[direction, rank, self.region(rank), peer].append(size)
 
+    def record_file(self, rank, name, read, written):
+        if rank not in self.paused:
+            self.moved[rank, name, "bytes_read"] += read
+            self.moved[rank, name, "bytes_written"] += written
+
     def change_region(self):
         rank = self.random.choice(self.world)
-        if rank in self.paused:
+        if rank in self.paused or self.has_threads:
             return
         if self.regions[rank] and self.random.random() < 0.55:
             self.say(rank, "leave", self.regions[rank].pop())
@@ -78,13 +103,90 @@ class Program:
             for call in ("free", "vector", "commit"):
                 self.record(rank, f"MPI_Type_{call}")
 
-    def write(self):
-        rank, file, size = self.random.choice(self.world), self.random.randrange(5), self.random.randint(1, 999)
-        self.say(rank, "write", file, count=size)
-        for call in ("open", "write", "close"):
-            self.record(rank, call, size=size if call == "write" else 0)
+    def run_threads(self):
+        self.has_threads = True
+        lanes = LANES[1 : self.random.randint(2, len(LANES))]
+        for self.lane in lanes:
+            self.script_thread()
+        self.lane = 0
+        self.move(self.random.randrange(5))
+        for rank in self.world:
+            for lane in lanes:
+                self.say(rank, "join", lane)
+        self.has_threads = False
+
+    def script_thread(self):
+        """It may enter a region of its own, which it need not leave."""
+        starts = [len(script) for script in self.scripts]
+        in_region = [rank for rank in self.world if rank not in self.paused and self.random.random() < 0.4]
+        for rank in in_region:
+            self.regions[rank].append(5 + self.lane)
+            self.say(rank, "enter", 5 + self.lane)
+        for move in self.random.choices([self.act_alone, self.ring], [12, 1], k=self.random.randint(1, 12)):
+            move()
+        for rank in in_region:
+            label = self.regions[rank].pop()
+            if self.random.random() < 0.7:
+                self.say(rank, "leave", label)
+        for rank, script, start in zip(self.world, self.scripts, starts, strict=True):
+            self.say(rank, "thread", self.lane, count=len(script) - start)
+            script.insert(start, script.pop())
+
+    def sound_alarms(self):
+        recording = [rank for rank in self.world if rank not in self.paused]
+        self.has_alarms = True
+        for rank in recording:
+            self.say(rank, "alarms", count=self.random.randint(20, 300))
+        self.move(self.random.randint(1, 12))
+        for rank in recording:
+            self.say(rank, "alarms", count=0)
+        self.has_alarms = False
+
+    def act_alone(self):
+        rank = self.random.choice(self.world)
+        files = self.files[rank, self.lane]
+        actions = {files.use_descriptor: 6, files.use_stream: 6, files.use_name: 2, files.use_mpi: int(not self.lane)}
+        for action, weight in {self.fail: 4, self.fork: 1, self.load: 2, self.look_up: 1, self.signal: 2}.items():
+            actions[partial(action, rank)] = weight
+        self.random.choices(list(actions), list(actions.values()))[0]()
+
+    def fail(self, rank):
+        fault, call = self.random.choice(list(FAILURES.items()))
+        self.say(rank, f"bad_{fault}", count=self.random.randint(1, 99))
+        self.record(rank, f"MPI_{call}", rank if fault in ("type", "count", "tag") else NO_PEER)
+        self.record(rank, "MPI_Error_class")
+
+    def fork(self, rank):
+        """A child that calls exit would flush the streams of other threads."""
+        form = self.random.choice([FORKED, VFORKED, SPAWNED, FORKED if self.has_threads else FORKED_TO_EXIT])
+        self.say(rank, "fork", form, count=self.random.randrange(50))
+
+    def load(self, rank):
+        size = self.random.randrange(999)
+        self.say(rank, "dlopen", self.random.randrange(4), count=size)
+        self.record(rank, "MPI_Type_size")
+        self.record_sendrecv(rank, rank, rank, size)
+
+    def look_up(self, rank):
+        self.say(rank, "dlsym", self.random.randrange(2))
+        self.record(rank, "MPI_Comm_size")
+
+    def signal(self, rank):
+        size = self.random.randint(1, 99)
+        self.say(rank, "raise", count=size)
+        self.record(rank, "write", size=size)
+        self.record_file(rank, f"raised.{rank}", 0, size)
+
+    def ring(self):
+        size = self.random.randrange(9000)
+        for rank in self.world:
+            self.say(rank, "ring", count=size)
+            self.record_sendrecv(rank, self.world[rank - 1], (rank + 1) % len(self.world), size)
+
+    def record_sendrecv(self, rank, source, dest, size):
+        self.record(rank, "MPI_Sendrecv", dest, size, "traffic")
         if rank not in self.paused:
-            self.written[rank, f"f{file}"] += size
+            self.messages["received", rank, self.region(rank), source].append(size)
 
     def pick_group(self):
         comm = self.random.randrange(4)

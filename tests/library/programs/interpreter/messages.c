@@ -1,32 +1,21 @@
-/* Makes the calls that script.RANK lists, one a line: WORD FORM COMM PEER COUNT TYPE COUNTS... */
-#include <fcntl.h>
-#include <mpi.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
+/* Steps that call MPI. Those whose word has a capital are for the main thread alone. */
+#include "interpreter.h"
 
-enum { MOST_RANKS = 3, COMMS = 4, ROOM = 1 << 14, MOST_REQUESTS = 64, MOST_STEPS = 1 << 14, ANY = -1, NOBODY = -2 };
-
-struct step {
-  char word[32];
-  int form, comm, peer, count, type, counts[MOST_RANKS];
-};
+enum { COMMS = 4, NOTED_BYTES = 1024, MOST_REQUESTS = 64, ANY = -1, NOBODY = -2 };
 
 static MPI_Comm comms[COMMS];
 static MPI_Datatype types[4];
 static MPI_Request requests[MOST_REQUESTS];
 static int posted;
-static char out[ROOM], in[MOST_REQUESTS + 1][ROOM];
-
-#define IS(name) (strcmp(step->word, #name) == 0)
+static char in[MOST_REQUESTS + 1][ROOM];
+static char *const out = text;
 
 static int peer_of(const struct step *step) {
   return step->peer == ANY ? MPI_ANY_SOURCE : step->peer == NOBODY ? MPI_PROC_NULL : step->peer;
 }
 
 /* counts[0] is the tag. */
-static void point_to_point(const struct step *step) {
+static void point_to_point(struct lane *lane, const struct step *step) {
   int peer = peer_of(step), count = step->count, tag = step->counts[0];
   MPI_Comm comm = comms[step->comm];
   MPI_Datatype type = types[step->type];
@@ -42,6 +31,7 @@ static void point_to_point(const struct step *step) {
   if (IS(Mrecv) || IS(Imrecv)) MPI_Mprobe(peer, tag, comm, &message, MPI_STATUS_IGNORE);
   if (IS(Mrecv)) MPI_Mrecv(room, count, type, &message, MPI_STATUS_IGNORE);
   if (IS(Imrecv)) MPI_Imrecv(room, count, type, &message, &requests[posted++]);
+  if (IS(Recv) || IS(Mrecv)) note_bytes(lane, room, NOTED_BYTES);
   if (IS(Bsend_init)) {
     MPI_Bsend_init(out, count, type, peer, tag, comm, &request);
     MPI_Start(&request);
@@ -53,7 +43,7 @@ static void point_to_point(const struct step *step) {
 #define EITHER(blocking, nonblocking, ...) \
   if (IS(blocking)) step->form % 2 ? MPI_##nonblocking(__VA_ARGS__, comm, &request) : MPI_##blocking(__VA_ARGS__, comm)
 
-static void collective(const struct step *step) {
+static void collective(struct lane *lane, const struct step *step) {
   static const int places[] = {0, 64, 128}, byte_places[] = {0, 4096, 8192};
   int root = step->peer, count = step->count, in_place = step->form / 2;
   const int *counts = step->counts;
@@ -81,9 +71,11 @@ static void collective(const struct step *step) {
   EITHER(Alltoallv, Ialltoallv, source, in_place ? NULL : counts, places, own_type, room, counts, places, type);
   EITHER(Alltoallw, Ialltoallw, source, in_place ? NULL : counts, byte_places, each, room, counts, byte_places, each);
   if (request != MPI_REQUEST_NULL) MPI_Wait(&request, MPI_STATUS_IGNORE);
+  if (IS(Bcast) || IS(Allgather) || IS(Allgatherv) || IS(Alltoall) || IS(Scatter)) note_bytes(lane, room, NOTED_BYTES);
+  memcpy(room, text, NOTED_BYTES); /* some leave it undefined */
 }
 
-static void complete(const struct step *step) {
+static void complete(struct lane *lane, const struct step *step) {
   MPI_Status few[MOST_REQUESTS], *statuses = step->form ? few : MPI_STATUSES_IGNORE;
   int index, flag, count, indices[MOST_REQUESTS];
   for (int at = 0; at < posted; at++)
@@ -97,19 +89,37 @@ static void complete(const struct step *step) {
       if (IS(Waitsome)) MPI_Waitsome(posted, requests, &count, indices, statuses);
       if (IS(Testsome)) MPI_Testsome(posted, requests, &count, indices, statuses);
     }
-  posted = 0;
+  while (posted) note_bytes(lane, in[--posted], NOTED_BYTES);
 }
 
-static void write_file(const struct step *step) {
-  int fd = open((char[]){'f', (char)('0' + step->form), '\0'}, O_WRONLY | O_CREAT, 0600);
-  if (write(fd, out, step->count) != step->count) abort();
-  close(fd);
+static int failure(struct lane *lane, const struct step *step) {
+  int count = step->count;
+  if (IS(bad_rank)) return MPI_Send(out, count, MPI_INT, 99, 0, lane->alone);
+  if (IS(bad_type)) return MPI_Send(out, count, MPI_DATATYPE_NULL, 0, 0, lane->alone);
+  if (IS(bad_count)) return MPI_Recv(lane->room, -count, MPI_INT, 0, 0, lane->alone, MPI_STATUS_IGNORE);
+  if (IS(bad_tag)) return MPI_Isend(out, count, MPI_INT, 0, -77, lane->alone, &(MPI_Request){MPI_REQUEST_NULL});
+  if (IS(bad_root)) return MPI_Bcast(lane->room, count, MPI_INT, 99, lane->alone);
+  return MPI_Allreduce(out, lane->room, count, MPI_INT, MPI_OP_NULL, lane->alone);
 }
 
-static void obey(const struct step *step) {
-  if (IS(enter) || IS(leave)) MPI_Pcontrol(IS(enter) ? 1 : -1, (char[]){'r', (char)('0' + step->form), '\0'});
-  if (IS(pause) || IS(resume)) MPI_Pcontrol(IS(resume));
-  if (IS(write)) write_file(step);
+static void fail(struct lane *lane, const struct step *step) {
+  int kind;
+  MPI_Error_class(failure(lane, step), &kind);
+  note(lane, kind);
+}
+
+static void pass_round(struct lane *lane, const struct step *step) {
+  MPI_Status status;
+  note(lane, MPI_Sendrecv(out, step->count, MPI_BYTE, (rank + 1) % ranks, 0, lane->room, ROOM, MPI_BYTE, MPI_ANY_SOURCE,
+                          0, lane->ring, &status));
+  note(lane, status.MPI_SOURCE);
+  note_bytes(lane, lane->room, step->count);
+}
+
+void message_step(struct lane *lane, const struct step *step) {
+  if (IS(ring)) pass_round(lane, step);
+  if (strncmp(step->word, "bad_", 4) == 0) fail(lane, step);
+  if (step->word[0] > 'Z' || IS(File)) return;
   if (IS(Comm_split)) {
     MPI_Comm_free(&comms[step->comm]);
     MPI_Comm_split(MPI_COMM_WORLD, step->form, step->peer, &comms[step->comm]);
@@ -119,34 +129,16 @@ static void obey(const struct step *step) {
     MPI_Type_vector(step->count, 1, 2, MPI_SHORT, &types[3]);
     MPI_Type_commit(&types[3]);
   }
-  if (strncmp(step->word, "Wait", 4) == 0 || strncmp(step->word, "Test", 4) == 0) complete(step);
-  point_to_point(step);
-  collective(step);
+  if (strncmp(step->word, "Wait", 4) == 0 || strncmp(step->word, "Test", 4) == 0) complete(lane, step);
+  point_to_point(lane, step);
+  if (!posted) collective(lane, step);
 }
 
-static int read_step(FILE *script, struct step *step) {
-  return fscanf(script, "%31s %d %d %d %d %d %d %d %d", step->word, &step->form, &step->comm, &step->peer, &step->count,
-                &step->type, &step->counts[0], &step->counts[1], &step->counts[2]) == 9;
-}
-
-int main(int argc, char **argv) {
-  static struct step steps[MOST_STEPS];
+void prepare_messages(void) {
   static char buffered[1 << 20];
-  char name[32];
-  int rank, count = 0;
-  MPI_Init(&argc, &argv);
-  MPI_Pcontrol(0);
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  snprintf(name, sizeof name, "script.%d", rank);
-  FILE *script = fopen(name, "r");
-  while (count < MOST_STEPS && read_step(script, &steps[count])) count++;
-  fclose(script);
   MPI_Buffer_attach(buffered, sizeof buffered);
   comms[0] = MPI_COMM_WORLD;
   for (int at = 1; at < COMMS; at++) MPI_Comm_dup(MPI_COMM_WORLD, &comms[at]);
   types[0] = MPI_SIGNED_CHAR, types[1] = MPI_INT, types[2] = MPI_DOUBLE;
   MPI_Type_dup(MPI_SHORT, &types[3]);
-  MPI_Pcontrol(1);
-  for (int at = 0; at < count; at++) obey(&steps[at]);
-  return MPI_Finalize();
 }
