@@ -1,6 +1,7 @@
 """Run the scenarios of tests/robustness/programs, and read what they leave."""
 
 import re
+import struct
 import subprocess
 import xml.etree.ElementTree as ET
 from collections import Counter
@@ -17,6 +18,16 @@ SAMPLES_BY_FORMAT = {1: SAMPLES, 2: SAMPLES.with_name("format-2")}
 SCHEMA = etree.XMLSchema(file=ROOT / "docs" / "profile.xsd")
 # Open MPI would otherwise wait two seconds before it ends the other ranks.
 NO_GRACE = {"OMPI_MCA_odls_base_sigkill_timeout": "0"}
+HEAD = struct.Struct("<BBHHH")  # of a spool's record: type, sealed words, cells, seal, id
+
+
+def facts(profile):
+    """All that its tasks hold, but the release that wrote them."""
+    return [
+        (part.tag, {**part.attrib, "ipm_version": ""}, (part.text or "").strip())
+        for task in profile.iter("task")
+        for part in task.iter()
+    ]
 
 
 def parse(xml):

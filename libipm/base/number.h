@@ -17,6 +17,7 @@ static inline uint64_t ipm_own(const ipm_number *number) { return *(const uint64
 
 #if defined(__x86_64__) && !defined(__SANITIZE_THREAD__) && !defined(__clang__)
 /* The same as below, in the one instruction that gcc will not choose for an atomic. */
+static inline bool ipm_is_above(const ipm_number *number, uint64_t value) { return ipm_own(number) > value; }
 static inline void ipm_set(ipm_number *number, uint64_t value) {
   __asm__ volatile("movq %1, %0" : "=m"(*(uint64_t *)number) : "er"(value));
 }
@@ -24,6 +25,7 @@ static inline void ipm_add(ipm_number *number, uint64_t more) {
   __asm__ volatile("addq %1, %0" : "+m"(*(uint64_t *)number) : "er"(more));
 }
 #else
+static inline bool ipm_is_above(const ipm_number *number, uint64_t value) { return ipm_get(number) > value; }
 static inline void ipm_set(ipm_number *number, uint64_t value) {
   atomic_store_explicit(number, value, memory_order_relaxed);
 }

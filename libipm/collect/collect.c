@@ -125,7 +125,7 @@ void ipm_collect_end(void) {
   }
   if (!ipm_collect_is_joined()) stand_alone();
   ipm_meeting_attend(&party.tree);
-  ipm_this_rank->hosts = ipm_count_hosts(&party.tree, ipm_this_rank->host);
+  ipm_life_count_hosts(ipm_count_hosts(&party.tree, ipm_this_rank->host));
   with_still_store(merge);
   if (ipm_collect_is_joined()) party.tree.channel->close();
   party.tree.channel = NULL;

@@ -7,7 +7,7 @@
 const char ipm_damaged[] = "its contents are damaged", ipm_cut_short[] = "it is cut short";
 
 const char *ipm_header_fault(const struct ipm_store_header *header, size_t bytes) {
-  if (bytes < offsetof(struct ipm_store_header, unused)) return "it is empty or cut short";
+  if (bytes < offsetof(struct ipm_store_header, checksum)) return "it is empty or cut short";
   if (memcmp(header->magic, IPM_SPOOL_MAGIC, sizeof header->magic) != 0) return "it is no spool file";
   if (header->format != IPM_SPOOL_FORMAT) return "its format version is unknown to this release of IPM";
   if (bytes < sizeof *header) return ipm_cut_short;
@@ -23,11 +23,13 @@ static bool text_fits(const struct ipm_head *head, size_t offset, size_t bytes) 
 }
 
 static bool rank_is_sound(const struct ipm_rank *rank, size_t bytes) {
-  return bytes >= sizeof *rank && IS_TERMINATED(rank->job.cookie) && IS_TERMINATED(rank->job.user) &&
-         IS_TERMINATED(rank->host) && IS_TERMINATED(rank->machine) && IS_TERMINATED(rank->scheduler_job) &&
-         IS_TERMINATED(rank->mpi_library) && rank->rank >= 0 && rank->rank < rank->ranks &&
-         (!rank->began || (rank->ns_per_tick > 1e-3 && rank->ns_per_tick < 1e6 && rank->call_cost_ticks >= 0 &&
-                           rank->call_cost_ticks < 1e9));
+  if (bytes < sizeof *rank) return false;
+  double ns_per_tick = ipm_coded_real_value(&rank->ns_per_tick);
+  return IS_TERMINATED(rank->job.cookie) && IS_TERMINATED(rank->job.user) && IS_TERMINATED(rank->host) &&
+         IS_TERMINATED(rank->machine) && IS_TERMINATED(rank->scheduler_job) && IS_TERMINATED(rank->mpi_library) &&
+         rank->rank >= 0 && rank->rank < rank->ranks &&
+         (!rank->began ||
+          (ns_per_tick > 1e-3 && ns_per_tick < 1e6 && rank->call_cost_ticks >= 0 && rank->call_cost_ticks < 1e9));
 }
 
 static bool call_table_is_sound(const struct ipm_call_table *table, size_t bytes) {
@@ -66,7 +68,7 @@ bool ipm_record_is_sound(const struct ipm_head *head, unsigned type) {
     case IPM_TIMELINE:
       return timeline_is_sound(record, bytes);
     case IPM_REGION:
-      return text_fits(head, offsetof(struct ipm_region, label), bytes);
+      return bytes >= sizeof(struct ipm_region) && IS_TERMINATED(((const struct ipm_region *)record)->label);
     case IPM_REGION_TIME:
       return bytes >= sizeof(struct ipm_region_time);
     case IPM_COMMUNICATOR:

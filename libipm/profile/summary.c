@@ -23,7 +23,7 @@ void ipm_summary_of_rank(struct ipm_summary *summary, const struct ipm_snapshot 
                 ipm_snapshot_text(snapshot, IPM_TEXT_STRAY_EXIT, 0));
   for (int at = 0; at < IPM_FIGURES; at++)
     summary->figures[at] = (struct ipm_spread){values[at], {values[at], rank->rank}, {values[at], rank->rank}};
-  for (int loss = 0; loss < IPM_LOSSES; loss++) summary->other_losses += ipm_get(&rank->lost[loss]);
+  for (int loss = 0; loss < IPM_LOSSES; loss++) summary->other_losses += ipm_coded_value(&rank->lost[loss]);
   for (size_t at = 0; at < snapshot->records[IPM_ROW].count; at++) {
     const struct ipm_row *row = snapshot->records[IPM_ROW].items[at];
     if (!ipm_row_is_call(row)) continue;

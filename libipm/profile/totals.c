@@ -2,7 +2,7 @@
 
 uint64_t ipm_snapshot_ns(const struct ipm_snapshot *snapshot, uint64_t ticks) {
   const double longest = 0x1p62;
-  double ns = (double)ticks * snapshot->rank->ns_per_tick + 0.5;
+  double ns = (double)ticks * ipm_coded_real_value(&snapshot->rank->ns_per_tick) + 0.5;
   return (uint64_t)(ns < longest ? ns : longest);
 }
 
@@ -14,7 +14,7 @@ void ipm_totals_add(struct ipm_totals *totals, const struct ipm_snapshot *snapsh
 
 static uint64_t later(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
-static uint64_t last_activity(const struct ipm_snapshot *snapshot) {
+uint64_t ipm_snapshot_last_activity(const struct ipm_snapshot *snapshot) {
   uint64_t last = later(snapshot->rank->began, snapshot->rank->ended);
   for (size_t at = 0; at < snapshot->records[IPM_THREAD].count; at++) {
     const struct ipm_activity *thread = snapshot->records[IPM_THREAD].items[at];
@@ -55,8 +55,8 @@ static void add_own_calls(struct ipm_snapshot *snapshot) {
 }
 
 static void read_own_usage(struct ipm_snapshot *snapshot, struct ipm_region_node *node) {
-  double flops = node->record->flops;
-  node->sums.flops = flops >= 0 && flops < 1e100 ? flops : 0;
+  double flops = ipm_coded_real_value(&node->record->flops);
+  node->sums.flops = flops < 1e100 ? flops : 0;
   if (!node->time) return;
   uint64_t entered = ipm_get(&node->time->entered);
   uint64_t ticks = ipm_get(&node->time->ticks) + (entered ? ipm_growth(entered, snapshot->ended) : 0);
@@ -85,7 +85,7 @@ void ipm_snapshot_total(struct ipm_snapshot *snapshot, enum ipm_task_state state
   struct ipm_region_node *nodes = snapshot->regions;
   size_t count = snapshot->records[IPM_REGION].count;
   snapshot->state = snapshot->rank->ended ? IPM_TASK_FINISHED : state;
-  snapshot->ended = snapshot->rank->ended ? snapshot->rank->ended : later(ended, last_activity(snapshot));
+  snapshot->ended = snapshot->rank->ended ? snapshot->rank->ended : later(ended, ipm_snapshot_last_activity(snapshot));
   for (size_t id = 0; id < count; id++) read_own_usage(snapshot, &nodes[id]);
   add_own_calls(snapshot);
 

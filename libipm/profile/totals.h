@@ -3,6 +3,9 @@
 
 #include "profile/snapshot.h"
 
+/* The last time that the rank is known to have reached. */
+uint64_t ipm_snapshot_last_activity(const struct ipm_snapshot *snapshot);
+
 /* A rank that has not finished is taken to end at that time, or at its last activity if that is later. */
 void ipm_snapshot_total(struct ipm_snapshot *snapshot, enum ipm_task_state state, uint64_t ended);
 

@@ -90,7 +90,7 @@ static void open_region(struct ipm_xml *xml, const struct ipm_snapshot *snapshot
   const struct ipm_region_node *node = &snapshot->regions[id];
   const struct ipm_region_sums *sums = id ? &node->sums : &snapshot->outside;
   IPM_TAG(xml, "<region", "", TEXT("label", id ? node->record->label : "ipm_noregion"), COUNT("id", id),
-          COUNT("nexits", id ? ipm_get(&node->record->exits) : 1));
+          COUNT("nexits", id ? ipm_coded_value(&node->record->exits) : 1));
   ipm_write_times(xml, snapshot, sums);
   IPM_TAG(xml, "", ">\n", ONLY_IF(id && node->time && ipm_get(&node->time->entered), COUNT("open", 1)));
   ipm_write_families(xml, snapshot, sums);

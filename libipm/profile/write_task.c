@@ -35,7 +35,7 @@ static void write_performance(struct ipm_xml *xml, const struct ipm_snapshot *sn
           SECONDS("paused_s", ipm_snapshot_paused_ns(snapshot)),
           ONLY_IF(snapshot->state == IPM_TASK_FINISHED && rank->queued_ns,
                   SECONDS("queued_s", rank->queued_ns - rank->queued_before_ns)),
-          SECONDS("call_cost_s", (uint64_t)(rank->call_cost_ticks * rank->ns_per_tick + 0.5)));
+          SECONDS("call_cost_s", (uint64_t)(rank->call_cost_ticks * ipm_coded_real_value(&rank->ns_per_tick) + 0.5)));
   ipm_write_families(xml, snapshot, run);
 
   uint64_t sent = 0, received = 0;
@@ -122,15 +122,16 @@ static void write_loss(struct ipm_xml *xml, const char *what, uint64_t count) {
 
 static void write_losses(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
   static const char folds[][5] = {"", "site", "size", "peer"};
-  static const char losses[IPM_LOSSES][12] = {"stacks", "regions", "nesting",  "labels",
-                                              "files",  "calls",   "requests", "libraries"};
+  static const char losses[IPM_LOSSES][16] = {"stacks",   "regions",   "nesting", "labels",        "files", "calls",
+                                              "requests", "libraries", "threads", "communicators", "store"};
   uint64_t folded[IPM_LENGTH(folds)] = {0};
   for (size_t at = 0; at < snapshot->records[IPM_ROW].count; at++) {
     const struct ipm_row *row = snapshot->records[IPM_ROW].items[at];
     folded[ipm_fold_in(row->call_word)] += ipm_get(&row->count);
   }
   for (size_t fold = IPM_WITHOUT_SITE; fold < IPM_LENGTH(folds); fold++) write_loss(xml, folds[fold], folded[fold]);
-  for (int loss = 0; loss < IPM_LOSSES; loss++) write_loss(xml, losses[loss], ipm_get(&snapshot->rank->lost[loss]));
+  for (int loss = 0; loss < IPM_LOSSES; loss++)
+    write_loss(xml, losses[loss], ipm_coded_value(&snapshot->rank->lost[loss]));
   write_loss(xml, "spool", snapshot->bytes == snapshot->store->spool_stops_at);
 }
 

@@ -120,7 +120,8 @@ __attribute__((noinline, cold)) static void widen_bins(struct ipm_thread *thread
   ipm_timeline_reach(ipm_main_timeline, to);
   move_to_bin(thread, part, ticks, to);
   IPM_KEEP_FLOAT_STATE();
-  ipm_this_rank->ns_per_tick = ipm_clock_ns_per_tick(); /* a spool's times are only as good as its last rate */
+  /* A spool's times are only as good as its last rate. */
+  ipm_coded_real_set(&ipm_this_rank->ns_per_tick, ipm_clock_ns_per_tick());
 }
 
 void ipm_call_open_time_bin(struct ipm_thread *thread, enum ipm_part part, uint64_t ticks) {

@@ -64,7 +64,7 @@ IPM_INLINE bool ipm_call_enter_directly(struct ipm_call *call, enum ipm_call_id 
   struct ipm_thread *thread = ipm_this_thread;
   if (IPM_UNLIKELY(!thread) || IPM_UNLIKELY(ipm_own(&thread->now.since) != IPM_IN_PROGRAM)) return false;
   uintptr_t site = address - thread->program_base;
-  if (IPM_UNLIKELY(site >= ipm_get(&thread->direct_bytes))) {
+  if (IPM_UNLIKELY(!ipm_is_above(&thread->direct_bytes, site))) {
     uint64_t seed = ipm_get(&thread->walk_seed);
     site = seed ? ipm_walk_cache_find(thread->walks, ipm_walk_tag(seed, address, stack), frame) : 0;
     if (!site) return false;

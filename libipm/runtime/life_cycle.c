@@ -17,13 +17,18 @@ static bool program_started, leads;
 
 bool ipm_program_has_started(void) { return program_started; }
 
+static void note_pause(struct ipm_rank *rank, bool begins) {
+  IPM_CHANGING(&rank->head);
+  if (!begins) ipm_add(&rank->paused_ticks, ipm_growth(ipm_get(&rank->paused_since), ipm_ticks()));
+  ipm_set(&rank->paused_since, begins ? ipm_ticks() : 0);
+}
+
 /* Ends a pause in the same step, so that no other thread comes between. */
 static bool change_state(enum ipm_event event) {
   IPM_LOCKED();
   bool was_paused = ipm_state() == IPM_PAUSED;
   if (!ipm_state_change(event)) return false;
-  if (was_paused) ipm_add(&ipm_this_rank->paused_ticks, ipm_growth(ipm_get(&ipm_this_rank->paused_since), ipm_ticks()));
-  if (was_paused || event == IPM_PAUSE) ipm_set(&ipm_this_rank->paused_since, was_paused ? 0 : ipm_ticks());
+  if (was_paused || event == IPM_PAUSE) note_pause(ipm_this_rank, !was_paused);
   ipm_threads_allow_direct_entry(ipm_state() == IPM_RECORDING && ipm_clock_counts_cycles);
   return true;
 }
@@ -81,6 +86,7 @@ void ipm_life_read_settings(void) {
 void ipm_life_describe(int number, int ranks, const char *mpi_library) {
   struct ipm_rank *rank = ipm_this_rank;
   if (rank->ranks) return;
+  IPM_CHANGING(&rank->head); /* without the lock, since nothing records yet */
   rank->rank = number;
   rank->ranks = ranks;
   rank->call_cost_ticks = ipm_clock_pair_ticks();
@@ -103,19 +109,25 @@ static int attach_spool(void) {
   return ipm_spool_attach(ipm_settings()->spool, ipm_store, ipm_store_capacity, ipm_this_rank);
 }
 
+static void set_identity(const struct ipm_identity *identity) {
+  IPM_CHANGING_RANK();
+  ipm_this_rank->job = *identity;
+}
+
 int ipm_life_name_job(const struct ipm_identity *identity) {
   static int spool_error;
-  ipm_this_rank->job = *identity;
+  set_identity(identity);
   if (ipm_spool_exists()) return ipm_spool_rename(ipm_this_rank);
   if (!ipm_is_running(ipm_state())) spool_error = ipm_settings()->spool[0] ? attach_spool() : 0;
   return spool_error;
 }
 
 static void start_wall_time(struct ipm_rank *rank, struct ipm_thread *thread, uint64_t init_ticks) {
-  rank->ns_per_tick = ipm_clock_ns_per_tick();
+  IPM_CHANGING(&rank->head); /* as above */
+  ipm_coded_real_set(&rank->ns_per_tick, ipm_clock_ns_per_tick());
   rank->init_ticks = init_ticks;
   rank->main_thread = thread->table.thread;
-  ipm_timeline_set_up(rank->main_thread, rank->ns_per_tick);
+  ipm_timeline_set_up(rank->main_thread, ipm_coded_real_value(&rank->ns_per_tick));
   ipm_thread_make_main(thread);
   rank->queued_before_ns = ipm_thread_queued_ns();
   rank->began_epoch_ns = ipm_clock_ns(CLOCK_REALTIME);
@@ -124,13 +136,18 @@ static void start_wall_time(struct ipm_rank *rank, struct ipm_thread *thread, ui
   rank->began = now;
 }
 
+static void set_end(uint64_t ticks) {
+  IPM_CHANGING_RANK();
+  ipm_this_rank->ended = ticks;
+}
+
 void ipm_life_start(uint64_t init_ticks) {
   enum ipm_event event = ipm_state_allows(IPM_START) ? IPM_START : IPM_RESTART;
   if (!ipm_state_allows(event)) return;
   struct ipm_thread *thread = ipm_thread_self();
   ipm_modules_notify(event);
   if (event == IPM_START && thread) start_wall_time(ipm_this_rank, thread, init_ticks);
-  ipm_this_rank->ended = 0;
+  set_end(0);
   change_state(event);
 }
 
@@ -138,18 +155,27 @@ void ipm_life_pause(void) { happen(IPM_PAUSE); }
 
 bool ipm_life_resume(void) { return ipm_state_allows(IPM_RESUME) && happen(IPM_RESUME); }
 
+static void note_last_readings(struct ipm_rank *rank) {
+  uint64_t queued_ns = ipm_this_thread && ipm_this_thread->is_main ? ipm_thread_queued_ns() : 0;
+  IPM_CHANGING_RANK();
+  rank->queued_ns = queued_ns;
+  struct rusage usage;
+  if (getrusage(RUSAGE_SELF, &usage) == 0) rank->peak_kib = usage.ru_maxrss;
+  ipm_coded_real_set(&rank->ns_per_tick, ipm_clock_ns_per_tick());
+}
+
 void ipm_life_stop(void) {
-  struct ipm_rank *rank = ipm_this_rank;
   if (!change_state(IPM_STOP)) return;
   ipm_regions_update_usage();
   uint64_t now = ipm_ticks();
-  rank->queued_ns = ipm_this_thread && ipm_this_thread->is_main ? ipm_thread_queued_ns() : 0;
-  struct rusage usage;
-  if (getrusage(RUSAGE_SELF, &usage) == 0) rank->peak_kib = usage.ru_maxrss;
-  rank->ns_per_tick = ipm_clock_ns_per_tick();
+  note_last_readings(ipm_this_rank);
   ipm_modules_notify(IPM_STOP);
-  atomic_signal_fence(memory_order_seq_cst); /* a spool that says it ended has all of the above */
-  rank->ended = now;
+  set_end(now); /* last, so a spool that says it ended has all of the above */
+}
+
+void ipm_life_count_hosts(int hosts) {
+  IPM_CHANGING_RANK();
+  ipm_this_rank->hosts = hosts;
 }
 
 void ipm_life_finish(bool keeps_spool) {

@@ -36,6 +36,7 @@ void ipm_life_pause(void);
 bool ipm_life_resume(void);
 
 void ipm_life_stop(void);
+void ipm_life_count_hosts(int hosts);
 
 /* The profile is written. The spool goes, unless it holds what the profile lacks. */
 void ipm_life_finish(bool keeps_spool);

@@ -22,7 +22,7 @@ struct ipm_label ipm_label_of(const char *text, size_t length) {
 /* Needs the lock. */
 static uint32_t add_region(uint32_t parent, struct ipm_label label) {
   uint32_t id = ipm_get(&region_count);
-  struct ipm_region *region = id <= IPM_MAX_REGIONS ? ipm_store_append(sizeof *region + label.length + 1, id) : NULL;
+  struct ipm_region *region = id <= IPM_MAX_REGIONS ? ipm_store_append(sizeof *region, id) : NULL;
   if (!region) return 0;
   region->parent = parent;
   memcpy(region->label, label.text, label.length);

@@ -6,7 +6,7 @@
 
 #include "store/records.h"
 
-enum { IPM_MAX_REGIONS = 4096, IPM_MAX_LABEL = 255 };
+enum { IPM_MAX_REGIONS = 4096 };
 
 struct ipm_label {
   const char *text; /* need not be terminated */

@@ -45,13 +45,18 @@ static struct ipm_region_time *time_at(const struct ipm_thread *thread, uint32_t
   return region ? time_in[region->head.id] : NULL;
 }
 
+static void note_entry(struct ipm_region_time *time, uint64_t now) {
+  IPM_CHANGING(&time->head);
+  ipm_set(&time->entered, now);
+}
+
 void ipm_regions_begin_timing(struct ipm_thread *main_thread, uint64_t now) {
   struct ipm_usage usage = ipm_usage_now();
   with_time_record(main_thread, ipm_region_with_id(0));
   for (uint32_t level = 0; level <= main_thread->depth; level++) {
     if (level) main_thread->open[level - 1].record = with_time_record(main_thread, main_thread->open[level - 1].record);
     usage_at_entry[level] = usage;
-    if (time_at(main_thread, level)) ipm_set(&time_at(main_thread, level)->entered, now);
+    if (time_at(main_thread, level)) note_entry(time_at(main_thread, level), now);
   }
   set_innermost(main_thread);
 }
@@ -59,8 +64,12 @@ void ipm_regions_begin_timing(struct ipm_thread *main_thread, uint64_t now) {
 void ipm_regions_update_usage(void) {
   const struct ipm_thread *thread = ipm_this_thread;
   struct ipm_usage now = ipm_usage_now();
-  for (uint32_t level = 0; level <= (thread && thread->is_main ? thread->depth : 0); level++)
-    if (time_at(thread, level)) ipm_usage_charge(&time_at(thread, level)->spent, &usage_at_entry[level], &now);
+  for (uint32_t level = 0; level <= (thread && thread->is_main ? thread->depth : 0); level++) {
+    struct ipm_region_time *time = time_at(thread, level);
+    if (!time) continue;
+    IPM_CHANGING(&time->head);
+    ipm_usage_charge(&time->spent, &usage_at_entry[level], &now);
+  }
 }
 
 static void enter(struct ipm_thread *thread, struct ipm_label label) {
@@ -74,7 +83,7 @@ static void enter(struct ipm_thread *thread, struct ipm_label label) {
   struct ipm_region *region = (has_parent ? ipm_region_inside : ipm_region_near)(ipm_current_region(), label);
   if (thread->is_main && (region = with_time_record(thread, region))) {
     usage_at_entry[thread->depth + 1] = ipm_usage_now();
-    ipm_set(&time_in[region->head.id]->entered, ipm_ticks());
+    note_entry(time_in[region->head.id], ipm_ticks());
   }
   thread->open[thread->depth++] = (struct ipm_open_region){label.hash, region};
   set_innermost(thread);
@@ -99,9 +108,10 @@ static void leave_level(struct ipm_thread *thread, uint32_t level) {
   struct ipm_usage now = thread->is_main ? ipm_usage_now() : (struct ipm_usage){0};
   for (; thread->depth >= level; thread->depth--) {
     struct ipm_region *region = thread->open[thread->depth - 1].record;
-    if (region) atomic_fetch_add_explicit(&region->exits, 1, memory_order_relaxed);
+    if (region) ipm_coded_add(&region->exits, 1);
     if (!region || !thread->is_main) continue;
     struct ipm_region_time *time = time_in[region->head.id];
+    IPM_CHANGING(&time->head);
     uint64_t entered = ipm_get(&time->entered);
     ipm_set(&time->entered, 0);
     ipm_add(&time->ticks, ipm_growth(entered, ticks));
@@ -152,8 +162,7 @@ void ipm_region_leave_unnamed(void) { change_region(leave_unnamed, "", 0); }
 
 __attribute__((noinline)) static void add_flops(double flops) {
   if (!ipm_is_running(ipm_state()) || !isfinite(flops) || flops <= 0) return;
-  _Atomic double *total = &ipm_region_with_id(ipm_current_region())->flops;
-  for (double seen = *total; !atomic_compare_exchange_weak(total, &seen, seen + flops);) continue;
+  ipm_coded_real_add(&ipm_region_with_id(ipm_current_region())->flops, flops);
 }
 
 void ipm_region_add_flops(double flops) {

@@ -17,6 +17,9 @@ static uint32_t thread_count;
 /* Rehash with a new seed after this many misses, or two busy walks in one slot would evict each other for good. */
 enum { MISSES_PER_SEED = 256 };
 
+/* Further threads have only their rows in the store. */
+enum { MOST_THREADS_IN_STORE = 1024 };
+
 static void update_entry(struct ipm_thread *thread) {
   ipm_set(&thread->direct_bytes, direct_entry_is_allowed ? ipm_sites_direct_bytes() : 0);
   ipm_set(&thread->walk_seed,
@@ -71,9 +74,12 @@ void ipm_thread_cache_walk(struct ipm_thread *thread, uintptr_t address, uintptr
 
 static struct ipm_thread *new_thread(void) {
   struct ipm_table table = {0};
-  if (!ipm_table_open(&table, thread_count + 1)) return NULL;
-  struct ipm_thread *thread = ipm_store_append(sizeof *thread, table.thread);
+  if (!ipm_table_open(&table, thread_count < UINT16_MAX ? thread_count + 1 : UINT16_MAX)) return NULL;
+  struct ipm_thread *stored =
+      thread_count < MOST_THREADS_IN_STORE ? ipm_store_append(sizeof *stored, table.thread) : NULL;
+  struct ipm_thread *thread = stored ? stored : ipm_pages(sizeof *thread);
   if (!thread) return NULL;
+  if (!stored) ipm_note_loss(IPM_LOST_THREADS);
   thread_count++;
   thread->table = table;
   thread->bin = thread->unread_bin;
@@ -82,7 +88,7 @@ static struct ipm_thread *new_thread(void) {
   thread->next = all_threads;
   all_threads = thread;
   update_entry(thread);
-  ipm_store_publish(&thread->now.head, IPM_THREAD);
+  if (stored) ipm_store_publish(&thread->now.head, IPM_THREAD);
   return thread;
 }
 
@@ -111,6 +117,7 @@ void ipm_thread_give_back(struct ipm_thread *thread) {
 void ipm_thread_end_lost_call(struct ipm_thread *thread) {
   uint64_t call_word = ipm_get(&thread->now.call_word);
   bool was_under_way = ipm_get(&thread->now.since) > IPM_IN_CALL && ipm_state() == IPM_RECORDING;
+  if (ipm_thread_doing(thread) == IPM_IN_PROFILER) ipm_add(&thread->table.tally.broken_off, 1);
   ipm_thread_does(thread, IPM_IN_PROFILER);
   if (ipm_call_has(ipm_call_in(call_word), IPM_TRAIT_COMPLETES_REQUESTS))
     call_word = ipm_with_peer(call_word, IPM_NO_PEER);

@@ -6,18 +6,11 @@
 #include "stacks/walk_cache.h"
 #include "store/row_table.h"
 
-/* Kept in `now.since`, where any greater value is the start of a timed call. One word holds both, so that one store
- * starts a call, and no signal handler or reader of the spool sees one without the other. */
-enum ipm_doing {
-  IPM_IN_PROGRAM,
-  IPM_IN_PROFILER, /* a call met now is IPM's own, or a signal handler's */
-  IPM_IN_CALL,     /* a call met now is the wrapped library's own, or a callback's */
-};
-
 enum { IPM_NESTED_CALLS = 16 };
 
+/* It starts as a struct ipm_thread_record. */
 struct ipm_thread {
-  struct ipm_activity now; /* the only part that a spool's reader looks at */
+  struct ipm_activity now;
   /* The region and IPM_ON_MAIN, as the upper half of a call_word. Its own, or the main thread's region while it has
    * none open. */
   const ipm_number *context;
@@ -52,6 +45,8 @@ struct ipm_thread {
   struct ipm_thread *next, *next_idle;
   char path[PATH_MAX]; /* not on the stack, which in a signal handler may be tiny */
 };
+_Static_assert(offsetof(struct ipm_thread, table.tally) == offsetof(struct ipm_thread_record, tally),
+               "stored spools have the tally there");
 
 extern IPM_EXPORT IPM_THREAD_LOCAL struct ipm_thread *ipm_this_thread;
 

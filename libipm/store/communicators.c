@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "store/store.h"
 
-enum { MAX_SETS_OF_MEMBERS = 512 };
+enum { MAX_SETS_OF_MEMBERS = 512, MAX_COMMUNICATORS = 4096 };
 
 static struct known_communicator {
   uint32_t id;
@@ -46,8 +46,9 @@ uint32_t ipm_communicator_with(uint32_t size, const struct ipm_run *runs, uint32
   IPM_LOCKED();
   uint32_t id = find(&draft.record);
   if (!id && communicator_count >= MAX_SETS_OF_MEMBERS) {
+    ipm_note_loss(IPM_LOST_COMMUNICATORS);
     draft.record.run_count = 0;
     id = find(&draft.record);
   }
-  return id ? id : add(&draft.record);
+  return id || communicator_count == MAX_COMMUNICATORS ? id : add(&draft.record);
 }

@@ -6,7 +6,7 @@
  * new format. Any other change does, and a reader for the old one: users keep spools. */
 #pragma once
 
-#include "store/row.h"
+#include "store/seal.h"
 
 #define IPM_SPOOL_MAGIC "IPMSPOOL"
 #define IPM_NO_CALL_WORD UINT64_MAX
@@ -17,12 +17,14 @@ enum { IPM_SPOOL_FORMAT = 2, IPM_MAX_PARTS = 8, IPM_MAX_COUNTERS = 8, IPM_TIME_B
 enum {
   IPM_MAX_CALLS = 2048,
   IPM_MAX_FAMILIES = 8,
+  IPM_MAX_LABEL = 255,
   IPM_MAX_NESTING = 100, /* two XML levels each; parsers stop at 256 */
 };
 
 struct ipm_store_header {
   _Alignas(IPM_CELL_BYTES) char magic[8];
-  uint32_t format, unused;
+  uint32_t format;
+  uint32_t checksum;     /* of all records, in a part; 0 in a spool */
   uint64_t no_call_word; /* IPM_NO_CALL_WORD: read as a row, the header matches no key */
   ipm_number used_bytes;
   uint64_t spool_stops_at; /* where the store goes on in memory alone, or 0 */
@@ -65,6 +67,9 @@ enum ipm_loss {
   IPM_LOST_CALLS,
   IPM_LOST_REQUESTS,
   IPM_LOST_LIBRARIES,
+  IPM_LOST_THREADS,
+  IPM_LOST_COMMUNICATORS,
+  IPM_LOST_STORE,
   IPM_LOSSES
 };
 
@@ -83,12 +88,13 @@ struct ipm_rank {
   uint64_t began_epoch_ns;
   uint64_t began, ended, init_ticks; /* `ended` is 0 until MPI is finalised */
   ipm_number paused_ticks, paused_since;
-  double ns_per_tick, call_cost_ticks;
+  double call_cost_ticks;
   uint64_t peak_kib;
   /* The main thread's wait for a CPU, up to `began` and up to `ended`; 0 if unknown. */
   uint64_t queued_before_ns, queued_ns;
-  ipm_number lost[16]; /* by enum ipm_loss */
   char host[72], machine[72], scheduler_job[64], mpi_library[128];
+  ipm_coded_real ns_per_tick;
+  ipm_coded_count lost[16]; /* by enum ipm_loss */
 };
 
 enum ipm_file_access { IPM_FILE_NONE, IPM_FILE_READ, IPM_FILE_WRITE, IPM_FILE_META, IPM_FILE_ACCESSES };
@@ -126,12 +132,34 @@ struct ipm_text {
   char text[];
 };
 
-/* The start of an IPM_THREAD record: the call that the thread is in, or was in last. Threads count from 1. */
+/* Kept in `since`, where any greater value is the start of a timed call. One word holds both, so that one store starts
+ * a call, and no signal handler or reader of the spool sees one without the other. */
+enum ipm_doing {
+  IPM_IN_PROGRAM,
+  IPM_IN_PROFILER, /* a call met now is IPM's own, or a signal handler's */
+  IPM_IN_CALL,     /* a call met now is the wrapped library's own, or a callback's */
+};
+
+/* The call that a thread is in, or was in last. */
 struct ipm_activity {
   struct ipm_head head;
   ipm_number site_word, call_word;
   ipm_number since; /* when the call began; below the rank's `began` between calls */
   ipm_number ended; /* of the last call */
+};
+
+/* What the rows of a thread must add up to. */
+struct ipm_tally {
+  ipm_number calls;
+  ipm_number summed_bytes; /* of the rows whose bytes are a sum, and so under no seal */
+  ipm_number broken_off;   /* how often a signal handler has jumped out of the recording of a call */
+};
+
+/* What a reader looks at in an IPM_THREAD. Threads count from 1. One from format 1 has no tally. */
+struct ipm_thread_record {
+  struct ipm_activity now;
+  uint64_t unread[8];
+  struct ipm_tally tally;
 };
 
 /* How one thread's time went to the parts, in bins that widen as the run goes on. */
@@ -145,9 +173,9 @@ struct ipm_timeline {
 struct ipm_region {
   struct ipm_head head;
   uint32_t parent;
-  ipm_number exits;
-  _Atomic double flops; /* without those of inner regions */
-  char label[];
+  char label[IPM_MAX_LABEL + 1];
+  ipm_coded_count exits;
+  ipm_coded_real flops; /* without those of inner regions */
 };
 
 /* What the CPU clocks and the counters say, or how far they moved. */

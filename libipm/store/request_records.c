@@ -23,7 +23,8 @@ static struct ipm_row *new_private_record(void) {
 }
 
 struct ipm_row *ipm_table_new_request(struct ipm_table *table) {
-  struct ipm_row *record = stored_count++ < MOST_IN_STORE ? ipm_table_take_reserved(table) : NULL;
+  bool has_room = stored_count++ < MOST_IN_STORE && ipm_store_has_room_for(IPM_DETAIL);
+  struct ipm_row *record = has_room ? ipm_table_take_reserved(table) : NULL;
   if (record) {
     ipm_store_publish(&record->head, IPM_REQUEST);
     return record;

@@ -9,9 +9,11 @@ enum { IPM_CELL_BYTES = 64 };
 
 /* The start of every record. */
 struct ipm_head {
-  _Atomic uint16_t type;
-  uint16_t cells; /* its length */
-  uint32_t id;    /* of its thread or its schema where it has one; otherwise its own */
+  _Atomic uint8_t type;
+  uint8_t sealed_words; /* how many of those after the head the seal covers; see seal.h */
+  uint16_t cells;       /* its length */
+  _Atomic uint16_t seal;
+  uint16_t id; /* of its thread or its schema where it has one; otherwise its own */
 };
 
 enum { IPM_NO_PEER = -1, IPM_NULL_PEER = -2, IPM_FOREIGN_PEER = -3 };

@@ -83,10 +83,10 @@ static struct ipm_row *fill_reserved(struct ipm_table *table, struct key key) {
 /* Needs the lock. Each batch is one row longer than the last, so few go to waste. */
 static bool reserve_rows(struct ipm_table *table) {
   table->batch++;
-  table->reserved = table->reserved_end = ipm_store_append(sizeof *table->reserved, table->thread);
+  table->reserved = table->reserved_end = ipm_store_append_cell(table->thread);
   if (!table->reserved) return false;
   for (table->reserved_end++; table->reserved_end < table->reserved + table->batch; table->reserved_end++)
-    if (!ipm_store_append(sizeof *table->reserved, table->thread)) break;
+    if (!ipm_store_append_cell(table->thread)) break;
   return true;
 }
 
@@ -101,19 +101,43 @@ static struct ipm_row *new_row(struct ipm_table *table, struct key key) {
   return table->reserved != table->reserved_end || reserve_rows(table) ? fill_reserved(table, key) : NULL;
 }
 
-IPM_INLINE bool add(struct ipm_table *table, struct key key, bool may_be_new, uint64_t bytes, uint64_t ticks) {
+IPM_INLINE void add_to_sum(struct ipm_table *table, struct ipm_row *row, uint64_t bytes, uint64_t ticks) {
+  ipm_add(&row->bytes, bytes);
+  ipm_add(&table->tally.summed_bytes, bytes);
+  ipm_row_add(table, row, ticks);
+}
+
+/* Adds to the key's row. One that is new must be allowed, and worth the room. */
+IPM_INLINE bool add(struct ipm_table *table, struct key key, bool may_be_new, enum ipm_worth worth, uint64_t bytes,
+                    uint64_t ticks) {
   uint32_t offset = *slot_of(table, key);
-  if (!offset && !may_be_new) return false;
+  if (!offset && !(may_be_new && ipm_store_has_room_for(worth))) return false;
   struct ipm_row *row = offset ? ipm_table_row(table, offset) : new_row(table, key);
   if (!row) return false;
-  if (ipm_sums_bytes(key.call_word)) ipm_add(&row->bytes, bytes);
-  ipm_row_add(row, ticks);
+  if (ipm_sums_bytes(key.call_word))
+    add_to_sum(table, row, bytes, ticks);
+  else
+    ipm_row_add(table, row, ticks);
   return true;
 }
 
-static void add_totals(struct ipm_table *table, uint64_t site_word, uint64_t call_word, uint64_t bytes,
-                       uint64_t ticks) {
-  if (!add(table, (struct key){site_word, call_word, 0}, true, bytes, ticks)) ipm_note_loss(IPM_LOST_CALLS);
+/* In a store that is nearly full, a new key gives up its region too. */
+__attribute__((noinline)) static void add_totals_slowly(struct ipm_table *table, uint64_t site_word, uint64_t call_word,
+                                                        uint64_t bytes, uint64_t ticks) {
+  struct key key = {site_word, call_word, 0};
+  if (add(table, key, true, IPM_REGION_TOTALS, bytes, ticks)) return;
+  key.call_word -= ipm_call_word(0, ipm_region_in(call_word), 0);
+  enum ipm_worth worth = call_word & IPM_TOTALS_ONLY ? IPM_RUN_TOTALS : IPM_CALL_TOTALS;
+  ipm_note_loss(add(table, key, true, worth, bytes, ticks) ? IPM_LOST_STORE : IPM_LOST_CALLS);
+}
+
+IPM_INLINE void add_totals(struct ipm_table *table, uint64_t site_word, uint64_t call_word, uint64_t bytes,
+                           uint64_t ticks) {
+  struct ipm_row *row = ipm_table_first_choice(table, site_word, call_word, 0);
+  if (IPM_LIKELY(row->site_word == site_word) && IPM_LIKELY(row->call_word == call_word))
+    add_to_sum(table, row, bytes, ticks);
+  else
+    add_totals_slowly(table, site_word, call_word, bytes, ticks);
 }
 
 void ipm_table_add_message(struct ipm_table *table, uint64_t direction, uint32_t region, int peer, uint64_t bytes) {
@@ -132,7 +156,7 @@ static bool add_at_fold(struct ipm_table *table, enum ipm_fold fold, struct key 
     key.bytes = 0;
   }
   key.call_word |= (uint64_t)fold << IPM_FOLD_SHIFT;
-  return add(table, key, ipm_get(&budgeted_rows) < room_at_fold[fold], bytes, ticks);
+  return add(table, key, ipm_get(&budgeted_rows) < room_at_fold[fold], IPM_DETAIL, bytes, ticks);
 }
 
 __attribute__((noinline)) static void add_new_key(struct ipm_table *table, uint64_t site_word, uint64_t call_word,
@@ -153,7 +177,7 @@ void ipm_table_add_slowly(struct ipm_table *table, uint64_t site_word, uint64_t 
                           uint64_t ticks) {
   uint32_t offset = *slot_of(table, (struct key){site_word, call_word, bytes});
   if (offset)
-    ipm_row_add(ipm_table_row(table, offset), ticks);
+    ipm_row_add(table, ipm_table_row(table, offset), ticks);
   else
     add_new_key(table, site_word, call_word, bytes, ticks);
 }

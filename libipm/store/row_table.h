@@ -8,6 +8,7 @@ struct ipm_table {
   uint32_t *offsets; /* of rows in the store; 0 marks a free slot, and at least three in four are free */
   char *store;
   uint32_t mask, thread;
+  struct ipm_tally tally;
   size_t rows;
   struct ipm_row *reserved, *reserved_end; /* in the store, and not yet published */
   size_t batch;                            /* how many it last reserved */
@@ -46,20 +47,26 @@ IPM_INLINE struct ipm_row *ipm_table_row(const struct ipm_table *table, uint32_t
   return (struct ipm_row *)(table->store + offset);
 }
 
-IPM_INLINE void ipm_row_add(struct ipm_row *row, uint64_t ticks) {
+/* A free slot leads to the store's header, which matches no key. */
+IPM_INLINE struct ipm_row *ipm_table_first_choice(const struct ipm_table *table, uint64_t site_word, uint64_t call_word,
+                                                  uint64_t bytes) {
+  return ipm_table_row(table, table->offsets[ipm_table_home(site_word, call_word, bytes) & table->mask]);
+}
+
+IPM_INLINE void ipm_row_add(struct ipm_table *table, struct ipm_row *row, uint64_t ticks) {
   if (IPM_UNLIKELY(ticks < ipm_own(&row->least))) ipm_set(&row->least, ticks);
   if (IPM_UNLIKELY(ticks > ipm_own(&row->most))) ipm_set(&row->most, ticks);
   ipm_add(&row->ticks, ticks);
   ipm_add(&row->count, 1);
+  ipm_add(&table->tally.calls, 1);
 }
 
 IPM_INLINE void ipm_table_add(struct ipm_table *table, uint64_t site_word, uint64_t call_word, uint64_t bytes,
                               uint64_t ticks) {
-  /* A free slot leads to the store's header, which matches no key. */
-  struct ipm_row *row = ipm_table_row(table, table->offsets[ipm_table_home(site_word, call_word, bytes) & table->mask]);
+  struct ipm_row *row = ipm_table_first_choice(table, site_word, call_word, bytes);
   if (IPM_LIKELY(row->site_word == site_word) && IPM_LIKELY(row->call_word == call_word) &&
       IPM_LIKELY(ipm_own(&row->bytes) == bytes))
-    ipm_row_add(row, ticks);
+    ipm_row_add(table, row, ticks);
   else
     ipm_table_add_slowly(table, site_word, call_word, bytes, ticks);
 }

@@ -12,12 +12,21 @@ extern size_t ipm_store_capacity;
  * ranks would wait for ever for one that gave up. */
 size_t ipm_store_open(size_t table_rows);
 
-/* A zeroed record that readers skip until it is published, or NULL. Needs the lock. */
-void *ipm_store_append(size_t bytes, uint32_t id);
+/* As the store fills, it refuses these in turn, so that the counts of the whole run are the last to go. */
+enum ipm_worth { IPM_DETAIL, IPM_REGION_TOTALS, IPM_RUN_TOTALS, IPM_CALL_TOTALS };
+bool ipm_store_has_room_for(enum ipm_worth worth);
 
-static inline void ipm_store_publish(struct ipm_head *head, enum ipm_record_type type) {
-  atomic_store_explicit(&head->type, type, memory_order_release);
-}
+/* A zeroed record that readers skip until it is published, or NULL. Both need the lock. A record counts as detail; of
+ * a cell, the caller knows the worth. */
+void *ipm_store_append(size_t bytes, uint32_t id);
+void *ipm_store_append_cell(uint32_t id);
+
+void ipm_store_publish(struct ipm_head *head, enum ipm_record_type type);
+
+/* Lets the block change the rank's record. */
+#define IPM_CHANGING_RANK() \
+  IPM_LOCKED();             \
+  IPM_CHANGING(&ipm_this_rank->head)
 
 /* Appends and publishes a copy of a record, less its head. NULL without memory. */
 void *ipm_store_add(enum ipm_record_type type, uint32_t id, const void *record, size_t bytes);

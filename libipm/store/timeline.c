@@ -18,6 +18,7 @@ void ipm_timeline_set_up(uint32_t thread, double ns_per_tick) {
 
 size_t ipm_timeline_reach(struct ipm_timeline *timeline, uint64_t time) {
   while (time / timeline->bin_ticks >= IPM_TIME_BINS) {
+    IPM_CHANGING(&timeline->head);
     for (size_t bin = 0; bin < IPM_TIME_BINS; bin++)
       for (int part = 0; part < IPM_MAX_PARTS; part++)
         timeline->ticks[bin][part] =

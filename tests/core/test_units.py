@@ -26,7 +26,7 @@ def command(tmp_path_factory):
 
 @on_both_processors
 @pytest.mark.parametrize(
-    "name", ["handles", "map", "walk_cache", "damaged_rules", "store_start", "timeline", "settings"]
+    "name", ["handles", "map", "walk_cache", "damaged_rules", "store_start", "timeline", "settings", "communicators"]
 )
 def test_against_its_model(name, variant, command):
     check(command(variant, name))

@@ -19,7 +19,7 @@ def test_a_stale_backend_is_refused_until_any_make_rebuilds_it(checkout, tmp_pat
     assert [path.name for path in checkout.library.parent.glob("libipm-*")] == ["libipm-mpich-99.0.so"]
     ring = compile_program(RING, tmp_path)
 
-    checkout.replace("libipm/runtime/threads.h", "  uintptr_t program_base;", "  uintptr_t added, program_base;")
+    checkout.replace("libipm/runtime/threads.h", "  ipm_number own_context;", "  ipm_number added, own_context;")
     checkout.make("front")
     job = run_job(ring, tmp_path, preload=checkout.library)
     assert (job.returncode, job.stdout) == (0, "sum 1\n") and not list(tmp_path.glob("*.xml"))

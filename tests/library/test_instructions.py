@@ -15,7 +15,7 @@ from variant_builds import FIXED_ADDRESSES
 LIMITS = {
     "null_send": {"mpich": 120, "openmpi": 117},
     "allreduce": {"mpich": 131, "openmpi": 136},
-    "sendrecv": {"mpich": 282, "openmpi": 287},
+    "sendrecv": {"mpich": 230, "openmpi": 230},
     "nonblocking": {"mpich": 198, "openmpi": 172},
     "empty_poll": {"mpich": 105, "openmpi": 105},
     "pwrite": {"mpich": 106, "openmpi": 106},

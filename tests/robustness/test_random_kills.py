@@ -32,7 +32,9 @@ def test_a_whole_profile_or_a_spool_within_one_call(seed, program, tmp_path, rec
     await_deaths(tmp_path / "spool")
     whole = [read_profile(path) for path in tmp_path.glob("*.xml")]
     (profile,) = whole or [recover(tmp_path / "spool")[0]]
-    assert ranks_in(profile) == [0, 1] and profile.get("partial") == (None if whole else "1")
+    has_finished = {task.get("state") for task in profile.iter("task")} == {"finished"}
+    assert ranks_in(profile) == [0, 1] and profile.get("partial") == (None if has_finished else "1")
+    assert has_finished or not whole
     record_property("left", "profile" if whole else "draft" if list(tmp_path.glob(".*.draft")) else "spool")
 
     for rank, task in enumerate(profile.iter("task")):

@@ -10,19 +10,21 @@ import subprocess
 
 import pytest
 from mpi_jobs import IPM, run
-from rough_jobs import RECOVER, SAMPLES, SAMPLES_BY_FORMAT, ranks_in, read_profile, recover, sent_to_self, totals
+from rough_jobs import (
+    HEAD,
+    RECOVER,
+    SAMPLES,
+    SAMPLES_BY_FORMAT,
+    facts,
+    ranks_in,
+    read_profile,
+    recover,
+    sent_to_self,
+    totals,
+)
 
 FORMAT_OFFSET, USED_BYTES_OFFSET = 8, 24
-RANKS_OFFSETS = {1: 136, 2: 172}
-
-
-def facts(profile):
-    """All that its tasks hold, but the release that wrote them."""
-    return [
-        (part.tag, {**part.attrib, "ipm_version": ""}, (part.text or "").strip())
-        for task in profile.iter("task")
-        for part in task.iter()
-    ]
+RANKS_OFFSET_1 = 136
 
 
 @pytest.fixture(params=SAMPLES_BY_FORMAT)
@@ -59,10 +61,6 @@ DAMAGES = {
     "foreign": (lambda path: path.write_text("Dear diary\n" * 999), "no spool file"),
     "newer": (lambda path: overwrite(path, FORMAT_OFFSET, b"\x63"), "format version"),
     "zeroed": (lambda path: overwrite(path, path.stat().st_size - 4096, bytes(4096)), "damaged"),
-    "of a larger job": (
-        lambda path: overwrite(path, RANKS_OFFSETS[path.read_bytes()[FORMAT_OFFSET]], b"\7"),
-        "number of ranks",
-    ),
     "another rank's": (lambda path: shutil.copy(next(path.parent.glob("*.1.spool")), path), "name"),
     "a pipe": (lambda path: (path.unlink(), os.mkfifo(path)), "left out"),
 }
@@ -78,6 +76,13 @@ def test_a_damaged_rank_is_named_and_the_rest_kept(damage, rank, spool):
     assert f"rank {rank} is left out" in messages and cause in messages
     assert ranks_in(profile) == sorted({0, 1, 2} - {rank})
     assert [totals(task, "solve", "MPI_Allreduce") for task in profile.iter("task")] == [(7, 168)] * 2
+
+
+def test_a_rank_that_differs_on_the_size_of_the_job_is_outvoted(tmp_path):
+    """Format 1 has no checksum to tell."""
+    overwrite(next(shutil.copytree(SAMPLES_BY_FORMAT[1], tmp_path / "spool").glob("*.0.spool")), RANKS_OFFSET_1, b"\7")
+    profile, messages = recover(tmp_path / "spool")
+    assert ranks_in(profile) == [1, 2] and "number of ranks" in messages
 
 
 @pytest.mark.parametrize(("gone", "named"), [([0], "0"), ([1, 2], "1-2"), ([0, 2], "0,2")])
@@ -99,7 +104,7 @@ def test_a_spool_of_a_later_release_is_refused(spool):
 def test_records_of_a_later_release_are_skipped(tmp_path):
     """One of an unknown type, and one more in a list of texts that is unknown."""
     samples = SAMPLES_BY_FORMAT[2]
-    later = struct.pack("<HHI", 999, 3, 0).ljust(192, b"?") + struct.pack("<HHI", 3, 1, 999).ljust(64, b"\0")
+    later = HEAD.pack(99, 0, 3, 0, 0).ljust(192, b"?") + HEAD.pack(3, 0, 1, 0, 999).ljust(64, b"\0")
     for path in samples.glob("*.spool"):
         header, records = path.read_bytes()[:64], path.read_bytes()[64:]
         (tmp_path / path.name).write_bytes(header + later + records)

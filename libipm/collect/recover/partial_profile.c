@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/dictionary.h"
 #include "base/settings.h"
+#include "collect/recover/damage.h"
 #include "collect/recover/spool_1.h"
 #include "profile/places.h"
 #include "profile/rank_list.h"
@@ -33,17 +34,18 @@ static bool is_readable(enum standing standing) { return standing == DEAD || sta
 
 struct opened {
   void *store;
+  size_t bytes;
   bool is_alive;
   struct ipm_snapshot snapshot;
 };
 
-static const char *open_rank(struct opened *opened, const struct spool_file *file) {
-  size_t bytes = 0;
+static const char *read_rank(struct opened *opened, const struct spool_file *file) {
   opened->snapshot.memory = NULL;
-  opened->is_alive = rank_is_alive(file);
-  if (!(opened->store = read_spool_file(file, &bytes))) return strerror(errno);
-  const char *fault = upgrade_spool_1(&opened->store, &bytes);
-  if (!fault) fault = ipm_snapshot_open(&opened->snapshot, opened->store, bytes, opened->is_alive);
+  opened->bytes = 0;
+  if (!(opened->store = read_spool_file(file, &opened->bytes))) return strerror(errno);
+  const char *fault = upgrade_spool_1(&opened->store, &opened->bytes);
+  if (!fault) fault = ipm_snapshot_open(&opened->snapshot, opened->store, opened->bytes, opened->is_alive);
+  if (!fault && !opened->is_alive) fault = find_damage(&opened->snapshot, opened->bytes);
   const struct ipm_rank *rank = opened->snapshot.rank;
   if (!fault && (rank->rank != file->rank || strcmp(rank->job.cookie, file->cookie) != 0 || rank->ranks > MOST_RANKS))
     return "its contents do not match its name";
@@ -53,6 +55,25 @@ static const char *open_rank(struct opened *opened, const struct spool_file *fil
 static void close_rank(struct opened *opened) {
   ipm_snapshot_close(&opened->snapshot);
   free(opened->store);
+}
+
+static bool has_changed(const struct opened *opened, const struct spool_file *file) {
+  size_t bytes = 0;
+  void *now = opened->store ? read_spool_file(file, &bytes) : NULL;
+  if (now) upgrade_spool_1(&now, &bytes);
+  bool differs = now && (bytes != opened->bytes || memcmp(now, opened->store, bytes) != 0);
+  free(now);
+  return differs;
+}
+
+/* Some file systems hide a rank's lock from other nodes. What looks like damage may then be a rank at work. */
+static const char *open_rank(struct opened *opened, const struct spool_file *file) {
+  opened->is_alive = rank_is_alive(file);
+  const char *fault = read_rank(opened, file);
+  if (!fault || opened->is_alive || !has_changed(opened, file)) return fault;
+  close_rank(opened);
+  opened->is_alive = true;
+  return read_rank(opened, file);
 }
 
 static void note_host(struct job *job, const char *name) {
@@ -129,7 +150,7 @@ static void write_absent(struct ipm_xml *xml, const struct job *job, enum standi
 
 static uint64_t ticks_at(const struct ipm_rank *rank, uint64_t epoch_ns) {
   const double latest = 0x1p61;
-  double ticks = (double)ipm_growth(rank->began_epoch_ns, epoch_ns) / rank->ns_per_tick;
+  double ticks = (double)ipm_growth(rank->began_epoch_ns, epoch_ns) / ipm_coded_real_value(&rank->ns_per_tick);
   return rank->began + (uint64_t)(ticks < latest ? ticks : latest);
 }
 

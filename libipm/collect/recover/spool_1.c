@@ -1,6 +1,6 @@
 /* Format 1 had one large header in place of the records for the rank, its timeline and its counters' names. It knew
  * calls only by name, kept a region's time in the region, and gave a collective's row the size of its communicator.
- * This checks only what it reads; the snapshot checks the result. */
+ * It had no seals. This checks only what it reads; the snapshot checks the result. */
 #include "collect/recover/spool_1.h"
 
 #include <err.h>
@@ -19,14 +19,21 @@ struct header_1 {
   uint64_t used_bytes, spool_stops_at;
   struct ipm_identity job;
   int32_t hosts, rank, ranks, pid, omp_threads;
-  uint64_t times[9], lost[6];
+  uint64_t began_epoch_ns, began, ended, init_ticks, paused_ticks, paused_since;
+  double ns_per_tick, call_cost_ticks;
+  uint64_t peak_kib, lost[6];
   char host[72], machine[72], scheduler_job[64], mpi_library[128], counter_names[8][64];
   uint64_t bin_ticks, bin_ms, bins[64][PARTS_1];
   uint64_t queued_before_ns, queued_ns;
 };
 
+struct head_1 {
+  uint16_t type, cells;
+  uint32_t id;
+};
+
 struct region_1 {
-  struct ipm_head head;
+  struct head_1 head;
   uint32_t parent;
   uint64_t exits, ticks, entered;
   double flops;
@@ -35,12 +42,12 @@ struct region_1 {
 };
 
 struct thread_1 {
-  struct ipm_head head;
+  struct head_1 head;
   uint64_t site_word, call_word, since, ended, members_cell;
 };
 
 struct members_1 {
-  struct ipm_head head;
+  struct head_1 head;
   uint32_t count;
   struct ipm_run runs[RUNS_1];
 };
@@ -65,7 +72,7 @@ static void *append(struct upgrade *upgrade, enum ipm_record_type type, uint32_t
   }
   struct ipm_head *head = memset(upgrade->store + upgrade->used, 0, length);
   if (record) memcpy(head, record, bytes);
-  *head = (struct ipm_head){type, length / IPM_CELL_BYTES, id};
+  *head = (struct ipm_head){.type = type, .cells = length / IPM_CELL_BYTES, .id = id};
   upgrade->used += length;
   return head;
 }
@@ -88,12 +95,13 @@ static void append_call_table(struct upgrade *upgrade) {
 #define COPY(field) memcpy(rank.field, old->field, sizeof old->field)
 
 static void append_header(struct upgrade *upgrade, const struct header_1 *old) {
-  struct ipm_rank rank = {KEPT(job),      KEPT(rank),        KEPT(ranks),       KEPT(hosts),
-                          KEPT(pid),      KEPT(omp_threads), KEPT(main_thread), KEPT(queued_before_ns),
-                          KEPT(queued_ns)};
-  /* The fields from began_epoch_ns to peak_kib have kept their order. */
-  memcpy((char *)&rank + offsetof(struct ipm_rank, began_epoch_ns), old->times, sizeof old->times);
-  COPY(lost);
+  struct ipm_rank rank = {KEPT(job),        KEPT(rank),           KEPT(ranks),        KEPT(hosts),
+                          KEPT(pid),        KEPT(omp_threads),    KEPT(main_thread),  KEPT(queued_before_ns),
+                          KEPT(queued_ns),  KEPT(began_epoch_ns), KEPT(began),        KEPT(ended),
+                          KEPT(init_ticks), KEPT(paused_ticks),   KEPT(paused_since), KEPT(call_cost_ticks),
+                          KEPT(peak_kib)};
+  if (old->ns_per_tick > 0) ipm_coded_real_set(&rank.ns_per_tick, old->ns_per_tick);
+  for (size_t loss = 0; loss < IPM_LENGTH(old->lost); loss++) ipm_coded_add(&rank.lost[loss], old->lost[loss]);
   COPY(host);
   COPY(machine);
   COPY(scheduler_job);
@@ -152,21 +160,21 @@ static void upgrade_key(struct upgrade *upgrade, uint64_t *site_word, uint64_t *
 
 static void append_region(struct upgrade *upgrade, const struct region_1 *old, size_t bytes) {
   size_t label_bytes = bytes - offsetof(struct region_1, label);
-  struct ipm_region *region = append(upgrade, IPM_REGION, old->head.id, NULL, sizeof *region + label_bytes);
+  struct ipm_region *region = append(upgrade, IPM_REGION, old->head.id, NULL, sizeof *region);
   region->parent = old->parent;
-  region->exits = old->exits;
-  region->flops = old->flops;
-  memcpy(region->label, old->label, label_bytes);
+  ipm_coded_add(&region->exits, old->exits);
+  if (old->flops > 0) ipm_coded_real_set(&region->flops, old->flops);
+  memcpy(region->label, old->label, label_bytes < sizeof region->label ? label_bytes : sizeof region->label);
   struct ipm_region_time time = {.region = old->head.id, KEPT(ticks), KEPT(entered), KEPT(spent)};
   append(upgrade, IPM_REGION_TIME, upgrade->old->main_thread, &time, sizeof time);
 }
 
-static bool append_record(struct upgrade *upgrade, const struct ipm_head *head, size_t bytes) {
+static bool append_record(struct upgrade *upgrade, const struct head_1 *head, size_t bytes) {
   static const uint8_t unchanged[] = {[FILE_NAME] = IPM_FILE, [BINARY] = IPM_BINARY, [STACK] = IPM_STACK};
   const char *text = ((const struct ipm_text *)head)->text;
   struct ipm_row row = *(const struct ipm_row *)head;
   struct thread_1 thread = *(const struct thread_1 *)head;
-  switch ((unsigned)head->type) {
+  switch (head->type) {
     case ROW:
     case REQUEST:
       upgrade_key(upgrade, &row.site_word, &row.call_word, NULL);
@@ -206,7 +214,7 @@ const char *upgrade_spool_1(void **store, size_t *bytes) {
   bool is_sound = upgrade.old_bytes % IPM_CELL_BYTES == 0;
   append_header(&upgrade, old);
   for (size_t at = sizeof *old, length; is_sound && at < upgrade.old_bytes; at += length) {
-    const struct ipm_head *head = (const void *)((const char *)old + at);
+    const struct head_1 *head = (const void *)((const char *)old + at);
     length = (size_t)head->cells * IPM_CELL_BYTES;
     is_sound = length && length <= upgrade.old_bytes - at && append_record(&upgrade, head, length);
   }

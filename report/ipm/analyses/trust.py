@@ -22,6 +22,9 @@ _LOSSES = {
     "files": "{} to open a file went to '(other files)', as there were too many files",
     "calls": "{} went unrecorded, for lack of memory",
     "requests": "{} passed the limit on outstanding requests; a rank that dies loses those that it has not completed",
+    "threads": "The limit on threads was passed by {count:,}; a rank that dies loses the calls that those were in",
+    "communicators": "{} made a communicator whose members are unknown, as there were too many different ones",
+    "store": "{} lost the region or other detail, as the rank's memory for the profile was full",
     "spool": "The spool could not grow, so later calls are missing",
 }
 
@@ -55,7 +58,7 @@ def losses(profile: Profile) -> list[str]:
         sentences.append(f"{counted(len(unfinished), 'rank')} ({format_ranks(unfinished)}) did not reach MPI_Finalize.")
     for what, count in profile.lost.items():
         sentence = _LOSSES.get(what, "{} passed a limit of the profiler")
-        sentences.append(sentence.format(counted(count, "call")) + ".")
+        sentences.append(sentence.format(counted(count, "call"), count=count) + ".")
     return sentences
 
 

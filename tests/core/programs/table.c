@@ -77,6 +77,7 @@ int main(void) {
   }
   CHECK(memcmp(found.by_call, recorded.by_call, sizeof found.by_call) == 0);
   CHECK(memcmp(found.sent, recorded.sent, sizeof found.sent) == 0);
-  CHECK(rows->count <= budget + (KINDS + PEERS) * (size_t)REGIONS && ipm_this_rank->lost[IPM_LOST_CALLS] == 0);
+  CHECK(rows->count <= budget + (KINDS + PEERS) * (size_t)REGIONS &&
+        !ipm_coded_value(&ipm_this_rank->lost[IPM_LOST_CALLS]));
   printf("%d\n", worst);
 }
