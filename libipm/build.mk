@@ -1,7 +1,7 @@
 # The front library, a backend for each MPI, and the spool reader. Included by the top Makefile.
 
 # The folders of libipm/modules that are built in; runtime/modules.h says what one may do.
-MODULES = mpi papi posix
+MODULES = mpi papi posix resources sampling
 
 CFLAGS ?= -O2 -g
 # A newer compiler's new warnings must not stop a user's build; `make lint` sets this.

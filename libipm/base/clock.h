@@ -7,8 +7,9 @@
 
 extern IPM_EXPORT bool ipm_clock_counts_cycles;
 
+/* 0 if there is no such clock. */
 static inline uint64_t ipm_clock_ns(clockid_t clock) {
-  struct timespec now;
+  struct timespec now = {0};
   clock_gettime(clock, &now);
   return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/base.h"
@@ -39,10 +40,11 @@ bool ipm_make_folders(const char *path) {
   return mkdir(prefix, 0777) == 0 || errno == EEXIST;
 }
 
+/* Bare system calls, since the library's own are wrapped, and are points of cancellation. */
 size_t ipm_read_file(const char *path, char *text, size_t room) {
-  int fd = open(path, O_RDONLY | O_CLOEXEC);
-  ssize_t length = fd < 0 ? 0 : read(fd, text, room - 1);
-  if (fd >= 0) close(fd);
+  long fd = syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
+  ssize_t length = fd < 0 ? 0 : syscall(SYS_read, fd, text, room - 1);
+  if (fd >= 0) syscall(SYS_close, fd);
   if (length < 0) length = 0;
   text[length] = '\0';
   return length;

@@ -4,7 +4,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "base/base.h"
+#include "base/number.h"
 
 /* The kernel reads the mask before it looks at the invalid `how`, so this changes nothing and says whether the page
  * can be read. No container forbids it. */
@@ -32,7 +32,7 @@ static bool load_block(struct ipm_reader *reader, uintptr_t block) {
 }
 
 bool ipm_peek(struct ipm_reader *reader, uintptr_t address, void *to, size_t bytes) {
-  if (reader->is_direct) {
+  if (reader->is_direct || (address >= reader->lasting.start && bytes <= ipm_growth(address, reader->lasting.end))) {
     memcpy(to, (const void *)address, bytes);
     return true;
   }

@@ -9,10 +9,15 @@ enum { IPM_SMALLEST_PAGE = 4096 };
 
 bool ipm_page_is_readable(uintptr_t address);
 
+struct ipm_span {
+  uintptr_t start, end;
+};
+
 /* Reads through the kernel, and keeps the last block, so that neighbouring reads share a system call. */
 struct ipm_reader {
-  bool is_direct;  /* the memory is known to be there, so the kernel is not asked */
-  bool has_failed; /* some read has */
+  bool is_direct;          /* the memory is known to be there, so the kernel is not asked */
+  struct ipm_span lasting; /* the same is known of this part */
+  bool has_failed;         /* some read has */
   uintptr_t block;
   uint8_t bytes[256]; /* few, since a signal handler's stack may be tiny */
 };

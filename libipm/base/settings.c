@@ -9,6 +9,7 @@
 #include "base/paths.h"
 
 enum { DEFAULT_ROWS = 16384, FEWEST_ROWS = 16, MOST_ROWS = 1 << 24 };
+enum { USUAL_HERTZ = 250, MOST_HERTZ = 10000 };
 
 static const char WHITE_SPACE[] = " \t\r\n";
 
@@ -126,6 +127,8 @@ void ipm_settings_parse(char *const *environment, struct ipm_settings *settings)
   settings->is_under_ipm_run = find(&reader, "IPM_RUN_ID");
   settings->table_rows = read_number(&reader, "IPM_TABLE_ROWS", FEWEST_ROWS, MOST_ROWS, DEFAULT_ROWS);
   settings->stack_depth = (int)read_number(&reader, "IPM_STACK_DEPTH", 1, IPM_MAX_STACK_DEPTH, 1);
+  settings->sample_hertz =
+      (int)read_number(&reader, "IPM_SAMPLE_HZ", 0, MOST_HERTZ, settings->is_under_ipm_run ? USUAL_HERTZ : 0);
   read_path(&reader, "IPM_LOGDIR", settings->logdir);
   read_path(&reader, "IPM_OUTFILE", settings->outfile);
   read_path(&reader, "IPM_SPOOL", settings->spool);

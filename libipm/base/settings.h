@@ -14,7 +14,7 @@ struct ipm_settings {
   bool disabled, log_by_date, merges_by_files;
   bool is_under_ipm_run;
   size_t table_rows;
-  int stack_depth;
+  int stack_depth, sample_hertz;
   char logdir[PATH_MAX], outfile[PATH_MAX], spool[PATH_MAX]; /* absolute, or empty */
   char hpm[512];
   char complaints[4096]; /* a line for each bad value, and for each setting that only IPM 2 has */

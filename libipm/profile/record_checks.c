@@ -64,6 +64,7 @@ bool ipm_record_is_sound(const struct ipm_head *head, unsigned type) {
       return call_table_is_sound(record, bytes);
     case IPM_TEXT:
     case IPM_FILE:
+    case IPM_SCRIPT_FUNCTION:
       return text_fits(head, offsetof(struct ipm_text, text), bytes);
     case IPM_TIMELINE:
       return timeline_is_sound(record, bytes);
@@ -78,6 +79,8 @@ bool ipm_record_is_sound(const struct ipm_head *head, unsigned type) {
              IS_TERMINATED(((const struct ipm_binary *)record)->build_id);
     case IPM_STACK:
       return HOLDS(bytes, (const struct ipm_stack *)record, frames, depth);
+    case IPM_SAMPLES:
+      return bytes >= sizeof(struct ipm_samples);
     case IPM_SCHEMA:
       return schema_is_sound(record, bytes);
     default: /* one cell holds all that is read of it */

@@ -148,6 +148,12 @@ bool ipm_snapshot_knows_key(const struct ipm_snapshot *snapshot, uint64_t site_w
          ipm_peer_in(call_word) < snapshot->rank->ranks && ipm_object_in(site_word) <= snapshot->records[object].count;
 }
 
+bool ipm_snapshot_knows_frame(const struct ipm_snapshot *snapshot, uint64_t frame) {
+  unsigned id = ipm_frame_tag_in(frame) & IPM_FRAME_ID_MASK, kind = ipm_frame_tag_in(frame) - id;
+  return kind <= IPM_FRAME_SCRIPT &&
+         id < snapshot->records[kind == IPM_FRAME_SCRIPT ? IPM_SCRIPT_FUNCTION : IPM_BINARY].count;
+}
+
 uint32_t ipm_snapshot_file(const struct ipm_snapshot *snapshot, uint64_t site_word, uint64_t call_word) {
   return ipm_snapshot_call(snapshot, call_word)->file_access ? ipm_object_in(site_word) : 0;
 }
@@ -181,11 +187,12 @@ static const char *read_records(struct ipm_snapshot *snapshot, bool lacks_later_
   if (!snapshot->rank->began) return "the rank died while MPI was starting";
   snapshot->timeline = record_with_id(&records[IPM_TIMELINE], snapshot->rank->main_thread);
   list_texts(snapshot);
+  qsort(records[IPM_SAMPLES].items, records[IPM_SAMPLES].count, sizeof(void *), by_id_and_place);
   bool is_sound = snapshot->timeline && records[IPM_BINARY].count && ids_count_from(&records[IPM_REGION], 0) &&
                   ids_count_from(&records[IPM_FILE], 1) && ids_count_from(&records[IPM_COMMUNICATOR], 1) &&
                   ids_count_from(&records[IPM_BINARY], 0) && ids_count_from(&records[IPM_STACK], 0) &&
-                  parts_are_sound(snapshot) && calls_are_sound(snapshot) && list_regions(snapshot) &&
-                  keep_known_rows(snapshot, lacks_later_records);
+                  ids_count_from(&records[IPM_SCRIPT_FUNCTION], 0) && parts_are_sound(snapshot) &&
+                  calls_are_sound(snapshot) && list_regions(snapshot) && keep_known_rows(snapshot, lacks_later_records);
   if (is_sound) link_regions(snapshot->regions, records[IPM_REGION].count);
   return is_sound ? NULL : ipm_damaged;
 }

@@ -54,6 +54,9 @@ void ipm_snapshot_close(struct ipm_snapshot *snapshot);
 /* Whether the snapshot has all that the key names. */
 bool ipm_snapshot_knows_key(const struct ipm_snapshot *snapshot, uint64_t site_word, uint64_t call_word);
 
+/* Whether the frame names a binary or a script's function, and the snapshot has that. */
+bool ipm_snapshot_knows_frame(const struct ipm_snapshot *snapshot, uint64_t frame);
+
 /* The communicator or the file of a known key; NULL or 0 if it names none. */
 const struct ipm_communicator *ipm_snapshot_communicator(const struct ipm_snapshot *snapshot, uint64_t site_word,
                                                          uint64_t call_word);

@@ -15,7 +15,8 @@ void ipm_totals_add(struct ipm_totals *totals, const struct ipm_snapshot *snapsh
 static uint64_t later(uint64_t a, uint64_t b) { return a > b ? a : b; }
 
 uint64_t ipm_snapshot_last_activity(const struct ipm_snapshot *snapshot) {
-  uint64_t last = later(snapshot->rank->began, snapshot->rank->ended);
+  double lived = ipm_coded_real_value(&snapshot->rank->ticks_lived);
+  uint64_t last = later(snapshot->rank->began + (lived < 0x1p62 ? (uint64_t)lived : 0), snapshot->rank->ended);
   for (size_t at = 0; at < snapshot->records[IPM_THREAD].count; at++) {
     const struct ipm_activity *thread = snapshot->records[IPM_THREAD].items[at];
     last = later(last, later(ipm_get(&thread->since), ipm_get(&thread->ended)));

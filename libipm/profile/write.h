@@ -21,10 +21,13 @@ void ipm_write_rows(struct ipm_xml *xml, const struct ipm_snapshot *snapshot);
 void ipm_write_traffic(struct ipm_xml *xml, struct ipm_snapshot *snapshot);
 void ipm_write_files(struct ipm_xml *xml, struct ipm_snapshot *snapshot);
 void ipm_write_sites(struct ipm_xml *xml, struct ipm_snapshot *snapshot);
+void ipm_write_samples(struct ipm_xml *xml, const struct ipm_snapshot *snapshot);
 void ipm_write_module_tables(struct ipm_xml *xml, const struct ipm_snapshot *snapshot);
 
-/* The attributes that a row and a call under way share. */
+/* A frame of a site or of a sample. */
+void ipm_write_frame(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint64_t frame);
 
+/* The attributes that a row and a call under way share. */
 void ipm_write_place(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint64_t site_word, uint64_t call_word);
 
 static inline double ipm_gflops(const struct ipm_snapshot *snapshot, const struct ipm_region_sums *sums) {

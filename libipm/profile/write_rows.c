@@ -114,17 +114,26 @@ static void write_binaries(struct ipm_xml *xml, const struct ipm_snapshot *snaps
   ipm_xml_raw(xml, "</binaries>\n");
 }
 
+static void write_script_functions(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
+  for (size_t id = 0; id < snapshot->records[IPM_SCRIPT_FUNCTION].count; id++) {
+    const char *text = ((const struct ipm_text *)snapshot->records[IPM_SCRIPT_FUNCTION].items[id])->text;
+    char name[256];
+    size_t length = strcspn(text, "\n");
+    ipm_copy_text(name, length < sizeof name ? length + 1 : sizeof name, text);
+    IPM_TAG(xml, "<script_function", "/>\n", COUNT("id", id), TEXT("name", name),
+            TEXT("path", text[length] ? text + length + 1 : ""));
+  }
+}
+
 static void write_site(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint32_t site) {
   const struct ipm_stack *stack =
       site < IPM_STACK_SITE ? NULL : snapshot->records[IPM_STACK].items[site - IPM_STACK_SITE];
   IPM_TAG(xml, "<site", " frames=\"", COUNT("id", site));
   for (size_t at = 0; at < (stack ? stack->depth : 1); at++) {
-    uint64_t frame = stack ? stack->frames[at] : site, binary = frame >> IPM_FRAME_OFFSET_BITS;
-    if (binary >= snapshot->records[IPM_BINARY].count) break;
+    uint64_t frame = stack ? stack->frames[at] : site;
+    if (!ipm_snapshot_knows_frame(snapshot, frame)) break;
     if (at) ipm_xml_raw(xml, " ");
-    ipm_xml_number(xml, binary, 10);
-    ipm_xml_raw(xml, "+");
-    ipm_xml_number(xml, frame % (1ULL << IPM_FRAME_OFFSET_BITS), 16);
+    ipm_write_frame(xml, snapshot, frame);
   }
   ipm_xml_raw(xml, "\"/>\n");
 }
@@ -152,6 +161,7 @@ static bool is_new_site(const struct ipm_snapshot *snapshot, size_t thread) {
 
 void ipm_write_sites(struct ipm_xml *xml, struct ipm_snapshot *snapshot) {
   write_binaries(xml, snapshot);
+  write_script_functions(xml, snapshot);
   ipm_sort_rows(snapshot, by_site);
   ipm_xml_raw(xml, "<sites>\n");
   for (struct ipm_group group = {0}; ipm_next_group(snapshot, by_site, &group);) write_site(xml, snapshot, group.order);

@@ -4,8 +4,9 @@
 #include "profile/write.h"
 
 static const char type_names[IPM_COLUMN_TYPES][8] = {
-    [IPM_COLUMN_COUNT] = "count",   [IPM_COLUMN_INTEGER] = "integer", [IPM_COLUMN_REAL] = "real",
-    [IPM_COLUMN_TICKS] = "seconds", [IPM_COLUMN_REGION] = "region",   [IPM_COLUMN_TEXT] = "text"};
+    [IPM_COLUMN_COUNT] = "count",        [IPM_COLUMN_INTEGER] = "integer", [IPM_COLUMN_REAL] = "real",
+    [IPM_COLUMN_TICKS] = "seconds",      [IPM_COLUMN_REGION] = "region",   [IPM_COLUMN_TEXT] = "text",
+    [IPM_COLUMN_NANOSECONDS] = "seconds"};
 
 /* A value that cannot be read is left out, which makes it unknown. */
 static void write_value(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, const struct ipm_column *column,
@@ -25,6 +26,7 @@ static void write_value(struct ipm_xml *xml, const struct ipm_snapshot *snapshot
   IPM_TAG(xml, "", "", ONLY_IF(column->type == IPM_COLUMN_COUNT || is_region, COUNT(column->name, value.count)),
           ONLY_IF(column->type == IPM_COLUMN_INTEGER, INTEGER(column->name, value.integer)),
           ONLY_IF(column->type == IPM_COLUMN_REAL && isfinite(value.real), REAL_NUMBER(column->name, value.real)),
+          ONLY_IF(column->type == IPM_COLUMN_NANOSECONDS, SECONDS(column->name, value.count)),
           ONLY_IF(column->type == IPM_COLUMN_TICKS, SECONDS(column->name, ipm_snapshot_ns(snapshot, value.count))));
 }
 

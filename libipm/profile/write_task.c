@@ -123,7 +123,7 @@ static void write_loss(struct ipm_xml *xml, const char *what, uint64_t count) {
 static void write_losses(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
   static const char folds[][5] = {"", "site", "size", "peer"};
   static const char losses[IPM_LOSSES][16] = {"stacks",   "regions",   "nesting", "labels",        "files", "calls",
-                                              "requests", "libraries", "threads", "communicators", "store"};
+                                              "requests", "libraries", "threads", "communicators", "store", "census"};
   uint64_t folded[IPM_LENGTH(folds)] = {0};
   for (size_t at = 0; at < snapshot->records[IPM_ROW].count; at++) {
     const struct ipm_row *row = snapshot->records[IPM_ROW].items[at];
@@ -144,6 +144,7 @@ void ipm_write_profile_task(struct ipm_xml *xml, struct ipm_snapshot *snapshot, 
   ipm_write_traffic(xml, snapshot);
   ipm_write_files(xml, snapshot);
   if (with_rows) ipm_write_sites(xml, snapshot);
+  if (with_rows) ipm_write_samples(xml, snapshot);
   write_timeline(xml, snapshot);
   ipm_write_module_tables(xml, snapshot);
   write_calls_under_way(xml, snapshot);

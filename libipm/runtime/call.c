@@ -4,6 +4,7 @@
 #include "base/float_state.h"
 #include "runtime/life_cycle.h"
 #include "runtime/modules.h"
+#include "runtime/ticks.h"
 #include "store/timeline.h"
 
 IPM_THREAD_LOCAL bool ipm_thread_is_starting_mpi;
@@ -130,4 +131,6 @@ void ipm_call_open_time_bin(struct ipm_thread *thread, enum ipm_part part, uint6
     move_to_bin(thread, part, ticks, to);
   else
     widen_bins(thread, part, ticks, to);
+  ipm_tick_if_due(ipm_own(&thread->now.ended));
+  if (thread->bin_ends > ipm_get(&ipm_next_tick)) thread->bin_ends = ipm_get(&ipm_next_tick);
 }

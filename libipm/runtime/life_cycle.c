@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/messages.h"
 #include "base/settings.h"
+#include "runtime/census.h"
 #include "runtime/modules.h"
 #include "runtime/process.h"
 #include "runtime/region_tree.h"
@@ -129,7 +130,7 @@ static void start_wall_time(struct ipm_rank *rank, struct ipm_thread *thread, ui
   rank->main_thread = thread->table.thread;
   ipm_timeline_set_up(rank->main_thread, ipm_coded_real_value(&rank->ns_per_tick));
   ipm_thread_make_main(thread);
-  rank->queued_before_ns = ipm_thread_queued_ns();
+  rank->queued_before_ns = ipm_this_os_thread ? ipm_queued_ns_of(ipm_this_os_thread->id) : 0;
   rank->began_epoch_ns = ipm_clock_ns(CLOCK_REALTIME);
   uint64_t now = ipm_ticks();
   ipm_regions_begin_timing(thread, now);
@@ -145,6 +146,7 @@ void ipm_life_start(uint64_t init_ticks) {
   enum ipm_event event = ipm_state_allows(IPM_START) ? IPM_START : IPM_RESTART;
   if (!ipm_state_allows(event)) return;
   struct ipm_thread *thread = ipm_thread_self();
+  ipm_census_name_main();
   ipm_modules_notify(event);
   if (event == IPM_START && thread) start_wall_time(ipm_this_rank, thread, init_ticks);
   set_end(0);
@@ -156,7 +158,8 @@ void ipm_life_pause(void) { happen(IPM_PAUSE); }
 bool ipm_life_resume(void) { return ipm_state_allows(IPM_RESUME) && happen(IPM_RESUME); }
 
 static void note_last_readings(struct ipm_rank *rank) {
-  uint64_t queued_ns = ipm_this_thread && ipm_this_thread->is_main ? ipm_thread_queued_ns() : 0;
+  uint64_t queued_ns =
+      ipm_this_os_thread && ipm_this_thread == ipm_main_thread() ? ipm_queued_ns_of(ipm_this_os_thread->id) : 0;
   IPM_CHANGING_RANK();
   rank->queued_ns = queued_ns;
   struct rusage usage;

@@ -17,6 +17,16 @@ void ipm_modules_start_thread(void) {
     if ((*module)->on_thread_start) (*module)->on_thread_start();
 }
 
+void ipm_modules_note_os_thread(struct ipm_os_thread *thread, bool begins) {
+  FOR_EACH_MODULE (module)
+    if ((*module)->on_os_thread) (*module)->on_os_thread(thread, begins);
+}
+
+void ipm_modules_tick(void) {
+  FOR_EACH_MODULE (module)
+    if ((*module)->on_tick) (*module)->on_tick();
+}
+
 void ipm_modules_read_counters(uint64_t values[IPM_MAX_COUNTERS]) {
   FOR_EACH_MODULE (module)
     if ((*module)->read_counters) (*module)->read_counters(values);

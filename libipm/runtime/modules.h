@@ -1,10 +1,12 @@
 /* The table of modules. A module is a folder of libipm/modules that is named in build.mk, and that fills in whichever
- * of these hooks it needs. No hook is called with the lock held. */
+ * of these hooks it needs. Only one hook, as it says, is called with the lock held. */
 #pragma once
 
 #include "runtime/state.h"
 #include "stacks/sites.h"
 #include "store/call_table.h"
+
+struct ipm_os_thread;
 
 /* A call that did not come straight from the program. */
 struct ipm_indirect_call {
@@ -28,6 +30,12 @@ struct ipm_module {
   /* In a thread, when it first makes a wrapped call or enters a region. That may be in a signal handler. */
   void (*on_thread_start)(void);
 
+  /* In any thread of census.h, as it begins and as it ends, in every state. The lock is held. */
+  void (*on_os_thread)(struct ipm_os_thread *thread, bool begins);
+
+  /* See ticks.h. It may run in a signal handler, and must not take the lock. */
+  void (*on_tick)(void);
+
   /* Fills in the values of the counters that it has added; see usage.h. */
   void (*read_counters)(uint64_t values[IPM_MAX_COUNTERS]);
 
@@ -45,6 +53,8 @@ struct ipm_module {
 
 void ipm_modules_notify(enum ipm_event event);
 void ipm_modules_start_thread(void);
+void ipm_modules_note_os_thread(struct ipm_os_thread *thread, bool begins);
+void ipm_modules_tick(void);
 void ipm_modules_read_counters(uint64_t values[IPM_MAX_COUNTERS]);
 ipm_classifier ipm_modules_classify;
 enum ipm_verdict ipm_modules_judge(const struct ipm_indirect_call *call);

@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/compatibility.h"
+#include "base/digits.h"
 #include "base/hash.h"
 #include "base/paths.h"
 #include "base/settings.h"
@@ -66,9 +67,9 @@ void ipm_process_describe(struct ipm_rank *rank) {
     if (ipm_is_setting(*variable)) ipm_store_add_text(IPM_TEXT, IPM_TEXT_SETTING, *variable);
 }
 
-uint64_t ipm_thread_queued_ns(void) {
-  char text[96];
-  ipm_read_file("/proc/thread-self/schedstat", text, sizeof text);
-  const char *second = strchr(text, ' ');
-  return second ? strtoull(second, NULL, 10) : 0;
+uint64_t ipm_queued_ns_of(pid_t thread) {
+  char path[48], text[96];
+  stpcpy(ipm_put_digits(stpcpy(path, "/proc/self/task/"), thread), "/schedstat");
+  ipm_read_file(path, text, sizeof text);
+  return ipm_second_number(text);
 }

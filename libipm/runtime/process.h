@@ -1,6 +1,8 @@
 /* What the operating system and the environment say about this process. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "store/records.h"
 
 /* The cookie is a new one, or the launcher's name for the job if that is not 0. The user is the account's number, since
@@ -11,5 +13,5 @@ void ipm_identity_name_user(struct ipm_identity *identity);
 /* Puts the host, the command and the settings into the store. */
 void ipm_process_describe(struct ipm_rank *rank);
 
-/* How long this thread has been ready to run without a CPU, or 0 where the kernel does not say. */
-uint64_t ipm_thread_queued_ns(void);
+/* How long that thread has been ready to run without a CPU, or 0 where the kernel does not say. */
+uint64_t ipm_queued_ns_of(pid_t thread);

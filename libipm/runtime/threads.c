@@ -10,6 +10,7 @@ ipm_number ipm_main_context;
 
 static pthread_key_t exit_hook;
 static struct ipm_thread *all_threads, *idle_threads;
+static const struct ipm_thread *_Atomic main_thread;
 static bool direct_entry_is_allowed;
 static uint64_t walk_seed = IPM_GOLDEN;
 static uint32_t thread_count;
@@ -39,7 +40,10 @@ bool ipm_any_thread_is_in_a_call(void) {
   return false;
 }
 
+const struct ipm_thread *ipm_main_thread(void) { return main_thread; }
+
 void ipm_thread_make_main(struct ipm_thread *thread) {
+  main_thread = thread;
   thread->is_main = true;
   thread->bin_ends = 0; /* so its first call opens a bin of the timeline */
 }

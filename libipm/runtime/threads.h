@@ -66,6 +66,9 @@ void ipm_threads_forget_walks(void);
 
 void ipm_thread_make_main(struct ipm_thread *thread);
 
+/* NULL before the start. */
+const struct ipm_thread *ipm_main_thread(void);
+
 /* So that the thread's next such call needs no walk. */
 void ipm_thread_cache_walk(struct ipm_thread *thread, uintptr_t address, uintptr_t stack, uintptr_t frame,
                            const struct ipm_walk *walk);

@@ -1,5 +1,6 @@
 #include "stacks/binaries.h"
 
+#include <sys/auxv.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -28,6 +29,8 @@ static uint32_t binary_count;
 
 static struct ipm_place places[KEPT_PLACES];
 static size_t place_count;
+static ipm_number generation;
+static bool names_all;
 
 static char loaded_path[PATH_MAX]; /* not on the stack, which in a signal handler may be tiny */
 
@@ -71,6 +74,7 @@ static uint32_t record_binary(const struct ipm_file *file, const char *path) {
   } draft;
   memset(&draft, 0, sizeof draft);
   if (!ipm_absolute_path(path, draft.binary.path, PATH_MAX)) return IPM_MAX_BINARIES;
+  if (file->start == getauxval(AT_SYSINFO_EHDR)) stpcpy(draft.binary.path, "[vdso]");
   describe(file, &draft.binary);
 
   size_t bytes = sizeof draft.binary + strlen(draft.binary.path) + 1;
@@ -112,15 +116,19 @@ static enum ipm_owner owner_of(const struct ipm_file *file, const char *path) {
 }
 
 static struct ipm_place place_in(const struct ipm_file *file) {
-  struct ipm_place place = {*file, IPM_OWNER_PROGRAM, 0, 0};
+  struct ipm_place place = {*file, IPM_OWNER_PROGRAM, 0, 0, {0}};
   struct ipm_reader reader = {0};
   ElfW(Phdr) segment;
   for (size_t at = 0; ipm_file_segment(file, &reader, at, &segment); at++)
     if (segment.p_type == PT_GNU_EH_FRAME) place.unwind_index = segment.p_vaddr;
+  for (size_t at = 0; file->is_lasting && ipm_file_segment(file, &reader, at, &segment); at++)
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_R) &&
+        place.unwind_index - segment.p_vaddr < segment.p_filesz)
+      place.lasting_rules = (struct ipm_span){segment.p_vaddr, segment.p_vaddr + segment.p_filesz};
   if (file->link == ipm_first_file()) return place;
   ipm_peek_text(&reader, (uintptr_t)file->entry.l_name, loaded_path, sizeof loaded_path);
   place.owner = owner_of(file, loaded_path);
-  if (ipm_owner_is_shown(place.owner)) place.binary = record_binary(file, loaded_path);
+  if (names_all || ipm_owner_is_shown(place.owner)) place.binary = record_binary(file, loaded_path);
   return place;
 }
 
@@ -142,6 +150,14 @@ void ipm_binaries_forget(void) {
   for (size_t at = 0; at < place_count; at++)
     if (places[at].file.is_lasting) places[kept++] = places[at];
   place_count = kept;
+  generation++;
+}
+
+uint64_t ipm_binaries_generation(void) { return ipm_get(&generation); }
+
+void ipm_binaries_name_all(void) {
+  names_all = true;
+  place_count = 0;
 }
 
 const struct ipm_binary *ipm_binary_with_id(uint32_t id) { return binaries[id].record; }

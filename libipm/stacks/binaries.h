@@ -39,8 +39,9 @@ enum { IPM_MAX_BINARIES = 1024 };
 struct ipm_place {
   struct ipm_file file; /* with no entry for code that was made at run time */
   enum ipm_owner owner;
-  uint32_t binary;        /* IPM_MAX_BINARIES if there was no room for its record */
-  uintptr_t unwind_index; /* .eh_frame_hdr, or 0 */
+  uint32_t binary;               /* IPM_MAX_BINARIES if there was no room for its record */
+  uintptr_t unwind_index;        /* .eh_frame_hdr, or 0 */
+  struct ipm_span lasting_rules; /* the segment that holds it, if the file is never unloaded */
 };
 
 typedef enum ipm_owner ipm_classifier(const struct ipm_file *file, const char *path);
@@ -53,5 +54,11 @@ struct ipm_place ipm_binaries_locate(uintptr_t address, bool may_keep);
 
 /* Forgets the places of all but the lasting files. Needs the lock. */
 void ipm_binaries_forget(void);
+
+/* Changes whenever places are forgotten. */
+uint64_t ipm_binaries_generation(void);
+
+/* From now on every file gets a record, not only those that sites show. Needs the lock. */
+void ipm_binaries_name_all(void);
 
 const struct ipm_binary *ipm_binary_with_id(uint32_t id);

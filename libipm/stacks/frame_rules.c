@@ -57,7 +57,7 @@ struct machine {
   struct ipm_reader reader;
   uintptr_t at; /* the next byte to read */
   uint64_t code_alignment, data_alignment, return_register;
-  uintptr_t location;
+  uintptr_t function, location;
   struct state now, initial, remembered[4];
   size_t depth;
 };
@@ -241,6 +241,7 @@ static bool run_function_entry(struct machine *machine, uintptr_t entry, uintptr
   machine->at = entry + HEAD_BYTES;
   machine->location = read_relative(machine, machine->at);
   if (target - machine->location >= read_fixed(machine, 4)) return false;
+  machine->function = machine->location;
   machine->at = read_end(machine);
   return execute(machine, end, target);
 }
@@ -282,10 +283,16 @@ static struct ipm_unwind_rule rule_of(const struct state *state) {
   return rule;
 }
 
-struct ipm_unwind_rule ipm_unwind_rule_at(uintptr_t index, uintptr_t return_address) {
-  uintptr_t target = return_address - 1; /* inside the call, which may be its function's last instruction */
-  struct machine machine = {0};
-  uintptr_t entry = index ? find_function_entry(&machine, index, target) : 0;
-  if (!entry || !run_function_entry(&machine, entry, target)) return (struct ipm_unwind_rule){.kind = IPM_NO_RULE};
-  return rule_of(&machine.now);
+struct ipm_running_function ipm_function_running_at(uintptr_t index, struct ipm_span lasting, uintptr_t instruction) {
+  struct machine machine = {.reader.lasting = lasting};
+  uintptr_t entry = index ? find_function_entry(&machine, index, instruction) : 0;
+  if (!entry || !run_function_entry(&machine, entry, instruction))
+    return (struct ipm_running_function){machine.function, {.kind = IPM_NO_RULE}, false};
+  bool is_in_register = machine.now.return_at == UNTOUCHED && machine.now.cfa_base == STACK_POINTER;
+  return (struct ipm_running_function){machine.function, rule_of(&machine.now), is_in_register};
+}
+
+/* A call may be its function's last instruction, so this looks inside the call. */
+struct ipm_unwind_rule ipm_unwind_rule_at(uintptr_t index, struct ipm_span lasting, uintptr_t return_address) {
+  return ipm_function_running_at(index, lasting, return_address - 1).rule;
 }

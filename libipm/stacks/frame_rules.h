@@ -6,8 +6,7 @@
  * check the result against libunwind's. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/peek.h"
 
 /* How the caller's stack pointer, the CFA, is found. */
 enum ipm_rule_kind {
@@ -25,5 +24,15 @@ struct ipm_unwind_rule {
   int64_t return_below, frame_pointer_below; /* the latter is 0 if the register is not saved there */
 };
 
-/* `index` is the binary's .eh_frame_hdr, or 0. Whatever it holds or leads to, this does not fault. */
-struct ipm_unwind_rule ipm_unwind_rule_at(uintptr_t index, uintptr_t return_address);
+/* `index` is the binary's .eh_frame_hdr, or 0. Whatever it holds or leads to, this does not fault. What lies in
+ * `lasting` is read directly. */
+struct ipm_unwind_rule ipm_unwind_rule_at(uintptr_t index, struct ipm_span lasting, uintptr_t return_address);
+
+struct ipm_running_function {
+  uintptr_t start; /* 0 where no rule covers the instruction */
+  struct ipm_unwind_rule rule;
+  bool keeps_return_in_register; /* then the rule has only the offset of the CFA from the stack pointer */
+};
+
+/* The same for an instruction at which a thread was interrupted. */
+struct ipm_running_function ipm_function_running_at(uintptr_t index, struct ipm_span lasting, uintptr_t instruction);

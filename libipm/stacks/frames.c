@@ -63,13 +63,20 @@ bool ipm_frames_set_unloading(bool is_now) {
   return was;
 }
 
-__attribute__((noinline)) static union ipm_frame learn_frame(uintptr_t address) {
+void ipm_frames_name_all_files(void) {
   IPM_LOCKED();
-  struct ipm_place place = ipm_binaries_locate(address, !is_unloading);
-  struct ipm_unwind_rule rule = ipm_unwind_rule_at(place.unwind_index, address);
+  ipm_binaries_name_all();
+  clear(&lasting);
+  ipm_frames_forget();
+}
+
+struct ipm_place ipm_place_at(uintptr_t address) {
+  IPM_LOCKED();
+  return ipm_binaries_locate(address, !is_unloading);
+}
+
+union ipm_frame ipm_frame_by_rule(struct ipm_unwind_rule rule) {
   union ipm_frame frame = {.kind = rule.kind,
-                           .owner = place.owner,
-                           .binary = place.binary,
                            .offset_words = rule.offset / WORD,
                            .return_words_below = rule.return_below / WORD,
                            .frame_pointer_words_below = rule.frame_pointer_below / WORD};
@@ -77,9 +84,20 @@ __attribute__((noinline)) static union ipm_frame learn_frame(uintptr_t address) 
               (int64_t)frame.return_words_below * WORD == rule.return_below &&
               (int64_t)frame.frame_pointer_words_below * WORD == rule.frame_pointer_below;
   if (!fits) frame.kind = IPM_NO_RULE;
+  return frame;
+}
+
+__attribute__((noinline)) static union ipm_frame learn_frame(uintptr_t address) {
+  IPM_LOCKED();
+  struct ipm_place place = ipm_place_at(address);
+  union ipm_frame frame = ipm_frame_by_rule(ipm_unwind_rule_at(place.unwind_index, place.lasting_rules, address));
+  frame.owner = place.owner;
+  frame.binary = place.binary;
   remember(&place, address, frame.word);
   return frame;
 }
+
+bool ipm_frame_is_known(uintptr_t address) { return address >> IPM_FRAME_OFFSET_BITS == 0 && recall(address); }
 
 union ipm_frame ipm_frame_at(uintptr_t address) {
   union ipm_frame frame = {.word = recall(address)};
@@ -94,7 +112,14 @@ void ipm_walker_start(struct ipm_walker *walker, const struct ipm_caller *caller
   walker->first_page = (caller->stack - 1) / IPM_SMALLEST_PAGE;
   walker->own_stack = (struct ipm_span){0};
   walker->reader.is_direct = false;
+  walker->reader.lasting = (struct ipm_span){0};
   walker->reader.block = 0;
+}
+
+void ipm_walker_start_anywhere(struct ipm_walker *walker, const struct ipm_caller *registers, struct ipm_walk *walk) {
+  ipm_walker_start(walker, registers, walk);
+  walker->first_page = UINTPTR_MAX;
+  walker->own_stack = ipm_own_stack(registers->stack);
 }
 
 /* The page on which the call was made is there whenever the same call comes again, and so is the thread's own stack. */
@@ -159,7 +184,7 @@ bool ipm_function_name_contains(uintptr_t address, const char *text) {
   uint64_t answer = recall(address | OF_NAME);
   if (!answer) {
     IPM_LOCKED();
-    struct ipm_place place = ipm_binaries_locate(address, !is_unloading);
+    struct ipm_place place = ipm_place_at(address);
     answer = ipm_function_is_named(&place.file, address - 1, text) ? YES : NO;
     remember(&place, address | OF_NAME, answer);
   }

@@ -29,6 +29,13 @@ union ipm_frame {
 };
 
 union ipm_frame ipm_frame_at(uintptr_t address);
+bool ipm_frame_is_known(uintptr_t address);
+
+/* With no owner and no binary. */
+union ipm_frame ipm_frame_by_rule(struct ipm_unwind_rule rule);
+
+/* What holds any address. This takes the lock. */
+struct ipm_place ipm_place_at(uintptr_t address);
 
 struct ipm_walker {
   struct ipm_caller at;     /* its `frame` stays the first caller's */
@@ -40,6 +47,9 @@ struct ipm_walker {
 };
 
 void ipm_walker_start(struct ipm_walker *walker, const struct ipm_caller *caller, struct ipm_walk *walk);
+
+/* The same where no call was made, so that the stack pointer may be anything. */
+void ipm_walker_start_anywhere(struct ipm_walker *walker, const struct ipm_caller *registers, struct ipm_walk *walk);
 
 /* Moves the registers to those of the frame's caller. False at the end of the walk. */
 bool ipm_walker_step(struct ipm_walker *walker, union ipm_frame frame);
@@ -53,6 +63,9 @@ bool ipm_function_name_contains(uintptr_t address, const char *text);
 
 /* Another library may come to lie where an unloaded one did. */
 void ipm_frames_forget(void);
+
+/* From now on, the frames of runtimes and of MPI have their binaries too. */
+void ipm_frames_name_all_files(void);
 
 /* Says whether this thread is inside dlclose, and returns what was said before. */
 bool ipm_frames_set_unloading(bool is_now);

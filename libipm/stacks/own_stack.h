@@ -4,11 +4,7 @@
  * that ends, and it may be unmapped and mapped anew at any time. */
 #pragma once
 
-#include <stdint.h>
-
-struct ipm_span {
-  uintptr_t start, end;
-};
+#include "base/peek.h"
 
 /* If `stack` lies lower than any before it, this asks the kernel whether the own stack reaches that far. */
 struct ipm_span ipm_own_stack(uintptr_t stack);

@@ -6,6 +6,7 @@
  * new format. Any other change does, and a reader for the old one: users keep spools. */
 #pragma once
 
+#include "store/sample_nodes.h"
 #include "store/seal.h"
 
 #define IPM_SPOOL_MAGIC "IPMSPOOL"
@@ -54,6 +55,8 @@ enum ipm_record_type {
   IPM_STACK,
   IPM_SCHEMA,
   IPM_MODULE_ROW,
+  IPM_SAMPLES,
+  IPM_SCRIPT_FUNCTION,
   IPM_RECORD_TYPES
 };
 
@@ -70,6 +73,7 @@ enum ipm_loss {
   IPM_LOST_THREADS,
   IPM_LOST_COMMUNICATORS,
   IPM_LOST_STORE,
+  IPM_LOST_CENSUS,
   IPM_LOSSES
 };
 
@@ -94,7 +98,8 @@ struct ipm_rank {
   uint64_t queued_before_ns, queued_ns;
   char host[72], machine[72], scheduler_job[64], mpi_library[128];
   ipm_coded_real ns_per_tick;
-  ipm_coded_count lost[16]; /* by enum ipm_loss */
+  ipm_coded_count lost[16];   /* by enum ipm_loss */
+  ipm_coded_real ticks_lived; /* up to the last of runtime/ticks.h */
 };
 
 enum ipm_file_access { IPM_FILE_NONE, IPM_FILE_READ, IPM_FILE_WRITE, IPM_FILE_META, IPM_FILE_ACCESSES };
@@ -126,7 +131,8 @@ enum ipm_text_id {
   IPM_TEXT_IDS
 };
 
-/* An IPM_TEXT, or an IPM_FILE with its path. Files count from 1. */
+/* An IPM_TEXT; an IPM_FILE with its path; or an IPM_SCRIPT_FUNCTION with its name, a line feed and the path of its
+ * file. Files count from 1, and functions from 0. */
 struct ipm_text {
   struct ipm_head head;
   char text[];
@@ -210,12 +216,10 @@ struct ipm_binary {
   char path[];
 };
 
-enum { IPM_FRAME_OFFSET_BITS = 48 };
-
 struct ipm_stack {
   struct ipm_head head;
   uint64_t depth;
-  uint64_t frames[]; /* a binary's id above an offset in it */
+  uint64_t frames[]; /* return addresses and lines of scripts, as sample_nodes.h has them */
 };
 
 /* A text is a terminated array of char, a real a double, an integer an int64_t, and any other a uint64_t. */
@@ -226,6 +230,7 @@ enum ipm_column_type {
   IPM_COLUMN_TICKS,
   IPM_COLUMN_REGION,
   IPM_COLUMN_TEXT,
+  IPM_COLUMN_NANOSECONDS,
   IPM_COLUMN_TYPES
 };
 

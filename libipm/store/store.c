@@ -67,7 +67,7 @@ static uint8_t sealed_words_of(const struct ipm_head *head, enum ipm_record_type
     case IPM_REQUEST: /* it goes from thread to thread */
       return IPM_NOT_EVEN_ID;
     case IPM_THREAD:
-    case IPM_MODULE_ROW:
+    case IPM_SAMPLES:
       return 0;
     default:
       return IPM_ALL_WORDS;

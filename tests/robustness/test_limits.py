@@ -12,7 +12,8 @@ def test_threads(program, tmp_path):
     run_job([program("crowds"), "many_threads"], tmp_path, ranks=1, env={"IPM_SPOOL": "spool"})
     await_deaths(tmp_path / "spool")
     profile, _ = recover(tmp_path / "spool")
-    assert counts(profile)["MPI_Sendrecv"] == 2 * 1101 and lost(profile) == {"threads": 1101 - 1024}
+    assert counts(profile)["MPI_Sendrecv"] == 2 * 1101 and lost(profile)["threads"] == 1101 - 1024
+    assert lost(profile).keys() == {"threads", "census"}
 
 
 def test_the_store(program, tmp_path):

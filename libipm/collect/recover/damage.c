@@ -45,7 +45,19 @@ static bool codes_are_intact(const struct ipm_snapshot *snapshot) {
     const struct ipm_region *region = snapshot->regions[id].record;
     if (!ipm_coded_is_intact(&region->exits) || !ipm_coded_real_is_intact(&region->flops)) return false;
   }
-  return ipm_coded_real_is_intact(&snapshot->rank->ns_per_tick);
+  return ipm_coded_real_is_intact(&snapshot->rank->ns_per_tick) &&
+         ipm_coded_real_is_intact(&snapshot->rank->ticks_lived);
+}
+
+static bool samples_are_intact(const struct ipm_snapshot *snapshot) {
+  for (size_t at = 0; at < snapshot->records[IPM_SAMPLES].count; at++) {
+    const struct ipm_samples *samples = snapshot->records[IPM_SAMPLES].items[at];
+    for (const struct ipm_sample_node *node = samples->nodes; node < samples->nodes + IPM_NODES_PER_RECORD; node++) {
+      uint64_t state = ipm_get(&node->state);
+      if (state && state != ipm_node_state(node->frame, ipm_node_parent(state), ipm_node_micros(state))) return false;
+    }
+  }
+  return true;
 }
 
 static const struct ipm_tally *tally_of(const struct ipm_activity *thread) {
@@ -173,5 +185,7 @@ const char *find_damage(const struct ipm_snapshot *snapshot, size_t bytes) {
     return header->checksum == ipm_checksum(header + 1, snapshot->bytes - sizeof *header) ? NULL : broken_seal;
   /* A record gets its length just before the header counts it. */
   if (!is_zero(start + snapshot->bytes + sizeof(struct ipm_head), start + bytes)) return ipm_damaged;
-  return seals_are_intact(snapshot) && codes_are_intact(snapshot) ? check_numbers(snapshot) : broken_seal;
+  return seals_are_intact(snapshot) && codes_are_intact(snapshot) && samples_are_intact(snapshot)
+             ? check_numbers(snapshot)
+             : broken_seal;
 }

@@ -25,6 +25,7 @@ _LOSSES = {
     "threads": "The limit on threads was passed by {count:,}; a rank that dies loses the calls that those were in",
     "communicators": "{} made a communicator whose members are unknown, as there were too many different ones",
     "store": "{} lost the region or other detail, as the rank's memory for the profile was full",
+    "census": "The limit on threads was passed by {count:,}, which have no samples and no times",
     "spool": "The spool could not grow, so later calls are missing",
 }
 

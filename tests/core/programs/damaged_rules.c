@@ -31,13 +31,13 @@ int main(void) {
   for (int round = 0; round < ROUNDS; round++) {
     uintptr_t address = (uintptr_t)ipm_unwind_rule_at + random_below(2000),
               moved = address - place.unwind_index + (uintptr_t)copy;
-    struct ipm_unwind_rule rule = ipm_unwind_rule_at(place.unwind_index, address);
+    struct ipm_unwind_rule rule = ipm_unwind_rule_at(place.unwind_index, place.lasting_rules, address);
     CHECK(ipm_peek(&(struct ipm_reader){0}, place.unwind_index, copy, bytes));
-    struct ipm_unwind_rule again = ipm_unwind_rule_at((uintptr_t)copy, moved);
+    struct ipm_unwind_rule again = ipm_unwind_rule_at((uintptr_t)copy, (struct ipm_span){0}, moved);
     CHECK(again.kind == rule.kind && again.offset == rule.offset && again.return_below == rule.return_below);
     found += rule.kind != IPM_NO_RULE;
     for (size_t left = bytes >> (3 + round % 5); left; left--) copy[random_below(bytes)] = random_below(256);
-    changed += ipm_unwind_rule_at((uintptr_t)copy, moved).kind != rule.kind;
+    changed += ipm_unwind_rule_at((uintptr_t)copy, (struct ipm_span){0}, moved).kind != rule.kind;
   }
   CHECK(found > ROUNDS / 4 && changed > ROUNDS / 10);
 }

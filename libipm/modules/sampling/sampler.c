@@ -1,0 +1,133 @@
+#include "modules/sampling/sampler.h"
+
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "modules/sampling/stack.h"
+#include "runtime/regions.h"
+#include "runtime/state.h"
+#include "runtime/ticks.h"
+
+/* The program's own handlers may come to run there too. Only what is used becomes resident. */
+enum { STACK_BYTES = 256 << 10 };
+
+struct workspace {
+  char stack[STACK_BYTES];
+  struct ipm_sample sample;
+  struct ipm_stack_reader reader;
+  struct ipm_sample_tree tree;
+};
+
+static struct sampler {
+  _Alignas(IPM_CELL_BYTES) struct workspace *workspace;
+  int timer;
+  bool is_armed;
+  atomic_bool is_busy;
+  ipm_number counted_ns; /* the thread's CPU time up to its last sample */
+  ipm_number owed_ns;    /* what earlier threads in this place used after their last */
+} samplers[IPM_CENSUS_PLACES];
+
+static bool make_workspace(struct sampler *sampler, const struct ipm_os_thread *thread) {
+  struct workspace *workspace = ipm_pages(sizeof *workspace);
+  if (!workspace) return false;
+  workspace->tree.thread = ipm_census_number(thread);
+  workspace->tree.room = workspace->tree.thread ? IPM_OTHER_TREE_NODES : IPM_MAIN_TREE_NODES;
+  sampler->workspace = workspace;
+  return true;
+}
+
+/* Bare system calls, since an old glibc keeps these in a library of their own. The first signal comes early, or a
+ * thread that lives for less than a period would never have one. */
+int ipm_sampler_arm(const struct ipm_os_thread *thread, int signal, int hertz) {
+  const long second = 1000000000, period = second / hertz, first = 100000;
+  struct sampler *sampler = &samplers[thread->place];
+  if (sampler->is_armed) return 0;
+  if (!sampler->workspace && !make_workspace(sampler, thread)) return ENOMEM;
+  struct sigevent event = {.sigev_value.sival_ptr = sampler, .sigev_signo = signal, .sigev_notify = SIGEV_THREAD_ID};
+  event._sigev_un._tid = thread->id;
+  if (syscall(SYS_timer_create, ipm_cpu_clock_of(thread), &event, &sampler->timer) != 0) return errno;
+  sampler->is_armed = true;
+  ipm_set(&sampler->counted_ns, ipm_clock_ns(ipm_cpu_clock_of(thread)));
+  const struct itimerspec times = {{period / second, period % second}, {0, first}};
+  return syscall(SYS_timer_settime, sampler->timer, 0, &times, NULL) == 0 ? 0 : errno;
+}
+
+void ipm_sampler_disarm(struct ipm_os_thread *thread) {
+  struct sampler *sampler = &samplers[thread->place];
+  if (sampler->is_armed) syscall(SYS_timer_delete, sampler->timer);
+  sampler->is_armed = false;
+}
+
+static stack_t stack_of(struct workspace *workspace) {
+  return (stack_t){.ss_sp = workspace->stack, .ss_size = STACK_BYTES};
+}
+
+void ipm_sampler_give_stack(void) {
+  struct workspace *workspace = ipm_this_os_thread ? samplers[ipm_this_os_thread->place].workspace : NULL;
+  stack_t stack;
+  if (!workspace || sigaltstack(NULL, &stack) != 0 || !(stack.ss_flags & SS_DISABLE)) return;
+  stack = stack_of(workspace);
+  sigaltstack(&stack, NULL);
+}
+
+/* The next thread in this place gets the same stack. */
+void ipm_sampler_thread_ends(struct ipm_os_thread *thread) {
+  struct sampler *sampler = &samplers[thread->place];
+  if (sampler->is_armed)
+    ipm_add(&sampler->owed_ns, ipm_growth(ipm_get(&sampler->counted_ns), ipm_clock_ns(CLOCK_THREAD_CPUTIME_ID)));
+  ipm_sampler_disarm(thread);
+  stack_t stack;
+  if (sampler->workspace && sigaltstack(NULL, &stack) == 0 && stack.ss_sp == sampler->workspace->stack)
+    sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+}
+
+bool ipm_sampler_sent(const siginfo_t *signal) {
+  return signal->si_code == SI_TIMER && (uintptr_t)signal->si_value.sival_ptr - (uintptr_t)samplers < sizeof samplers;
+}
+
+static bool is_in_call(const struct ipm_thread *thread) { return thread && ipm_get(&thread->now.since) >= IPM_IN_CALL; }
+
+/* A sample weighs what the thread has used since its last, so the sums are exact however late a signal comes. */
+static uint64_t micros_since_last(struct sampler *sampler) {
+  uint64_t now = ipm_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+  uint64_t ns = ipm_growth(ipm_get(&sampler->counted_ns), now) + ipm_get(&sampler->owed_ns);
+  ipm_set(&sampler->counted_ns, now);
+  ipm_set(&sampler->owed_ns, ns % 1000);
+  return ns / 1000;
+}
+
+static void record(struct workspace *workspace, const ucontext_t *context, uint64_t micros) {
+  const struct ipm_thread *thread = ipm_this_thread;
+  struct ipm_sample *sample = &workspace->sample;
+  bool is_aside = workspace->tree.thread && is_in_call(ipm_main_thread());
+  sample->root = ipm_frame_word(is_aside ? IPM_FRAME_REGION_ASIDE : IPM_FRAME_REGION, ipm_current_region());
+  sample->call = is_in_call(thread) ? ipm_frame_word(IPM_FRAME_CALL, ipm_call_in(ipm_get(&thread->now.call_word))) : 0;
+  ipm_read_interrupted_stack(&workspace->reader, context, sample);
+  ipm_sample_tree_add(&workspace->tree, sample, micros);
+}
+
+void ipm_sampler_take(const siginfo_t *signal, void *context) {
+  IPM_KEEP_ERRNO();
+  struct sampler *sampler = signal->si_value.sival_ptr;
+  bool has_place = ipm_this_os_thread || sampler == samplers; /* a thread that has left its place may still get one */
+  if (!has_place) return;
+  sampler->is_busy = true;
+  uint64_t micros = micros_since_last(sampler);
+  if (ipm_state() == IPM_RECORDING) record(sampler->workspace, context, micros);
+  ipm_tick_if_due(ipm_ticks());
+  sampler->is_busy = false;
+  /* For a thread that began before sampling did. The kernel adopts this as the handler returns. */
+  stack_t *stack = &((ucontext_t *)context)->uc_stack;
+  if (!stack->ss_size) *stack = stack_of(sampler->workspace);
+}
+
+void ipm_samplers_settle(void) {
+  enum { MOST_WAITS = 1000 };
+  int waits = 0;
+  for (size_t place = 0; place < IPM_CENSUS_PLACES; place++)
+    while (samplers[place].is_busy && waits++ < MOST_WAITS)
+      syscall(SYS_nanosleep, &(struct timespec){0, 1000000}, NULL);
+}
