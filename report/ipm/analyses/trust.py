@@ -19,7 +19,7 @@ _LOSSES = {
     "regions": "{} to enter a region had no effect, as there were too many regions",
     "nesting": "{} to enter a region had no effect, as regions were nested too deeply",
     "labels": "{} to enter a region had the label cut short",
-    "files": "{} to open a file went to '(other files)', as there were too many files",
+    "files": "{} that named a file went to '(other files)', as there were too many files",
     "calls": "{} went unrecorded, for lack of memory",
     "requests": "{} passed the limit on outstanding requests; a rank that dies loses those that it has not completed",
     "threads": "The limit on threads was passed by {count:,}; a rank that dies loses the calls that those were in",

@@ -12,7 +12,7 @@
 // expect: call=write count=4200 bytes=12600
 // expect: call=file count=4097 writes=4200 bytes_written=12600
 // expect: call=file name="(other files)" bytes_written=312
-// expect: call=lost what=files count=104
+// expect: call=lost what=files count=208
 // env: IPM_TABLE_ROWS=65536
 #include <fcntl.h>
 #include <mpi.h>
