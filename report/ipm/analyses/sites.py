@@ -4,18 +4,20 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 import numpy as np
 
-from ipm.analyses.binaries import Code, look_up
+from ipm.analyses.binaries.lines import Code, look_up
 from ipm.model.columns import Ints
-from ipm.model.profile import NONE, Binary, Profile, Site, cached_per_profile
+from ipm.model.profile import NONE, Binary, Frame, Profile, ScriptLine, Site, cached_per_profile
 
 _SYSTEM_LIBRARY = re.compile(
     r"^(/usr(/local)?)?/lib(64)?/|/lib(scalapack|blacs|mkl_|sci_|petsc|hdf5|p?netcdf|fftw3|HYPRE|python)[^/]*$"
 )
 _SCALAPACK_INNARDS = ("BI_", "PB_")
 _SYSTEM_SOURCE = re.compile(r"^/usr(/local)?/(include|lib)/|/include/(c\+\+|bits|boost)/|/mpi/cxx/|/mpicxx\.h$")
+_INSTALLED_SCRIPT = re.compile(r"/(site|dist)-packages/|/lib(64)?/python[\d.]+t?/|^<frozen ")
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,8 @@ class Place:
     function: str | None
     file: str | None
     line: int | None
-    module: str  # the path of the program or library
-    offset: int
+    module: str  # the path of the program, library or script
+    offset: int  # 0 in a script
 
     def __str__(self) -> str:
         """`solve.c:12 (halo)`, or as much of it as is known."""
@@ -34,7 +36,7 @@ class Place:
             where = f"{PurePosixPath(self.module).name}+{self.offset:#x}"
         else:
             where = f"{PurePosixPath(self.file).name}:{self.line}"
-        return f"{where} ({_without_parameters(self.function)})" if self.function else where
+        return f"{where} ({without_parameters(self.function)})" if self.function else where
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,8 @@ def sources(profile: Profile) -> list[Source]:
     offsets: dict[Binary, set[int]] = defaultdict(set)
     for site in profile.sites:
         for frame in site:
-            offsets[frame.binary].add(frame.offset)
+            if isinstance(frame, Frame):
+                offsets[frame.binary].add(frame.offset - 1)
     codes = {binary: look_up(binary, sorted(wanted)) for binary, wanted in offsets.items()}
     return [_source(site, codes) for site in profile.sites]
 
@@ -87,30 +90,57 @@ def bare_source(site: Site) -> Source:
     return _source(site, defaultdict(dict))
 
 
-def _source(site: Site, codes: dict[Binary, dict[int, list[Code]]]) -> Source:
-    frames = [
-        (binary, Place(*code, binary.path, offset))
-        for binary, offset in site
-        for code in codes[binary].get(offset, [Code(None)])
+class _Step(NamedTuple):
+    place: Place
+    is_own: bool
+    in_program: bool  # or in the user's script
+
+
+def _steps(frame: Frame | ScriptLine, codes: dict[Binary, dict[int, list[Code]]]) -> list[_Step]:
+    if isinstance(frame, ScriptLine):
+        is_own = is_own_script(frame.path)
+        return [_Step(Place(*frame, frame.path, 0), is_own, is_own)]
+    binary, offset = frame
+    return [
+        _Step(
+            Place(*code, binary.path, offset),
+            not is_system_library(binary) and not is_system_source(code.file),
+            binary.is_program,
+        )
+        for code in codes[binary].get(offset - 1, [Code(None)])
     ]
-    own = [at for at, (binary, place) in enumerate(frames) if _is_own(binary, place)]
-    with_line = [at for at in own if frames[at][1].file]
-    chosen = (with_line or own or [len(frames) - 1])[0]
-    inner = (place.function for binary, place in reversed(frames[:chosen]) if not binary.is_program)
+
+
+def _source(site: Site, codes: dict[Binary, dict[int, list[Code]]]) -> Source:
+    steps = [step for frame in site for step in _steps(frame, codes)]
+    own = [at for at, step in enumerate(steps) if step.is_own]
+    if scripts := [at for at, step in enumerate(steps) if not step.place.offset]:
+        own = [at for at in own if at in scripts] or scripts[:1]
+    with_line = [at for at in own if steps[at].place.file]
+    chosen = (with_line or own or [len(steps) - 1])[0]
+    inner = (step.place.function for step in reversed(steps[:chosen]) if not step.in_program)
     return Source(
-        place=frames[chosen][1],
-        routines=tuple(dict.fromkeys(_without_parameters(name) for name in inner if name)),
-        caller=next((frames[at][1] for at in own if frames[at][0].is_program), None),
-        frames=tuple(place for _, place in frames),
-        called_from=tuple(frames[at][1] for at in own if at > chosen),
+        place=steps[chosen].place,
+        routines=tuple(dict.fromkeys(without_parameters(name) for name in inner if name)),
+        caller=next((steps[at].place for at in own if steps[at].in_program), None),
+        frames=tuple(step.place for step in steps),
+        called_from=tuple(steps[at].place for at in own if at > chosen),
     )
 
 
-def _is_own(binary: Binary, place: Place) -> bool:
-    in_system_library = not binary.is_program and _SYSTEM_LIBRARY.search(binary.path)
-    return not in_system_library and not _SYSTEM_SOURCE.search(place.file or "")
+def is_system_library(binary: Binary) -> bool:
+    return not binary.is_program and bool(_SYSTEM_LIBRARY.search(binary.path))
 
 
-def _without_parameters(function: str) -> str:
+def is_system_source(file: str | None) -> bool:
+    return bool(_SYSTEM_SOURCE.search(file or ""))
+
+
+def is_own_script(path: str) -> bool:
+    """Not of the standard library or an installed package."""
+    return not _INSTALLED_SCRIPT.search(path)
+
+
+def without_parameters(function: str) -> str:
     """A C++ signature is too long for a sentence."""
     return re.sub(r"(?<=[\w>])(?<!operator)\(.*", "", function)

@@ -72,7 +72,25 @@ class Frame(NamedTuple):
     offset: int  # a return address
 
 
-Site = tuple[Frame, ...]  # innermost first
+class ScriptLine(NamedTuple):
+    function: str
+    path: str
+    line: int
+
+
+class Running(NamedTuple):
+    """Where a sample found a thread."""
+
+    binary: Binary
+    offset: int
+    is_instruction: bool  # otherwise only the function is known, and the offset is its start
+
+
+Site = tuple[Frame | ScriptLine, ...]  # innermost first
+# A text is one of the four words below.
+StackFrame = Frame | ScriptLine | Running | Call | str
+KERNEL, GAP, FULL, UNKNOWN_CODE = "kernel", "gap", "full", "unknown"
+EMPTY_STACK = 0
 
 
 class Timeline(NamedTuple):
@@ -189,6 +207,46 @@ class Files(Table):
     meta_s: Floats
 
 
+@dataclass(frozen=True, eq=False)
+class Stacks(Table):
+    """Each stack that a sample of any rank had, and each that leads to one. The first is EMPTY_STACK."""
+
+    parent: Ints  # the stack without its innermost frame, which comes earlier
+    frame: Ints  # the innermost: a position in Samples.frames
+
+    def innermost(self, chosen: Mask) -> Ints:
+        """For each stack, the longest chosen one among itself and those that lead to it, or else EMPTY_STACK."""
+        found = np.where(chosen, np.arange(len(self)), self.parent)
+        while not np.array_equal(further := found[found], found):
+            found = further
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class Roots(Table):
+    """Whose samples, and when. Entries may share a key."""
+
+    rank: Ints
+    region: Ints  # the innermost
+    thread: Ints  # 0 initialised MPI
+    aside: Mask  # another thread's, while thread 0 was in a call
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """CPU time by root and stack. The last three are its columns, sorted by root."""
+
+    frames: list[StackFrame]
+    stacks: Stacks
+    roots: Roots
+    root: Ints
+    stack: Ints
+    seconds: Floats
+
+    def __len__(self) -> int:
+        return len(self.seconds)
+
+
 class ModuleTable(NamedTuple):
     """A table that one of the library's modules wrote, with the rows of all ranks."""
 
@@ -213,6 +271,7 @@ class Profile:
     sent: Traffic
     received: Traffic  # point-to-point only; empty in IPM 2's logs
     files: Files
+    samples: Samples
     timelines: dict[int, Timeline]  # by rank
     calling: list[Calling]
     module_tables: dict[str, ModuleTable]

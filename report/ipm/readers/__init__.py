@@ -10,17 +10,18 @@ from ipm.base.text import printable
 from ipm.model.profile import Profile
 from ipm.readers.builder import ProfileBuilder
 from ipm.readers.header import Header
+from ipm.readers.samples import drop_samples
 from ipm.readers.traffic import TrafficReader
 from ipm.readers.xml.hents import Hents
 from ipm.readers.xml.stream import Rewrite, UnescapedLog, read_tasks
 from ipm.readers.xml.unescaped import escape_user_text
 
 
-def read_profile(path: str | PathLike[str], on_progress: Update | None = None) -> Profile:
+def read_profile(path: str | PathLike[str], on_progress: Update | None = None, samples: bool = True) -> Profile:
     """Raises InputError for a bad file. `on_progress` gets the bytes read so far and the file's size."""
     try:
         try:
-            return _read(Path(path), on_progress)
+            return _read(Path(path), on_progress, *([] if samples else [drop_samples]))
         except UnescapedLog:
             return _read(Path(path), on_progress, escape_user_text)
     except (ValueError, OverflowError) as error:

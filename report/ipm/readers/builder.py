@@ -9,12 +9,14 @@ import numpy as np
 
 from ipm.base.errors import InputError
 from ipm.model.parts import CALC
-from ipm.model.profile import NO_REGION, NONE, Binary, Calling, Files, Frame, Job, Profile, Tasks, Timeline
+from ipm.model.profile import NO_REGION, NONE, Calling, Files, Job, Profile, Tasks, Timeline
 from ipm.readers.absent import rank_runs, read_absent
+from ipm.readers.frames import FrameReader, TaskFrames
 from ipm.readers.header import Header
 from ipm.readers.module_tables import ModuleTableReader
 from ipm.readers.regions import MOST_SECONDS, RegionReader
 from ipm.readers.rows import RowReader, TaskIds
+from ipm.readers.samples import SampleReader
 from ipm.readers.traffic import TrafficReader
 from ipm.readers.unstated import may_lack_rows, mend_ipm2_rows, states_parts, with_derived
 from ipm.readers.xml.hents import Hents
@@ -35,7 +37,8 @@ class ProfileBuilder:
         self.path, self.header = path, header
         self.job: dict[str, Any] = {}
         self.hosts, self.sites, self.paths = Numbering(), Numbering(), Numbering()
-        self.known_sites: dict[tuple[Any, ...], dict[str, int]] = {}
+        self.frames = FrameReader(header)
+        self.samples = SampleReader()
         self.regions = RegionReader(list(header.parts))
         self.rows = RowReader(hents)
         self.traffic = traffic
@@ -55,7 +58,10 @@ class ProfileBuilder:
         children = {str(child.tag): child for child in task}
         self.job = self.job or _job_facts(task, children)
         regions = self.regions.read(rank, task, children)
-        ids = TaskIds(rank, regions.ids, self._read_sites(children), self._read_files(rank, children))
+        frames = self.frames.of_task(task, children)
+        ids = TaskIds(rank, regions.ids, self._read_sites(frames, children), self._read_files(rank, children))
+        for tree in task.iterchildren("samples") if "samples" in children else ():
+            self.samples.read(rank, regions.ids, frames, tree)
         if "hash" in children:
             self.rows.read(ids, children["hash"])
         perf = children["perf"].attrib if "perf" in children else ()
@@ -97,17 +103,13 @@ class ProfileBuilder:
             perf.get("omp_num_threads", 1),
         )
 
-    def _read_sites(self, children: dict[str, Element]) -> dict[str, int]:
-        if "sites" not in children:
-            return {}
-        binaries = {element.get("id", ""): _binary(element) for element in children.get("binaries", ())}
-        known = self.known_sites.setdefault(tuple(binaries.items()), {})
-        ids = {}
-        for site in children["sites"]:
-            frames = site.get("frames", "")
-            if frames not in known:
-                known[frames] = self.sites[tuple(_frame(word, binaries) for word in frames.split())] if frames else NONE
-            ids[site.get("id", "")] = known[frames]
+    def _read_sites(self, frames: TaskFrames, children: dict[str, Element]) -> dict[str, int]:
+        ids, known = {}, frames.known_sites
+        for site in children.get("sites", ()):
+            words = site.get("frames", "")
+            if words not in known:
+                known[words] = self.sites[tuple(map(frames.caller, words.split()))] if words.strip() else NONE
+            ids[site.get("id", "")] = known[words]
         return ids
 
     def _read_files(self, rank: int, children: dict[str, Element]) -> dict[str, int]:
@@ -148,6 +150,7 @@ class ProfileBuilder:
             sent=sent,
             received=received,
             files=Files(**self.files.finish()),
+            samples=self.samples.finish(list(self.frames.numbers)),
             timelines=self.timelines,
             calling=self.calling,
             module_tables={name: reader.finish() for name, reader in self.module_tables.items()},
@@ -199,19 +202,6 @@ def _job_facts(task: Element, children: dict[str, Element]) -> dict[str, Any]:
         "settings": tuple(variable for variable in variables if variable.startswith("IPM_")),
         "ranks": int(task.get("mpi_size", 0)),
     }
-
-
-def _binary(element: Element) -> Binary:
-    get = element.get
-    size, mtime_ns = int(get("size", 0)), int(get("mtime_ns", 0))
-    return Binary(get("path", ""), get("kind") == "program", get("build_id", ""), size, mtime_ns)
-
-
-def _frame(word: str, binaries: dict[str, Binary]) -> Frame:
-    binary, _, offset = word.partition("+")
-    if binary not in binaries:
-        raise ValueError(f"the frame {word[:40]!r} names no <binary>")
-    return Frame(binaries[binary], int(offset, 16))
 
 
 def _timeline(element: Element, header: Header) -> Timeline:

@@ -17,7 +17,7 @@ def export(profile: Profile, _peak_gflops: float | None) -> Columns:
         **{name: [getattr(place, name, None) for place in places] for name in ("function", "file", "line")},
         **{name: sites[name] for name in ("count", "bytes", "seconds", "wait_s")},
         "module": [place.module if place else None for place in places],
-        "offset": [hex(place.offset) if place else None for place in places],
+        "offset": [hex(place.offset) if place and place.offset else None for place in places],
         "routines": [" > ".join(source.routines) or None if source else None for source in found],
         "caller": [str(source.caller) if source and source.caller else None for source in found],
         "stack": [chain_text(source.frames) if source else None for source in found],

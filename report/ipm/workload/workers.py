@@ -75,7 +75,7 @@ def read_jobs(sources: list[Source], diagnose: bool) -> list[Outcome]:
 
 def _read_file(source: Source, diagnose: bool) -> Outcome:
     keys = digests(Path(source.path))
-    return _known(keys) or _new(source, read_profile(source.path), keys, diagnose)
+    return _known(keys) or _new(source, read_profile(source.path, samples=diagnose), keys, diagnose)
 
 
 def _read_parts(source: Source, diagnose: bool) -> Outcome:

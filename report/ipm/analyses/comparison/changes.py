@@ -14,7 +14,7 @@ from ipm.analyses.totals import totals
 from ipm.model.calls import Call, Trait
 from ipm.model.columns import Groups, Ints, Mask
 from ipm.model.parts import useful_s
-from ipm.model.profile import NO_REGION, NONE, Profile, Site
+from ipm.model.profile import NO_REGION, NONE, Frame, Profile, Site
 
 CallTotals = dict[tuple[Key, Call], tuple[int, int, float]]  # count, bytes and seconds
 Counts = dict[tuple[Key, str], tuple[int, int]]  # count and bytes
@@ -193,7 +193,7 @@ def _site_times(profile: Profile) -> list[SiteTime]:
         SiteTime(regions[rows.region[row]], names[rows.call[row]], profile.sites[site], known[site], seconds)
         for row, site, seconds in zip(sums.row, rows.site[sums.row], mean_s.tolist(), strict=True)
     ]
-    return sorted(found, key=lambda site: [frame.offset for frame in reversed(site.frames)])
+    return sorted(found, key=lambda site: [it.offset if isinstance(it, Frame) else it.line for it in site.frames[::-1]])
 
 
 def _function(site: SiteTime) -> Hashable:

@@ -1,0 +1,1 @@
+"""What the files of programs and libraries say about an address."""

@@ -1,0 +1,60 @@
+"""Each thread's tree of samples. Ranks share most stacks, so each is kept once, and a rank keeps only its times."""
+
+import numpy as np
+
+from ipm.model.profile import EMPTY_STACK, NO_REGION, Roots, Samples, StackFrame, Stacks
+from ipm.readers.frames import ROOT, TaskFrames
+from ipm.readers.xml.stream import Element
+from ipm.readers.xml.to_columns import Columns, Numbering
+
+_FRAME_BITS = 32
+
+
+class SampleReader:
+    def __init__(self) -> None:
+        self.stacks = Numbering({-1: EMPTY_STACK})  # by parent and frame, in one number
+        self.roots: list[tuple[int, int, int, bool]] = []
+        self.times = Columns({"root": np.int32, "stack": np.int32, "seconds": np.float64})
+
+    def read(self, rank: int, regions: dict[str, int], frames: TaskFrames, tree: Element) -> None:
+        """`regions` holds the profile's region for each id that this rank uses."""
+        where = f"the <samples> of rank {rank}"
+        thread, words = tree.get("thread", "0"), (tree.text or "").split()
+        try:
+            parents, micros = (np.fromiter(map(int, words[at::3]), np.int64) for at in (0, 2))
+        except (ValueError, OverflowError):
+            raise ValueError(f"{where} have a parent or a time that is no whole number") from None
+        if len(words) % 3 or not (thread.isdecimal() and int(thread) < 2**31) or (micros < 0).any():
+            raise ValueError(f"{where} lack a valid thread, or a node lacks a valid time")
+        numbers = list(map(frames.__getitem__, words[1::3]))
+        is_root = np.array(numbers) == ROOT
+        if ((parents < 0) | (parents > np.arange(len(parents))) | ((parents == 0) != is_root)).any():
+            raise ValueError(f"{where} are no tree: a node must follow its parent, and a root must be a region")
+        known, stacks, roots = self.stacks, [EMPTY_STACK], [0]
+        for parent, frame in zip(parents.tolist(), numbers, strict=True):
+            if parent:
+                stacks.append(known[stacks[parent] << _FRAME_BITS | frame])
+                roots.append(roots[parent])
+            else:
+                kind, _, region = words[3 * len(roots) - 2].partition(":")
+                stacks.append(EMPTY_STACK)
+                roots.append(len(self.roots))
+                self.roots.append((rank, regions.get(region, NO_REGION), int(thread), kind == "aside"))
+        root, used = np.array(roots[1:]), np.flatnonzero(micros)
+        used = used[root[used].argsort(kind="stable")]
+        self.times.extend_by_arrays(root[used], np.array(stacks[1:])[used], micros[used] / 1e6)
+
+    def finish(self, frames: list[StackFrame]) -> Samples:
+        codes = np.fromiter(self.stacks, np.int64).clip(0)
+        rank, region, thread, aside = np.array(self.roots, np.int32).reshape(-1, 4).T
+        stacks = Stacks(codes >> _FRAME_BITS, codes & (1 << _FRAME_BITS) - 1)
+        return Samples(frames, stacks, Roots(rank, region, thread, aside > 0), **self.times.finish())
+
+
+def drop_samples(xml: bytes) -> bytes:
+    """For a reader that has no use for them. They are most of a profile's bytes."""
+    pieces, done = [], 0
+    while (start := xml.find(b"<samples ", done)) >= 0 and (end := xml.find(b"</samples>", start)) >= 0:
+        pieces += [xml[done:start], b"\n" * xml.count(b"\n", start, end)]
+        done = end + len(b"</samples>")
+    return b"".join([*pieces, xml[done:]]) if done else xml
