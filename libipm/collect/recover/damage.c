@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "profile/record_checks.h"
 #include "profile/totals.h"
+#include "store/spool.h"
 
 static const char broken_seal[] = "its contents are damaged: a checksum is wrong";
 static const char impossible[] = "its contents are damaged: it holds a count or a time that cannot be";
@@ -22,6 +23,26 @@ static bool is_zero(const char *from, const char *to) {
   return from >= to;
 }
 
+/* A record gets its length just before the header counts it. One that the spool had no room for still starts there. */
+static bool nothing_follows(const struct ipm_snapshot *snapshot, size_t bytes) {
+  const char *start = (const char *)snapshot->store;
+  size_t end = snapshot->bytes, next_step = end + -end % IPM_SPOOL_STEP;
+  if (end + sizeof(struct ipm_head) > bytes) return true;
+  const struct ipm_head *next = (const void *)(start + end);
+  bool is_cut = end == snapshot->store->spool_stops_at && end + (size_t)next->cells * IPM_CELL_BYTES > next_step;
+  return is_zero(start + (is_cut && next_step <= bytes ? next_step : end + sizeof *next), start + bytes);
+}
+
+static const struct ipm_tally *tally_of(const struct ipm_activity *thread) {
+  bool has_one = (size_t)thread->head.cells * IPM_CELL_BYTES >= sizeof(struct ipm_thread_record);
+  return has_one ? &((const struct ipm_thread_record *)thread)->tally : NULL;
+}
+
+/* How many of the thread's calls may be recorded in part. */
+static uint64_t unsettled_calls(const struct ipm_activity *thread) {
+  return (ipm_get(&thread->since) == IPM_IN_PROFILER) + (tally_of(thread) ? ipm_get(&tally_of(thread)->broken_off) : 0);
+}
+
 static bool seals_are_intact(const struct ipm_snapshot *snapshot) {
   const char *at = (const char *)(snapshot->store + 1), *end = (const char *)snapshot->store + snapshot->bytes;
   size_t unfinished = 0;
@@ -30,11 +51,9 @@ static bool seals_are_intact(const struct ipm_snapshot *snapshot) {
     if (head->type != IPM_UNFINISHED && !ipm_seal_is_intact(head)) return false;
     unfinished += head->type == IPM_UNFINISHED && head->seal != IPM_UNSEALED;
   }
-  /* Only a thread that died in the profiler leaves a seal without a type. */
-  for (size_t thread = 0; unfinished && thread < snapshot->records[IPM_THREAD].count; thread++) {
-    const struct ipm_activity *activity = snapshot->records[IPM_THREAD].items[thread];
-    unfinished -= ipm_get(&activity->since) == IPM_IN_PROFILER;
-  }
+  /* Only a thread that died in the profiler, or jumped out of it, leaves a seal without a type. */
+  for (size_t thread = 0; thread < snapshot->records[IPM_THREAD].count; thread++)
+    unfinished = ipm_growth(unsettled_calls(snapshot->records[IPM_THREAD].items[thread]), unfinished);
   return !unfinished;
 }
 
@@ -60,32 +79,33 @@ static bool samples_are_intact(const struct ipm_snapshot *snapshot) {
   return true;
 }
 
-static const struct ipm_tally *tally_of(const struct ipm_activity *thread) {
-  bool has_one = (size_t)thread->head.cells * IPM_CELL_BYTES >= sizeof(struct ipm_thread_record);
-  return has_one ? &((const struct ipm_thread_record *)thread)->tally : NULL;
-}
-
-/* How many of the thread's calls may be recorded in part. */
-static uint64_t unsettled_calls(const struct ipm_activity *thread) {
-  return (ipm_get(&thread->since) == IPM_IN_PROFILER) + (tally_of(thread) ? ipm_get(&tally_of(thread)->broken_off) : 0);
-}
-
 static uint64_t ticks_lived(const struct ipm_snapshot *snapshot) {
   return ipm_snapshot_last_activity(snapshot) - snapshot->rank->began;
 }
 
-/* One damaged time would otherwise stretch every rank of the job. A clock that is behind the job's says nothing. */
+/* One damaged time would otherwise stretch every rank of the job. A clock that is behind the job's says nothing, and
+ * the timeline vouches for the time that it spans. */
 static bool ended_in_the_past(const struct ipm_snapshot *snapshot) {
   const double skew_ns = 60e9, drift = 1.01;
   double elapsed_ns = (double)ipm_snapshot_ns(snapshot, ticks_lived(snapshot));
   uint64_t age_ns = ipm_growth(snapshot->rank->began_epoch_ns, ipm_clock_ns(CLOCK_REALTIME));
-  return elapsed_ns < MOST_NS && (!age_ns || elapsed_ns < (double)age_ns * drift + skew_ns);
+  double spanned_ns = (double)snapshot->timeline->bin_ms * 1e6 * IPM_TIME_BINS;
+  return elapsed_ns < MOST_NS && (!age_ns || elapsed_ns < (double)age_ns * drift + skew_ns || elapsed_ns < spanned_ns);
 }
 
+/* The start is stored twice, which for format 1 takes the place of a seal. */
+static bool starts_agree(const struct ipm_snapshot *snapshot) {
+  const struct ipm_region_time *run = snapshot->regions[0].time;
+  return !run || ipm_get(&run->entered) == snapshot->rank->began;
+}
+
+/* Its two words are stored one by one, so its object may be that of another call: a file or a communicator. */
 static bool call_under_way_is_possible(const struct ipm_snapshot *snapshot, const struct ipm_activity *thread) {
-  return ipm_get(&thread->since) <= IPM_IN_CALL ||
-         (ipm_get(&thread->since) >= snapshot->rank->began &&
-          ipm_snapshot_knows_key(snapshot, ipm_get(&thread->site_word), ipm_get(&thread->call_word)));
+  if (ipm_get(&thread->since) <= IPM_IN_CALL) return true;
+  uint32_t object = ipm_object_in(ipm_get(&thread->site_word));
+  return ipm_get(&thread->since) >= snapshot->rank->began &&
+         ipm_snapshot_knows_key(snapshot, 0, ipm_get(&thread->call_word)) &&
+         (object <= snapshot->records[IPM_FILE].count || object <= snapshot->records[IPM_COMMUNICATOR].count);
 }
 
 static bool row_is_possible(const struct ipm_row *row, double most_ticks, double unsettled) {
@@ -170,7 +190,8 @@ static const char *check_numbers(const struct ipm_snapshot *snapshot) {
   double excess = excess_of_time(snapshot);
   /* A copy that was made while the rank ran has later rows than tallies. Damage would add counts or time, not both. */
   bool is_moving = balance.has_more && !balance.has_less && excess > 0;
-  if (!ended_in_the_past(snapshot) || !rows_are_possible(snapshot, unsettled + may_be_unsettled + is_moving))
+  if (!starts_agree(snapshot) || !ended_in_the_past(snapshot) ||
+      !rows_are_possible(snapshot, unsettled + may_be_unsettled + is_moving))
     return impossible;
   if (is_moving) return NULL;
   if (balance.has_more || (balance.has_less && !is_cut)) return wrong_sum;
@@ -180,11 +201,9 @@ static const char *check_numbers(const struct ipm_snapshot *snapshot) {
 
 const char *find_damage(const struct ipm_snapshot *snapshot, size_t bytes) {
   const struct ipm_store_header *header = snapshot->store;
-  const char *start = (const char *)header;
   if (header->checksum)
     return header->checksum == ipm_checksum(header + 1, snapshot->bytes - sizeof *header) ? NULL : broken_seal;
-  /* A record gets its length just before the header counts it. */
-  if (!is_zero(start + snapshot->bytes + sizeof(struct ipm_head), start + bytes)) return ipm_damaged;
+  if (!nothing_follows(snapshot, bytes)) return ipm_damaged;
   return seals_are_intact(snapshot) && codes_are_intact(snapshot) && samples_are_intact(snapshot)
              ? check_numbers(snapshot)
              : broken_seal;

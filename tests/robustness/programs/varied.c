@@ -1,11 +1,13 @@
 /* Leaves something in every kind of record, and dies between two calls, or goes on polling. */
 #include <ipm.h>
 #include <signal.h>
+#include <sys/resource.h>
 
 #include "scenario.h"
 
 static void work(void) {
   start_mpi();
+  close(create("first"));
   for (int step = 0; step < 3; step++) {
     ipm_region_begin("step");
     send_to_self(40);
@@ -26,6 +28,20 @@ static void dies(void) {
   raise(SIGKILL);
 }
 
+/* Its spool cannot grow, and fills up with records of several cells. */
+static void outgrows(void) {
+  char label[16];
+  start_mpi();
+  REQUIRE(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1 << 16, 1 << 16}) == 0);
+  send_to_self(10);
+  for (int at = 0; at < 1000; at++) {
+    snprintf(label, sizeof label, "%d", at);
+    ipm_region_begin(label);
+    ipm_region_end(label);
+  }
+  raise(SIGKILL);
+}
+
 static void polls(void) {
   work();
   for (int found, polls = 0; access("stop", F_OK) != 0; polls++) {
@@ -38,6 +54,7 @@ static void polls(void) {
 int main(int argc, char **argv) {
   SCENARIO(finishes);
   SCENARIO(dies);
+  SCENARIO(outgrows);
   SCENARIO(polls);
   return 2;
 }
