@@ -16,7 +16,20 @@ from page_samples import crowded_job, deadlock, halo_job
 from playwright.sync_api import expect
 from profile_xml import Row, Task
 
-VIEWS = ["Overview", "Regions", "Ranks", "Calls", "Messages", "Traffic", "Files", "Flops", "Memory", "Timeline", "Run"]
+VIEWS = [
+    "Overview",
+    "Regions",
+    "Ranks",
+    "Functions",
+    "Calls",
+    "Messages",
+    "Traffic",
+    "Files",
+    "Flops",
+    "Memory",
+    "Timeline",
+    "Run",
+]
 MOST_BYTES = 3_000_000
 
 

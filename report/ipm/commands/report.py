@@ -13,7 +13,7 @@ from ipm.readers import read_with_progress
 @click.command("report")
 @profile_argument
 @click.option("-o", "--output", metavar="PAGE.html", type=PATH, help="Write the HTML page.")
-@click.option("--full", is_flag=True, help="Print every finding, region, call, site and file.")
+@click.option("--full", is_flag=True, help="Print every finding, region, function, line, call, site and file.")
 @peak_options
 def command(path: Path, output: Path | None, full: bool, peak_gflops: float | None, machine_file: Path | None) -> None:
     """Say where a job's time went, and what to change.

@@ -20,12 +20,12 @@ class Section(NamedTuple):
 class Elf:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.machine = 0
+        self.machine = self.entry = 0
         self.sections: dict[str, Section] = {}
         head = self._read(0, 64)
         if len(head) < 64 or not head.startswith(b"\x7fELF\x02\x01"):
             return
-        self.machine, table, count, names_at = struct.unpack("<18xH20xQ12xHH", head)
+        self.machine, self.entry, table, count, names_at = struct.unpack("<18xH4xQ8xQ12xHH", head)
         listing = self._read(table, count * _HEADER.size)
         if len(listing) == count * _HEADER.size and names_at < count:
             headers = list(_HEADER.iter_unpack(listing))

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from ipm.analyses.binaries.elf import X86_64, Elf, text_at
 from ipm.analyses.binaries.files import BinaryFiles
 
-_ENTRY = np.dtype(
+ENTRY = "_start"
+_SYMBOL = np.dtype(
     [("name", "<u4"), ("info", "u1"), ("other", "u1"), ("section", "<u2"), ("start", "<i8"), ("size", "<i8")]
 )
 _FUNCTION, _CHOSEN_AT_LOAD, _LOCAL = 2, 10, 0
@@ -33,18 +34,18 @@ def symbols_at(files: BinaryFiles, addresses: list[int]) -> list[Symbol]:
         return [Symbol(address, None) for address in addresses]
     found = table.holding(addresses)
     if files.own and (unnamed := [address for address in addresses if address not in found]):
-        variants = table.variants(files.own)
+        names = table.variants(files.own) | ({files.own.entry: ENTRY} if ".interp" in files.own.sections else {})
         stubs = [files.own.sections[name] for name in _STUBS if name in files.own.sections]
         for address, start in zip(unnamed, _function_starts(files.own, unnamed), strict=True):
             is_stub = any(0 <= address - section.address < section.size for section in stubs)
-            found[address] = Symbol(start, "(PLT stubs)" if is_stub else variants.get(start))
+            found[address] = Symbol(start, "(PLT stubs)" if is_stub else names.get(start))
     return [found.get(address, Symbol(address, None)) for address in addresses]
 
 
 class _Table:
     def __init__(self, elf: Elf, symbols: str, strings: str) -> None:
         content, self.strings = elf.content(symbols), elf.content(strings)
-        entries = np.frombuffer(content, _ENTRY, len(content) // _ENTRY.itemsize)
+        entries = np.frombuffer(content, _SYMBOL, len(content) // _SYMBOL.itemsize)
         entries = entries[(entries["section"] != 0) & (entries["size"] > 0)]
         self.choosers = entries[entries["info"] & 15 == _CHOSEN_AT_LOAD]
         functions = entries[entries["info"] & 15 == _FUNCTION]

@@ -1,4 +1,4 @@
-"""What changed between two runs, by region, call and site."""
+"""What changed between two runs, by region, function, call and site."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ipm.analyses.comparison.runs import Key, Run, matched, matched_regions, parts_of, region_keys, summarise
+from ipm.analyses.comparison.functions import matched_functions
+from ipm.analyses.comparison.runs import WHOLE_RUN, Key, Run, matched, matched_regions, parts_of, region_keys, summarise
 from ipm.analyses.sites import Source, sources
 from ipm.analyses.totals import totals
 from ipm.model.calls import Call, Trait
@@ -63,6 +64,14 @@ class SiteChange(CallChange):
 
 
 @dataclass(frozen=True)
+class FunctionChange(TimeChange):
+    """CPU time in CALC over the whole run, as a mean over ranks."""
+
+    function: str
+    module: str
+
+
+@dataclass(frozen=True)
 class CountChange:
     """Sums over ranks."""
 
@@ -80,6 +89,7 @@ class Changes:
 
     whole: RegionChange
     regions: list[RegionChange]  # `whole` too
+    functions: list[FunctionChange]
     calls: list[CallChange]
     sites: list[SiteChange]
     counts: list[CountChange]
@@ -97,7 +107,13 @@ class Changes:
 
 
 def changes(old: Profile, new: Profile) -> Changes:
-    regions = _region_changes([summarise(old), summarise(new)])
+    runs = [summarise(old), summarise(new)]
+    regions = _region_changes(runs)
+    functions = [
+        FunctionChange(WHOLE_RUN, row.seconds[0], row.seconds[1], row.function, row.module)
+        for row in matched_functions([run.functions for run in runs])
+        if all(run.functions.seconds for run in runs)
+    ]
     times = matched(_call_times(old), _call_times(new))
     calls = [CallChange(region, old_s, new_s, call) for (region, call), (old_s, new_s) in times.items()]
     # Against a profile without sites, every site would seem to be new.
@@ -108,6 +124,7 @@ def changes(old: Profile, new: Profile) -> Changes:
     return Changes(
         whole=regions[0],
         regions=sorted(regions, key=_by_seconds),
+        functions=sorted((change for change in functions if change.change_s), key=_by_seconds),
         calls=sorted((change for change in calls if change.change_s), key=_by_seconds),
         sites=sorted((change for change in sites if change.change_s), key=_by_seconds),
         counts=_count_changes(_counts(old, shared), _counts(new, shared)),

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ipm.analyses.breakdown import depth_first, region_means, tree_order
+from ipm.analyses.comparison.functions import FunctionTimes, function_times
 from ipm.analyses.efficiency import efficiency
 from ipm.analyses.totals import totals
 from ipm.analyses.trust import losses
@@ -70,6 +71,7 @@ class Run:
     losses: list[str]
     cpu_share: float  # of the time outside I/O
     cut_short: bool
+    functions: FunctionTimes
 
     @property
     def ranks(self) -> int:
@@ -130,7 +132,17 @@ def summarise(profile: Profile, peak_gflops: float | None = None) -> Run:
     whole = profile.times.where(profile.times.region == MAIN)
     cpu_share = divide(float(whole.cpu_s.sum()), float((whole.wall_s - whole.part_s[IO]).sum()))
     notes = losses(profile)
-    return Run(profile.path, profile.job, profile.hosts, peak_gflops, regions, notes, cpu_share, profile.cut_short)
+    return Run(
+        profile.path,
+        profile.job,
+        profile.hosts,
+        peak_gflops,
+        regions,
+        notes,
+        cpu_share,
+        profile.cut_short,
+        function_times(profile),
+    )
 
 
 def _own_seconds(profile: Profile) -> dict[int, dict[str, float]]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ipm.analyses.findings.delay import explained_delay
+from ipm.analyses.findings.extra_work import extra_work
 from ipm.analyses.findings.finding import Finding, FindingKind
 from ipm.analyses.findings.unexplained import LEAST_WAIT_S, Cost, RegionDiagnosis
 from ipm.analyses.waits import row_waits, waits
@@ -33,7 +34,7 @@ def late_rank(region: RegionDiagnosis) -> Finding | None:
     problem = (
         f"Rank {rank} is late{region.phrase}: it computes for {format_seconds(calc_s[task])} against a mean of "
         f"{format_seconds(mean_s)}{_nearly_as_late(region, calc_s)}, and the others wait in "
-        f"{job.call_and_site(delay.cost)}."
+        f"{job.call_and_site(delay.cost)}.{extra_work(region, rank, excess_s)}"
     )
     advice = f"Move work off rank {rank}; the call that they wait in is not slow.{_doubt(region)}"
     tasks = region.profile.tasks
@@ -81,6 +82,7 @@ def _last_at(region: RegionDiagnosis, at: int) -> Finding | None:
         return None
     rank = int(profile.tasks.rank[task])
     problem = f"Rank {rank} is late{region.phrase}: the others wait for it in {job.call_and_site(cost)}."
+    problem += extra_work(region, rank, stake_s)
     advice = f"Move the work before that call off rank {rank}; the call itself is not slow.{_doubt(region)}"
     return region.report(LATE_RANK, cost, problem, advice, rank)
 

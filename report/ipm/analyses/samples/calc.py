@@ -33,7 +33,7 @@ def roots_in(profile: Profile, region: int, rank: int | None = None) -> Mask:
     return inside if rank is None else inside & (roots.rank == rank)
 
 
-def calc_by_stack(profile: Profile, chosen: Mask, open_binaries: bool = True) -> Floats:
+def calc_by_stack(profile: Profile, chosen: Mask) -> Floats:
     """CPU seconds of the chosen roots, without those in a call or beside one."""
-    outside_calls: Mask = stack_facts(profile, open_binaries).call == EMPTY_STACK
+    outside_calls: Mask = stack_facts(profile).call == EMPTY_STACK
     return by_stack(profile, chosen & ~profile.samples.roots.aside) * outside_calls

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ipm.analyses.binaries.symbols import ENTRY
 from ipm.analyses.samples.functions import CATEGORY_NAMES, stack_facts
 from ipm.model.columns import Floats, Ints
 from ipm.model.profile import Frame, Profile, Running, cached_per_profile
@@ -42,7 +43,7 @@ def call_tree(profile: Profile) -> CallTree:
     functions = facts.of_frame[stacks.frame]
     is_instruction = np.array([isinstance(frame, Running) and frame.is_instruction for frame in frames])[stacks.frame]
     may_start = np.array([isinstance(frame, Frame) for frame in frames])[stacks.frame]
-    is_entry = np.array([function.name == "_start" for function in facts.functions])[functions]
+    is_entry = np.array([function.name == ENTRY for function in facts.functions])[functions]
     may_start &= (facts.category == CATEGORY_NAMES.index("other")) | is_entry
     columns = (stacks.parent, functions, facts.category, is_instruction, may_start)
     numbers: dict[tuple[int, int], int] = {}

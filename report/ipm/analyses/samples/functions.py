@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ipm.analyses.binaries.categories import CATEGORIES, INSTALLED, POOL, THREAD_START, CategoryTable, category_under
 from ipm.analyses.binaries.files import BinaryFiles, files_of
 from ipm.analyses.binaries.names import plain_names
-from ipm.analyses.binaries.symbols import symbols_at
-from ipm.analyses.samples.categories import CATEGORIES, INSTALLED, POOL, THREAD_START, CategoryTable, category_under
+from ipm.analyses.binaries.symbols import ENTRY, symbols_at
 from ipm.analyses.sites import is_own_script, is_system_library
 from ipm.model.calls import Call
 from ipm.model.columns import Ints, Mask
@@ -103,7 +103,10 @@ def _facts(samples: Samples, files: dict[Binary, BinaryFiles]) -> StackFacts:
     script = np.where(script, script, stacks.innermost(ending_in([isinstance(it, ScriptLine) for it in frames])))
     category = _categories(samples, of_frames)
     shown = np.where((category == CATEGORY_NAMES.index("python")) & (script != EMPTY_STACK), script, running)
-    named = stacks.innermost(ending_in([function.is_named for function in of_frames]))[shown]
+    is_named = ending_in([function.is_named for function in of_frames])
+    # That the C library started the program says nothing of a function.
+    tells = is_named & ending_in([it.name != ENTRY for it in of_frames]) & (category != CATEGORY_NAMES.index("other"))
+    named = np.where(is_named[shown], shown, stacks.innermost(tells)[shown])
     call = stacks.innermost(ending_in([isinstance(it, Call) for it in frames]))
     return StackFacts(
         list(numbers), of_frame, category, running, script, call, ends_in[shown], ends_in[np.where(named, named, shown)]

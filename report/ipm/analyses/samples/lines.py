@@ -17,11 +17,13 @@ class Line(NamedTuple):
     file: str | None = None
     line: int | None = None
 
+    @property
+    def place(self) -> str:
+        return file_name(self.file or "") + (f":{self.line}" if self.line else "")
+
     def __str__(self) -> str:
         """`solve.c:12 (step)`, or as much of it as is known."""
-        if self.file is None:
-            return self.function or "(no line of the program)"
-        return f"{file_name(self.file)}{f':{self.line}' if self.line else ''} ({self.function})"
+        return f"{self.place} ({self.function})" if self.file else self.function or "(no line of the program)"
 
 
 class StackLines(NamedTuple):

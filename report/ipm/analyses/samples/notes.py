@@ -20,7 +20,7 @@ def sample_notes(profile: Profile) -> list[str]:
     """Whole sentences. A profile without samples gets at least one."""
     troubles = _troubles(profile)
     if not len(profile.samples):
-        return troubles or [_why_none(profile)]
+        return troubles or ([] if is_terse(profile) else _shortfall(profile)) or [_why_none(profile)]
     return [*troubles, *_shortfall(profile), *_lack_of_names(profile)]
 
 
@@ -52,7 +52,8 @@ def _shortfall(profile: Profile) -> list[str]:
         return []
     return [
         f"Not sampled: {format_seconds(float(short.seconds.sum()))} of CPU time in all, "
-        f"on {named_ranks(set(short.rank.tolist()))}. A thread has none while it blocks signals, and few while it shares its core."
+        f"on {named_ranks(set(short.rank.tolist()))}. A thread that blocks signals has no samples, "
+        "and one that shares its core may have few."
     ]
 
 

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from ipm.analyses.comparison.functions import MOST_COMPARED, matched_functions
 from ipm.analyses.comparison.runs import WHOLE_RUN, Key, overheads_first, parts_of
 from ipm.analyses.comparison.scaling import Comparison, Entry
 from ipm.analyses.comparison.verdict import cautions, hidden_note, limit_of, seconds_decimals, shown_regions, verdict
@@ -33,6 +34,7 @@ def compare_page(comparison: Comparison) -> str:
         "cautions": cautions(comparison),
         "shown": shown,
         "hidden": hidden_note(comparison, shown),
+        "functions": matched_functions([entry.run.functions for entry in comparison.runs])[:MOST_COMPARED],
         "curves": _curves(comparison, shown),
     }
     return render("compare.html.j2", context, limit=limit_of, decimals=seconds_decimals, rates=_rates, tone=_tone)

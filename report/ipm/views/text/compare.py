@@ -2,6 +2,7 @@
 
 import textwrap
 
+from ipm.analyses.comparison.functions import MOST_COMPARED, matched_functions
 from ipm.analyses.comparison.scaling import Comparison, Entry
 from ipm.analyses.comparison.verdict import cautions, hidden_note, limit_of, seconds_decimals, shown_regions, verdict
 from ipm.base.text import UNKNOWN, format_number, format_percent, printable
@@ -34,7 +35,14 @@ def regions_text(comparison: Comparison) -> str:
         )
     notes.append(hidden_note(comparison, shown))
     tables = [_region_table(comparison.regions[key], comparison.parts) for key in shown]
-    return "\n\n".join([*tables, _paragraphs(notes)])
+    return "\n\n".join([*tables, *_function_table(comparison.runs), _paragraphs(notes)])
+
+
+def _function_table(runs: list[Entry]) -> list[str]:
+    found = matched_functions([entry.run.functions for entry in runs])[:MOST_COMPARED]
+    header = [*(entry.label for entry in runs), "function (CPU seconds in CALC)"]
+    rows = [[*map(format_number, row.seconds), f"{row.function} ({row.module})"] for row in found]
+    return ["\n".join(aligned([header, *rows], {len(runs)}))] if rows else []
 
 
 def _region_table(entries: list[Entry], parts: list[str]) -> str:

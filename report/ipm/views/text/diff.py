@@ -112,6 +112,12 @@ def sections(found: Changes) -> list[Section]:
             regions,
         ),
         Section(
+            "Functions (sampled CPU time in CALC; mean over ranks)",
+            2,
+            ("function", "module", *TIME_HEADER),
+            [(it.function, it.module, *times(it)) for it in found.functions],
+        ),
+        Section(
             "Calls (mean over ranks)",
             2,
             ("call", "region", *TIME_HEADER),

@@ -1,4 +1,4 @@
-"""Rows as an aligned table, CSV or JSON."""
+"""Rows as an aligned table, CSV or JSON, and folded stacks."""
 
 import csv
 import json
@@ -8,7 +8,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any, TextIO
 
-from ipm.base.text import csv_text
+from ipm.base.text import csv_text, printable
 from ipm.views.text.aligned import aligned
 
 Row = Sequence[Any]
@@ -45,6 +45,12 @@ def write_json(names: list[str], rows: Iterable[Row], out: TextIO) -> None:
         out.write(separator + encode(dict(zip(names, row, strict=True))))
         separator = ",\n"
     out.write("[]\n" if separator == "[\n" else "\n]\n")
+
+
+def write_folded(stacks: Iterable[tuple[list[str], int]], out: TextIO) -> None:
+    """The input of flame graph tools: `main;step;solve 4000`."""
+    for names, count in stacks:
+        out.write(f"{printable(';'.join(name.replace(';', ':') for name in names))} {count}\n")
 
 
 def json_value(value: Any) -> Any:

@@ -1,7 +1,7 @@
 """A profile's summary in plain text."""
 
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from itertools import islice
 
 import numpy as np
@@ -9,12 +9,14 @@ import numpy as np
 from ipm.analyses.breakdown import tree_order
 from ipm.analyses.findings import findings
 from ipm.analyses.hangs.explain import explain_hang
+from ipm.analyses.samples.functions import file_name
+from ipm.analyses.samples.notes import sample_notes
 from ipm.analyses.sites import chain_text, sources
 from ipm.analyses.trust import absences, is_terse, profiler_cost_s
 from ipm.base.text import counted, format_bytes, format_number, format_percent, format_seconds, printable
 from ipm.model.columns import largest, pick, ratio
 from ipm.model.profile import MAIN, NONE, Job, Profile
-from ipm.tables import breakdown, calls, files, sites
+from ipm.tables import breakdown, calls, files, samples, sites
 from ipm.tables.records import Columns, Record, length, records
 from ipm.views.text.aligned import aligned
 
@@ -24,13 +26,14 @@ MOST_FINDINGS, MOST_REGIONS, MOST_LINES = 5, 20, 8
 
 
 def summary(profile: Profile, peak_gflops: float | None = None, full: bool = False) -> str:
-    """`full` leaves no finding, region, call, site or file out."""
+    """`full` leaves no finding, region, function, line, call, site or file out."""
     most = None if full else MOST_LINES
     sections = (
         _heading(profile),
         verdict(profile, full),
         _parts(profile, peak_gflops),
         region_lines(profile, None if full else MOST_REGIONS),
+        *_inside_calc(profile, most),
         _listing("call", calls.by_call(profile), most, _call_cells),
         _listing("site", sites.by_site(profile), most, _site_cells),
         _listing("file", files.by_file(profile), most, _file_cells),
@@ -135,12 +138,50 @@ def region_lines(profile: Profile, most: int | None) -> list[str]:
     return aligned(rows, {0}) + more_lines(len(profile.regions) - len(shown), "region")
 
 
-def _listing(noun: str, table: Columns, most: int | None, cells: Callable[[Record], dict[str, str]]) -> list[str]:
+def _inside_calc(profile: Profile, most: int | None) -> list[list[str]]:
+    notes = [line for note in sample_notes(profile) for line in _wrapped(note, 0)] if profile.job.format else []
+    if not (calc := samples.inside_calc(profile)):
+        return [notes]
+    late, usual = calc.ranks.late, calc.ranks.usual
+    main = [row for row in records(calc.categories) if row["share"] >= LEAST_SHARE_SHOWN]
+    shares = ", ".join(f"{row['category']} {format_percent(row['share'])}" for row in main)
+
+    def times(row: Record) -> dict[str, str]:
+        cells = {"per rank": format_seconds(row["seconds"]), "share": format_percent(row["share"])}
+        pair = {f"rank {late}": format_seconds(row["late_s"]), f"rank {usual}": format_seconds(row["usual_s"])}
+        return cells | pair if late != usual else cells
+
+    def function_cells(row: Record) -> dict[str, str]:
+        name = row["function"]
+        if row["named_caller"]:
+            name += f" under {row['named_caller']}"
+        elif row["module"] and not name.startswith(f"{file_name(row['module'])}+"):
+            name += f" ({file_name(row['module'])})"
+        return times(row) | {"category": row["category"], "function": name}
+
+    def line_cells(row: Record) -> dict[str, str]:
+        return times(row) | {"category": row["category"], "line": str(row["line"])}
+
+    ranks = f" Rank {late} has most CALC, and rank {usual} is a usual one." if late != usual else ""
+    heading = _wrapped(f"Inside CALC, by CPU time of all threads: {shares}.{ranks}", 0)
+    texts = {2, 3} if late == usual else {4, 5}
+    has_lines = any(line.line for line in calc.lines["line"])
+    lines = _listing("line", calc.lines, most, line_cells, texts) if has_lines else []
+    return [heading + _listing("function", calc.functions, most, function_cells, texts), lines, notes]
+
+
+def _listing(
+    noun: str,
+    table: Columns,
+    most: int | None,
+    cells: Callable[[Record], dict[str, str]],
+    text_columns: Container[int] = (0, 5),
+) -> list[str]:
     """The first rows of a table. `cells` gives a row's texts by their headings."""
     rows = [cells(record) for record in islice(records(table), most)]
     if not rows:
         return []
-    lines = aligned([list(rows[0]), *(list(row.values()) for row in rows)], text_columns={0, 5})
+    lines = aligned([list(rows[0]), *(list(row.values()) for row in rows)], text_columns)
     return lines + more_lines(length(table) - len(rows), noun)
 
 

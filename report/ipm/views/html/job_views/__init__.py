@@ -31,6 +31,7 @@ VIEWS = [
     View("overview", "Overview"),
     View("regions", "Regions", by_region=True),
     View("ranks", "Ranks", by_region=True),
+    View("functions", "Functions", by_region=True),
     View("calls", "Calls", by_region=True),
     View("messages", "Messages", by_region=True),
     View("traffic", "Traffic", by_region=True),
