@@ -2,21 +2,23 @@
 
 #include "base/map.h"
 #include "base/settings.h"
+#include "stacks/layers.h"
 #include "store/store.h"
 
 enum { MAX_STACKS = 4096, LONGEST_WALK = 96 };
 
 static struct ipm_map by_path;
 static uintptr_t program_base, program_bytes;
-static int least_depth = 1;
+static int least_depth = 1, layer_depth;
 
 bool ipm_sites_start(ipm_classifier *classify) {
   if (!ipm_binaries_start(classify, &program_base, &program_bytes)) return false;
   if (program_bytes > IPM_STACK_SITE) program_bytes = IPM_STACK_SITE;
+  layer_depth = ipm_depth_through_layer();
   return true;
 }
 
-void ipm_sites_set_depth(int depth) { least_depth = depth; }
+void ipm_sites_set_depth(int depth) { least_depth = depth > layer_depth ? depth : layer_depth; }
 uintptr_t ipm_sites_program_base(void) { return program_base; }
 uintptr_t ipm_sites_direct_bytes(void) { return least_depth > 1 ? 0 : program_bytes; }
 bool ipm_address_is_in_program(uintptr_t address) { return address - program_base < program_bytes; }

@@ -124,3 +124,12 @@ def test_every_view_tells_a_helpers_callers_apart(tmp_path, command):
         assert exported[at]["stack"] == f"{helper} < {caller}"
         assert lines[at].endswith(f"{helper}, called from {caller}")
         assert (page["place"][at], page["caller"][at]) == (helper, caller)
+
+
+@pytest.mark.parametrize("debug", ["-g", "-g0"])
+def test_the_coarray_library_is_seen_through_though_it_is_linked_statically(tmp_path, debug):
+    subprocess.run(["mpicc.mpich", debug, "-c", PROGRAMS / "coarray_library.c"], cwd=tmp_path, check=True)
+    program = compile_program(PROGRAMS / "coarrays.f90", tmp_path, flags=["-O0", "-fcoarray=lib", "coarray_library.o"])
+    site = sites_of(profile_job(program, tmp_path, ranks=1))["MPI_Barrier"]
+    assert place(site)[1:] == ("coarrays.f90", line_of("coarrays.f90", "sync"))
+    assert site["routines"] == "_gfortran_caf_sync_all > meet"

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ipm.analyses.binaries.categories import LIBRARIES, CategoryTable
 from ipm.analyses.binaries.lines import Code, look_up
+from ipm.analyses.binaries.symbols import ENTRY
 from ipm.model.columns import Ints
 from ipm.model.profile import NONE, Binary, Frame, Profile, ScriptLine, Site, cached_per_profile
 
@@ -64,7 +66,8 @@ def sources(profile: Profile) -> list[Source]:
             if isinstance(frame, Frame):
                 offsets[frame.binary].add(frame.offset - 1)
     codes = {binary: look_up(binary, sorted(wanted)) for binary, wanted in offsets.items()}
-    return [_source(site, codes) for site in profile.sites]
+    table = CategoryTable()
+    return [_source(_with_layers(_steps_of(site, codes), table)) for site in profile.sites]
 
 
 @cached_per_profile
@@ -87,7 +90,7 @@ def chain_text(frames: tuple[Place, ...]) -> str:
 
 def bare_source(site: Site) -> Source:
     """A site as modules and offsets, without opening any of them."""
-    return _source(site, defaultdict(dict))
+    return _source(_steps_of(site, defaultdict(dict)))
 
 
 class _Step(NamedTuple):
@@ -104,15 +107,30 @@ def _steps(frame: Frame | ScriptLine, codes: dict[Binary, dict[int, list[Code]]]
     return [
         _Step(
             Place(*code, binary.path, offset),
-            not is_system_library(binary) and not is_system_source(code.file),
+            not is_system_library(binary) and not is_system_source(code.file) and code.function != ENTRY,
             binary.is_program,
         )
         for code in codes[binary].get(offset - 1, [Code(None)])
     ]
 
 
-def _source(site: Site, codes: dict[Binary, dict[int, list[Code]]]) -> Source:
-    steps = [step for frame in site for step in _steps(frame, codes)]
+def _steps_of(site: Site, codes: dict[Binary, dict[int, list[Code]]]) -> list[_Step]:
+    return [step for frame in site for step in _steps(frame, codes)]
+
+
+def _with_layers(steps: list[_Step], table: CategoryTable) -> list[_Step]:
+    """A library that is linked into the program is not the user's, and nor are the helpers that it calls."""
+    native = [at for at, step in enumerate(steps) if step.in_program and step.place.offset]
+    entry = max((at for at in native if table.listed("", steps[at].place.function) in LIBRARIES), default=None)
+    if entry is None:
+        return steps
+    files = (None, steps[entry].place.file)
+    return [
+        _Step(it.place, False, False) if at <= entry and it.place.file in files else it for at, it in enumerate(steps)
+    ]
+
+
+def _source(steps: list[_Step]) -> Source:
     own = [at for at, step in enumerate(steps) if step.is_own]
     if scripts := [at for at, step in enumerate(steps) if not step.place.offset]:
         own = [at for at in own if at in scripts] or scripts[:1]

@@ -26,6 +26,7 @@ from ipm.workload.store import Record
 from ipm.workload.summary import diagnosis, summary
 
 LAST_PART_WAIT_S = 3600  # A part that is missing for this long after the newest one is taken never to come.
+MOST_BYTES_WITH_SAMPLES = 1_000_000  # Samples take ten times as long to read as the rest of a profile.
 _stored: Keys = Keys([])
 
 
@@ -75,7 +76,8 @@ def read_jobs(sources: list[Source], diagnose: bool) -> list[Outcome]:
 
 def _read_file(source: Source, diagnose: bool) -> Outcome:
     keys = digests(Path(source.path))
-    return _known(keys) or _new(source, read_profile(source.path, samples=diagnose), keys, diagnose)
+    with_samples = diagnose and source.path.stat().st_size <= MOST_BYTES_WITH_SAMPLES
+    return _known(keys) or _new(source, read_profile(source.path, samples=with_samples), keys, diagnose)
 
 
 def _read_parts(source: Source, diagnose: bool) -> Outcome:

@@ -29,11 +29,11 @@ INSTALLED = "installed"  # in a system library that the table does not list
 POOL = "pool"  # unnamed, and in a library that may keep threads of its own
 THREAD_START = "start"  # the category of a stack that has not yet left the C library
 
-_LIBRARIES = ("math", "fft", "solver", "formatting", "io_library", "gpu", "mpi")
+LIBRARIES = ("math", "fft", "solver", "formatting", "io_library", "gpu", "mpi")
 # Work that is done for one of these callers is that caller's.
 _ON_BEHALF_OF = {
-    "other": (*_LIBRARIES, "memory", "thread_wait", THREAD_START),
-    INSTALLED: _LIBRARIES,
+    "other": (*LIBRARIES, "memory", "thread_wait", THREAD_START),
+    INSTALLED: LIBRARIES,
     "kernel": ("thread_wait", "gpu", "mpi"),
     "thread_wait": ("memory", "gpu", "mpi"),
     "memory": ("formatting", "gpu", "mpi"),

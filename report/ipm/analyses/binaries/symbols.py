@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ipm.analyses.binaries.elf import X86_64, Elf, text_at
 from ipm.analyses.binaries.files import BinaryFiles
 
-ENTRY = "_start"
+ENTRY, STUB = "_start", "(PLT stubs)"
 _SYMBOL = np.dtype(
     [("name", "<u4"), ("info", "u1"), ("other", "u1"), ("section", "<u2"), ("start", "<i8"), ("size", "<i8")]
 )
@@ -38,7 +38,7 @@ def symbols_at(files: BinaryFiles, addresses: list[int]) -> list[Symbol]:
         stubs = [files.own.sections[name] for name in _STUBS if name in files.own.sections]
         for address, start in zip(unnamed, _function_starts(files.own, unnamed), strict=True):
             is_stub = any(0 <= address - section.address < section.size for section in stubs)
-            found[address] = Symbol(start, "(PLT stubs)" if is_stub else names.get(start))
+            found[address] = Symbol(start, STUB if is_stub else names.get(start))
     return [found.get(address, Symbol(address, None)) for address in addresses]
 
 

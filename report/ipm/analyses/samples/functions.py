@@ -104,8 +104,9 @@ def _facts(samples: Samples, files: dict[Binary, BinaryFiles]) -> StackFacts:
     category = _categories(samples, of_frames)
     shown = np.where((category == CATEGORY_NAMES.index("python")) & (script != EMPTY_STACK), script, running)
     is_named = ending_in([function.is_named for function in of_frames])
-    # That the C library started the program says nothing of a function.
-    tells = is_named & ending_in([it.name != ENTRY for it in of_frames]) & (category != CATEGORY_NAMES.index("other"))
+    # That a runtime started the program or a parallel loop says nothing of a function.
+    in_runtime = np.isin(category, [CATEGORY_NAMES.index(name) for name in ("other", "thread_wait")])
+    tells = is_named & ending_in([it.name != ENTRY for it in of_frames]) & ~in_runtime
     named = np.where(is_named[shown], shown, stacks.innermost(tells)[shown])
     call = stacks.innermost(ending_in([isinstance(it, Call) for it in frames]))
     return StackFacts(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ipm.analyses.binaries.lines import Code, lines_at
+from ipm.analyses.binaries.symbols import ENTRY, STUB
 from ipm.analyses.samples.functions import CATEGORY_NAMES, address_of, binary_files, file_name, stack_facts
 from ipm.analyses.sites import is_system_source, without_parameters
 from ipm.model.columns import Ints
@@ -37,7 +38,10 @@ def own_lines(profile: Profile) -> StackLines:
     samples, facts = profile.samples, stack_facts(profile)
     frame, in_program = samples.stacks.frame, facts.category == CATEGORY_NAMES.index("program")
     lines, of_frame = _lines_of(profile, frame[in_program], frame[facts.script])
-    is_own = in_program & ~np.array([is_system_source(line.file) for line in lines])[of_frame[frame]]
+    is_own = (
+        in_program
+        & ~np.array([is_system_source(line.file) or line.function in (STUB, ENTRY) for line in lines])[of_frame[frame]]
+    )
     return _at(profile, lines, of_frame, np.where(facts.script, facts.script, samples.stacks.innermost(is_own)))
 
 

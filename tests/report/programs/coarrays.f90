@@ -1,0 +1,3 @@
+program images
+  sync all ! at: sync
+end program
