@@ -132,7 +132,8 @@ def test_a_rebuilt_program_makes_no_function_seem_new(jobs, late, command, tmp_p
 def test_the_page_has_the_same_sums_and_a_flame_graph_for_the_keyboard(late, command, open_page, tmp_path):
     command("report", late, "-o", tmp_path / "page.html")
     page = open_page(tmp_path / "page.html")
-    page.get_by_role("link", name="Functions", exact=True).click()
+    expect(page.get_by_role("row").filter(has_text="light")).to_have_text("light 1.00 s 14.3%")
+    page.get_by_role("link", name="See the evidence").click()
     view = page.locator("#view-functions")
     for button, name in (("By function", "uneven"), ("By line", f"known.c:{UNEVEN_LINE} (uneven)")):
         view.get_by_role("button", name=button).click()

@@ -26,23 +26,19 @@ class SampleReader:
             raise ValueError(f"{where} have a parent or a time that is no whole number") from None
         if len(words) % 3 or not (thread.isdecimal() and int(thread) < 2**31) or (micros < 0).any():
             raise ValueError(f"{where} lack a valid thread, or a node lacks a valid time")
-        numbers = list(map(frames.__getitem__, words[1::3]))
-        is_root = np.array(numbers) == ROOT
-        if ((parents < 0) | (parents > np.arange(len(parents))) | ((parents == 0) != is_root)).any():
+        numbers = np.fromiter(map(frames.__getitem__, words[1::3]), np.int64)
+        is_root, nodes = numbers == ROOT, np.arange(len(parents))
+        if ((parents < 0) | (parents > nodes) | ((parents == 0) != is_root)).any():
             raise ValueError(f"{where} are no tree: a node must follow its parent, and a root must be a region")
-        known, stacks, roots = self.stacks, [EMPTY_STACK], [0]
-        for parent, frame in zip(parents.tolist(), numbers, strict=True):
-            if parent:
-                stacks.append(known[stacks[parent] << _FRAME_BITS | frame])
-                roots.append(roots[parent])
-            else:
-                kind, _, region = words[3 * len(roots) - 2].partition(":")
-                stacks.append(EMPTY_STACK)
-                roots.append(len(self.roots))
-                self.roots.append((rank, regions.get(region, NO_REGION), int(thread), kind == "aside"))
-        root, used = np.array(roots[1:]), np.flatnonzero(micros)
+        root = (is_root.cumsum() - 1 + len(self.roots))[Stacks(parents - 1, numbers).innermost(is_root)]
+        for kind, _, region in (words[3 * at + 1].partition(":") for at in np.flatnonzero(is_root).tolist()):
+            self.roots.append((rank, regions.get(region, NO_REGION), int(thread), kind == "aside"))
+        known, stacks = self.stacks, [EMPTY_STACK]
+        for parent, frame in zip(parents.tolist(), numbers.tolist(), strict=True):
+            stacks.append(known[stacks[parent] << _FRAME_BITS | frame] if parent else EMPTY_STACK)
+        used = np.flatnonzero(micros)
         used = used[root[used].argsort(kind="stable")]
-        self.times.extend_by_arrays(root[used], np.array(stacks[1:])[used], micros[used] / 1e6)
+        self.times.extend_by_arrays(root[used], np.fromiter(stacks, np.int32)[used + 1], micros[used] / 1e6)
 
     def finish(self, frames: list[StackFrame]) -> Samples:
         codes = np.fromiter(self.stacks, np.int64).clip(0)

@@ -49,7 +49,8 @@ def _described(profile: Profile, own_s: Floats, others_s: Floats) -> str:
     facts, own, more_s = stack_facts(profile), own_lines(profile), own_s - others_s
     line = own.lines[int(np.bincount(own.of_stack, more_s).argmax())]
     category = int(np.bincount(facts.category, more_s).argmax())
-    stack = int(np.where(facts.category == category, more_s, -np.inf).argmax())
+    function = np.bincount(facts.function, more_s * (facts.category == category)).argmax()
+    stack = int(np.where(facts.function == function, more_s, -np.inf).argmax())
     running, caller = facts.functions[facts.function[stack]], facts.functions[facts.named[stack]]
     name, theirs = line.function or running.name, format_seconds(others_s.sum()) if others_s.any() else "none"
     text = f"{name} ({line.place})" if line.line else name

@@ -13,6 +13,7 @@ from ipm.model.columns import Floats, Groups
 from ipm.model.parts import IO
 
 LATE_RANK = FindingKind("late_rank", "Late rank", "ranks")
+TRACED_LATE_RANK = LATE_RANK._replace(evidence="functions")
 MOVING_IMBALANCE = FindingKind("moving_imbalance", "Moving imbalance", "ranks")
 LATE_SENDER = FindingKind("late_sender", "Late sender", "calls")
 LATE_RECEIVER = FindingKind("late_receiver", "Late receiver", "calls")
@@ -31,16 +32,17 @@ def late_rank(region: RegionDiagnosis) -> Finding | None:
     job.calc_s[region.times] = 0
     job.blamed_s += calc_s - calc_s.min()
     rank = int(region.profile.tasks.rank[task])
+    traced = extra_work(region, rank, excess_s)
     problem = (
         f"Rank {rank} is late{region.phrase}: it computes for {format_seconds(calc_s[task])} against a mean of "
         f"{format_seconds(mean_s)}{_nearly_as_late(region, calc_s)}, and the others wait in "
-        f"{job.call_and_site(delay.cost)}.{extra_work(region, rank, excess_s)}"
+        f"{job.call_and_site(delay.cost)}.{traced}"
     )
     advice = f"Move work off rank {rank}; the call that they wait in is not slow.{_doubt(region)}"
     tasks = region.profile.tasks
     if (queued_s := float(tasks.queued_s[task])) * calc_s[task] > excess_s * tasks.wall_s[task]:
         advice += f" But first give it a core of its own: it waited {format_seconds(queued_s)} for one."
-    return region.finding(LATE_RANK, rank, delay.seconds, delay.cost, problem, advice)
+    return region.finding(TRACED_LATE_RANK if traced else LATE_RANK, rank, delay.seconds, delay.cost, problem, advice)
 
 
 def _doubt(region: RegionDiagnosis) -> str:
@@ -82,9 +84,9 @@ def _last_at(region: RegionDiagnosis, at: int) -> Finding | None:
         return None
     rank = int(profile.tasks.rank[task])
     problem = f"Rank {rank} is late{region.phrase}: the others wait for it in {job.call_and_site(cost)}."
-    problem += extra_work(region, rank, stake_s)
+    traced = extra_work(region, rank, stake_s)
     advice = f"Move the work before that call off rank {rank}; the call itself is not slow.{_doubt(region)}"
-    return region.report(LATE_RANK, cost, problem, advice, rank)
+    return region.report(TRACED_LATE_RANK if traced else LATE_RANK, cost, problem + traced, advice, rank)
 
 
 def moving_imbalance(region: RegionDiagnosis) -> Finding | None:

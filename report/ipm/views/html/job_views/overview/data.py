@@ -1,3 +1,5 @@
+from itertools import islice
+
 import numpy as np
 from ipm.analyses.hangs.blocked import current_calls
 from ipm.analyses.hangs.explain import explain_hang
@@ -8,6 +10,7 @@ from ipm.model.profile import MAIN, NONE, Profile
 from ipm.tables.breakdown import by_region, time_names
 from ipm.tables.calls import by_call
 from ipm.tables.records import records
+from ipm.tables.samples import inside_calc
 from ipm.views.html.shared.encoding import Json
 
 MOST_STOPPED, MOST_ROWS = 64, 5
@@ -28,6 +31,7 @@ def for_template(profile: Profile) -> Json:
         "efficiency": pick(means, MAIN),
         "is_terse": is_terse(profile),
         "longest_regions": {region: times(region) for region in longest},
+        "longest_functions": list(islice(records(calc.functions), MOST_ROWS)) if (calc := inside_calc(profile)) else [],
         "longest_calls": list(records(by_call(profile)))[:MOST_ROWS],
         "absences": absences(profile.job),
         "hang": hang,
