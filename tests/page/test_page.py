@@ -26,6 +26,7 @@ VIEWS = [
     "Traffic",
     "Files",
     "Flops",
+    "Cores",
     "Memory",
     "Timeline",
     "Run",

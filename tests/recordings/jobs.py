@@ -11,6 +11,7 @@ from mpi_jobs import BUILD
 
 FOLDER = Path(__file__).parent
 PROBLEMS_SOURCE = FOLDER / "problems.c"
+USAGE_SOURCE, USAGE_FLAGS = FOLDER / "usage.c", ("-fopenmp",)
 EXAMPLES = BUILD / "bin"
 XDLU = Path("/usr/lib", sysconfig.get_config_var("MULTIARCH") or "", "scalapack/mpich-tests/xdlu")
 PROBLEMS = [
@@ -37,6 +38,9 @@ class Job:
     inputs: dict = field(default_factory=dict)  # the text of each file that it reads
     keeps_output: bool = False
     shares_a_core: bool = False  # on purpose
+    flags: tuple = ()  # the compiler's
+    env: dict = field(default_factory=dict)
+    is_bound: bool = True  # each rank to a core
 
 
 def lu(order, rows, columns):
@@ -45,12 +49,28 @@ def lu(order, rows, columns):
     return Job(XDLU, inputs={"LU.dat": "".join(f"{line}\n" for line in lines)})
 
 
+def usage(arguments, ranks=2, **options):
+    """Sampled, and unbound if there is one rank."""
+    env = {"IPM_SAMPLE_HZ": "250"}
+    return Job(USAGE_SOURCE, arguments, ranks, flags=USAGE_FLAGS, env=env, is_bound=ranks > 1, **options)
+
+
 JOBS = {
     **{f"sick/{name}": Job(PROBLEMS_SOURCE, f"{name} sick") for name in PROBLEMS},
     "sick/sleeping_late_rank": Job(PROBLEMS_SOURCE, "sleeping_late_rank sick"),
     "sick/hidden_late_rank": Job(PROBLEMS_SOURCE, "hidden_late_rank sick"),
     "sick/starved": Job(PROBLEMS_SOURCE, "starved sick", shares_a_core=True),
     **{f"healthy/{name}": Job(PROBLEMS_SOURCE, f"{name} healthy") for name in [*PROBLEMS, "starved"]},
+    "sick/idle_threads": usage("openmp 1", ranks=1),
+    "healthy/idle_threads": usage("openmp 0", ranks=1),
+    "sick/idle_cores": usage("steps 1", ranks=1),
+    "healthy/idle_cores": usage("steps 2", ranks=1),
+    "sick/shared_cores": usage("steps 3", shares_a_core=True),
+    "healthy/shared_cores": usage("steps 1"),
+    "sick/memory_growth": usage("leak"),
+    "healthy/memory_growth": usage("level"),
+    "sick/slow_start": usage("late 2000"),
+    "healthy/slow_start": usage("late 0"),
     "applications/commtest": Job(EXAMPLES / "commtest", "blocking one-way 1 1 20"),
     "applications/ocean-1": Job(EXAMPLES / "ocean", "classic 16 30", ranks=1),
     "applications/ocean-2": Job(EXAMPLES / "ocean", "classic 16 30"),

@@ -15,6 +15,7 @@ from recordings.jobs import JOBS, recorded_output, recording
 MOST_LOST_SHARE = 0.02
 REAL_TIME = ["chrt", "--rr", "1"]
 BINDING = {"HYDRA_BINDING": "core"}
+ON_TWO_CPUS = ["taskset", "-c", ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))]
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
@@ -29,11 +30,12 @@ def stolen_ticks():
 
 def run_in(folder, job, priority=()):
     """Returns the job's output and the root of its profile."""
-    program = compile_program(job.program, folder) if job.program.suffix == ".c" else job.program
+    program = compile_program(job.program, folder, flags=job.flags) if job.program.suffix == ".c" else job.program
     for name, text in job.inputs.items():
         (folder / name).write_text(text)
-    command = job_command([program, *job.arguments.split()], job.ranks, env=ONE_THREAD)
-    done = run([*priority, *command], folder, os.environ | BINDING)
+    command = job_command([program, *job.arguments.split()], job.ranks, env=ONE_THREAD | job.env)
+    command = command if job.is_bound else [*ON_TWO_CPUS, *command]
+    done = run([*priority, *command], folder, os.environ | (BINDING if job.is_bound else {}))
     assert done.returncode == 0, done.stderr
     return done.stdout, etree.parse(only_profile(folder)).getroot()
 
@@ -44,7 +46,8 @@ def check_ranks_had_cpus(root, job):
     if not Path("/proc/self/schedstat").exists():
         raise Disturbed("the kernel does not say how long a rank waited for a CPU")
     if job.shares_a_core:
-        lost = 1 - sum(rank["utime"] + rank["stime"] for rank in ranks) / max(rank["wtime"] for rank in ranks)
+        cores = len({row.get("cpus") for row in root.iterfind(".//table[@name='thread_times']/row[@thread='0']")})
+        lost = 1 - sum(rank["utime"] + rank["stime"] for rank in ranks) / max(rank["wtime"] for rank in ranks) / cores
     else:
         lost = max(rank.get("queued_s", 0) / rank["wtime"] for rank in ranks)
     if lost > MOST_LOST_SHARE:

@@ -18,7 +18,9 @@ def test_no_recording_names_the_machine_that_made_it():
     for name in JOBS:
         root = ET.fromstring(gzip.decompress(recording(name).read_bytes()))
         texts = [text for element in root.iter() for text in (element.text or "", *element.attrib.values())]
-        folders = {str(PurePosixPath(word).parent) for text in texts for word in text.split() if "/" in word}
+        folders = {
+            str(PurePosixPath(word).parent) for text in texts for word in text.replace("I/O", "").split() if "/" in word
+        }
         assert folders <= {".", "/apps", "/scratch"}, name
         assert {(task.get("username"), task.findtext("host")) for task in root.iter("task")} == {("user", "node00")}
 

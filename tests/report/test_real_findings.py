@@ -57,8 +57,10 @@ def test_the_healthy_twin_gets_no_finding(kind):
     assert ipm.load(recording(f"healthy/{kind}")).findings == []
 
 
-def test_a_rank_that_lacks_its_cpu_is_found():
-    assert only(ipm.load(recording("sick/starved")), "starved")["seconds"] > 0.15
+def test_a_rank_that_lacks_its_cpu_is_found_where_the_profile_does_not_say_why(tmp_path):
+    xml = gzip.decompress(recording("sick/starved").read_bytes())
+    (tmp_path / "older.xml").write_bytes(re.sub(rb"<table .*?</table>", b"", xml, flags=re.DOTALL))
+    assert only(ipm.load(tmp_path / "older.xml"), "starved")["seconds"] > 0.15
 
 
 @pytest.mark.parametrize("problem", ["late_rank", "sleeping_late_rank", "hidden_late_rank"])

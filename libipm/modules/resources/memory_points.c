@@ -52,22 +52,12 @@ static void add(struct point point) {
   put(count++, point);
 }
 
-/* No tick comes while the process sleeps, but then its memory stays as it is. */
-static bool has_slept(const struct point *from, const struct point *to) {
-  uint64_t change =
-      ipm_growth(from->resident_bytes, to->resident_bytes) + ipm_growth(to->resident_bytes, from->resident_bytes);
-  return ipm_growth(from->cpu_s, to->cpu_s) < (to->time_s - from->time_s) / 8 && change < to->resident_bytes / 32;
-}
-
 void ipm_memory_points_add(uint64_t now_ns, uint64_t queued_ns) {
   struct point now = {.time_s = now_ns - began_ns,
                       resident_bytes(),
                       ipm_growth(cpu_before_ns, ipm_clock_ns(CLOCK_PROCESS_CPUTIME_ID)),
                       queued_ns};
-  if (!points[POINTS - 1] || !now.resident_bytes) return;
-  if (count && has_slept(points[count - 1], &now))
-    for (struct point same = *points[count - 1]; (same.time_s += step_ns) + step_ns < now.time_s;) add(same);
-  add(now);
+  if (points[POINTS - 1] && now.resident_bytes) add(now);
 }
 
 void ipm_memory_points_start(uint64_t now_ns) {

@@ -52,6 +52,7 @@ static void stop(void) {
   IPM_LOCKED();
   IN_TURN(PATIENCE);
   is_running = false;
+  ipm_note_idle_host();
   if (!has_turn) return;
   read_all();
   ipm_census_visit_living(drop);

@@ -6,6 +6,9 @@
 /* The host's cores, the cgroup's limits, and the age of the process. Once, as the wall time begins. */
 void ipm_describe_allotment(void);
 
+/* As the wall time ends. */
+void ipm_note_idle_host(void);
+
 /* The rest are called one at a time. Times are by CLOCK_MONOTONIC. Those that start something need the lock, and the
  * others never take it. */
 

@@ -12,14 +12,15 @@
 struct row {
   struct ipm_head head;
   uint64_t thread, serves_mpi, starts, alive_s, cpu_s, queued_s;
-  char runtime[32]; /* the library that the thread began in, or empty */
+  uint64_t most_alive; /* of the program's threads, as this one began */
+  char runtime[32];    /* the library that the thread began in, or empty */
   char cpus[104];
 };
 #define COLUMN(field, type) IPM_COLUMN(struct row, field, type)
-static struct ipm_module_table rows =
-    IPM_SEALED_TABLE("thread_times", struct row, COLUMN(thread, COUNT), COLUMN(serves_mpi, COUNT),
-                     COLUMN(starts, COUNT), COLUMN(alive_s, NANOSECONDS), COLUMN(cpu_s, NANOSECONDS),
-                     COLUMN(queued_s, NANOSECONDS), COLUMN(runtime, TEXT), COLUMN(cpus, TEXT));
+static struct ipm_module_table rows = IPM_SEALED_TABLE(
+    "thread_times", struct row, COLUMN(thread, COUNT), COLUMN(serves_mpi, COUNT), COLUMN(starts, COUNT),
+    COLUMN(most_alive, COUNT), COLUMN(alive_s, NANOSECONDS), COLUMN(cpu_s, NANOSECONDS), COLUMN(queued_s, NANOSECONDS),
+    COLUMN(runtime, TEXT), COLUMN(cpus, TEXT));
 
 /* By place in the census, with the readings that the row holds the time up to. */
 static struct followed {
@@ -27,7 +28,7 @@ static struct followed {
   struct row *row;
   uint64_t now_ns, cpu_ns, queued_ns;
 } followed[IPM_CENSUS_PLACES];
-static uint32_t places_used, main_place;
+static uint32_t places_used, main_place, programs_alive;
 
 /* As the kernel lists them: 0-3,8. A list that does not fit is left empty. */
 static void list_cpus(pid_t thread, char *text, size_t room) {
@@ -63,10 +64,12 @@ void ipm_thread_times_follow(const struct ipm_os_thread *thread, uint64_t now_ns
   struct followed *entry = &followed[thread->place];
   struct row *row = entry->row ? entry->row : add_row(thread);
   if (!row) return;
+  if (!entry->thread && !row->serves_mpi) programs_alive++;
   if (thread->place >= places_used) places_used = thread->place + 1;
   *entry = (struct followed){thread, row, now_ns, ipm_clock_ns(ipm_cpu_clock_of(thread)), ipm_queued_ns_of(thread->id)};
   IPM_CHANGING(&row->head);
   row->starts++;
+  if (programs_alive > row->most_alive) row->most_alive = programs_alive;
   list_cpus(thread->id, row->cpus, sizeof row->cpus);
 }
 
@@ -90,8 +93,10 @@ static void update(struct followed *entry, uint64_t now_ns) {
 }
 
 void ipm_thread_times_drop(const struct ipm_os_thread *thread, uint64_t now_ns) {
-  update(&followed[thread->place], now_ns);
-  followed[thread->place].thread = NULL;
+  struct followed *entry = &followed[thread->place];
+  update(entry, now_ns);
+  if (entry->thread && !entry->row->serves_mpi) programs_alive--;
+  entry->thread = NULL;
 }
 
 uint64_t ipm_thread_times_update(uint64_t now_ns) {

@@ -42,6 +42,14 @@ def format_seconds(seconds: float | None) -> str:
     return _with_unit(seconds, "seconds")
 
 
+def format_duration(seconds: float) -> str:
+    """For a time that may be long: 42.0 s, 12.5 minutes, 3.20 days."""
+    for unit, scale in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * scale:
+            return f"{format_number(seconds / scale)} {unit}"
+    return format_seconds(seconds)
+
+
 def format_bytes(size: float | None) -> str:
     """In powers of ten, like every MB in the reports."""
     return _with_unit(size, "bytes")

@@ -44,7 +44,7 @@ def command(
 ) -> None:
     """Compare runs across rank counts, machines or versions.
 
-    Efficiency is against the finished run with the fewest ranks, or the first of those. Give --machine or
+    Efficiency is against the finished run with the fewest cores, or the first of those. Give --machine or
     --peak-gflops once for all profiles, or once for each in their order.
 
     \b

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from ipm.analyses.resources.threads import thread_counts
 from ipm.base.errors import InputError
 from ipm.base.output import write_file
 from ipm.base.text import counted, format_bytes, format_percent, format_ranks, printable
@@ -78,7 +79,7 @@ def launcher_file(profile: Profile, found: Plan, launcher: str, hosts: str | Non
             raise InputError(f"{name!r} is no host name; list each host in full, as --hosts A,B,...")
     host_of_rank = [names[node] for node in found.proposed]
     if launcher == "openmpi":
-        return rank_file(host_of_rank, max(int(profile.tasks.omp_threads.max()), 1))
+        return rank_file(host_of_rank, int(thread_counts(profile, open_binaries=False).max()))
     return host_file(host_of_rank)
 
 

@@ -18,6 +18,7 @@ from ipm.readers.regions import MOST_SECONDS, RegionReader
 from ipm.readers.rows import RowReader, TaskIds
 from ipm.readers.samples import SampleReader
 from ipm.readers.traffic import TrafficReader
+from ipm.readers.unfinished import with_last_readings
 from ipm.readers.unstated import may_lack_rows, mend_ipm2_rows, states_parts, with_derived
 from ipm.readers.xml.hents import Hents
 from ipm.readers.xml.stream import Element
@@ -157,7 +158,7 @@ class ProfileBuilder:
             lost=dict(self.lost),
             stray_exits=self.stray_exits,
         )
-        return with_derived(profile, self.without_traffic)
+        return with_last_readings(with_derived(profile, self.without_traffic))
 
     def _finish_job(self, root: Element, tasks: Tasks, ranks: int) -> Job:
         if ranks > MOST_RANKS:

@@ -17,6 +17,7 @@ def _row(entry: Entry, parts: list[str]) -> Record:
     return {
         "profile": str(entry.run.path),
         "ranks": entry.run.ranks,
+        "cores": entry.run.cores,
         "region": entry.key.path[-1],
         "wall_s": region.wall_s,
         "relative_efficiency": entry.relative_efficiency,

@@ -5,8 +5,9 @@ from datetime import datetime, timezone
 import numpy as np
 
 from ipm.analyses.findings import findings
+from ipm.analyses.resources.threads import cores_used
 from ipm.analyses.trust import absences
-from ipm.model.columns import Groups, Ints
+from ipm.model.columns import Floats, Groups, Ints
 from ipm.model.parts import USUAL_PARTS
 from ipm.model.profile import MAIN, SIZE_LOST, Profile
 from ipm.workload.store import Record
@@ -18,6 +19,7 @@ CallSum = tuple[str, int | None, int | None, int | None, float]
 
 def summary(profile: Profile) -> Record:
     job = profile.job
+    cores = cores_used(profile)
     start = datetime.fromtimestamp(job.start, timezone.utc) if 0 < job.start < YEAR_3000 else None
     return {
         "job_id": job.job_id,
@@ -28,9 +30,9 @@ def summary(profile: Profile) -> Record:
         "start": start,
         "ranks": job.ranks,
         "hosts": len(profile.hosts),
-        "cores": int(np.maximum(profile.tasks.omp_threads, 1).sum()) + len(job.absent),
+        "cores": round(float(cores.sum())) + len(job.absent),
         "wall_s": job.wall_s,
-        **_hours(profile),
+        **_hours(profile, cores),
         "partial": job.partial,
         "recorded_ranks": len(profile.tasks),
         "absent": " ".join(absences(job)) or None,
@@ -41,9 +43,9 @@ def summary(profile: Profile) -> Record:
     }
 
 
-def _hours(profile: Profile) -> Record:
-    """A thread is a core. The store's columns are fixed, so a part that has none counts in CALC."""
-    times, cores = profile.times, np.maximum(profile.tasks.omp_threads, 1)
+def _hours(profile: Profile, cores: Floats) -> Record:
+    """The store's columns are fixed, so a part that has none counts in CALC."""
+    times = profile.times
     whole = times.region == MAIN
     hours = {part: float((seconds[whole] * cores).sum()) / 3600 for part, seconds in times.part_s.items()}
     columns = {f"{part}_hours": hours.pop(part) for part in USUAL_PARTS}

@@ -12,6 +12,7 @@ import numpy as np
 from ipm.analyses.breakdown import depth_first, region_means, tree_order
 from ipm.analyses.comparison.functions import FunctionTimes, function_times
 from ipm.analyses.efficiency import efficiency
+from ipm.analyses.resources.threads import cores_used
 from ipm.analyses.totals import totals
 from ipm.analyses.trust import losses
 from ipm.model.parts import CALC, IO, LBST
@@ -66,6 +67,7 @@ class Run:
     path: Path
     job: Job
     hosts: list[str]
+    cores: int  # an absent rank counts like the mean one
     peak_gflops: float | None
     regions: dict[Key, Region]  # each is followed by those nested in it
     losses: list[str]
@@ -136,6 +138,7 @@ def summarise(profile: Profile, peak_gflops: float | None = None) -> Run:
         profile.path,
         profile.job,
         profile.hosts,
+        round(float(cores_used(profile).mean()) * profile.job.ranks),
         peak_gflops,
         regions,
         notes,

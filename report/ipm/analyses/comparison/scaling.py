@@ -1,4 +1,4 @@
-"""Runs against the one with the fewest ranks: efficiency, what limits it, and rates as overheads are left out."""
+"""Runs against the one with the fewest cores: efficiency, what limits it, and rates as overheads are left out."""
 
 import math
 import os
@@ -49,8 +49,13 @@ class Comparison:
 
     @property
     def runs(self) -> list[Entry]:
-        """By rising rank count, with those cut short last. The first is the baseline."""
+        """By rising number of cores, with those cut short last. The first is the baseline."""
         return self.regions[WHOLE_RUN]
+
+    @property
+    def unit(self) -> str:
+        """What the runs' sizes are given in."""
+        return "rank" if all(entry.run.cores == entry.run.ranks for entry in self.runs) else "core"
 
     @property
     def rated(self) -> list[Entry]:
@@ -64,12 +69,12 @@ def _is_rated(run: Run, baseline: Run) -> bool:
 
 
 def compare(runs: Sequence[Run], weak: bool, left_out: str) -> Comparison:
-    ordered = sorted(runs, key=lambda run: (run.cut_short, run.ranks))
+    ordered = sorted(runs, key=lambda run: (run.cut_short, run.cores))
     baseline = ordered[0]
     found = matched_regions(ordered)
     regions: dict[Key, list[Entry]] = {key: [] for key in found}
     for at, (label, run) in enumerate(zip(labels([run.path for run in ordered]), ordered, strict=True)):
-        ideal = 1.0 if weak else baseline.ranks / run.ranks
+        ideal = 1.0 if weak else baseline.cores / run.cores
         limits, omitted = _limits(run, baseline, ideal), _outermost_within(run, left_out)
         for key, in_each_run in found.items():
             if region := in_each_run[at]:

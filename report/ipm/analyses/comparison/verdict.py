@@ -21,13 +21,13 @@ def verdict(comparison: Comparison) -> str:
     if not others:
         subject = "One run" if len(comparison.runs) == 1 else "The one run that finished"
         return f"{subject} has no scaling to show. Give more profiles to compare it with."
-    if baseline.run.ranks == others[-1].run.ranks:
+    if baseline.run.cores == others[-1].run.cores:
         return _verdict_at_one_size(comparison.rated)
-    rivals = [entry for entry in others if entry.run.ranks == others[-1].run.ranks]
+    rivals = [entry for entry in others if entry.run.cores == others[-1].run.cores]
     largest = min(rivals, key=_wall_s)
     sentence = (
-        f"From {baseline.run.ranks:,} to {largest.run.ranks:,} ranks, {'weak' if comparison.weak else 'strong'} "
-        f"scaling is {format_percent(largest.relative_efficiency)} efficient"
+        f"From {baseline.run.cores:,} to {largest.run.cores:,} {comparison.unit}s, "
+        f"{'weak' if comparison.weak else 'strong'} scaling is {format_percent(largest.relative_efficiency)} efficient"
     )
     if len(rivals) > 1:
         sentence += f" at best ({largest.label})"
@@ -77,10 +77,12 @@ def cautions(comparison: Comparison) -> list[str]:
         notes.append(f"These are runs of different programs: {', '.join(programs)}.")
     if beyond := [entry for entry in runs if entry.region.percents_of_peak["pct_peak_calc"] > 100]:
         notes.append(f"In {_names(beyond)}, CALC runs above the peak: the peak is too low, or the flops too many.")
-    work = [entry.region.flops * (1 if comparison.weak else entry.run.ranks) for entry in comparison.rated]
+    work = [
+        entry.region.flops * entry.run.ranks / (entry.run.cores if comparison.weak else 1) for entry in comparison.rated
+    ]
     if any(abs(flops - work[0]) > 0.25 * work[0] for flops in work):
         notes.append(
-            "The runs differ in flops per rank, which weak scaling takes to be fixed."
+            f"The runs differ in flops per {comparison.unit}, which weak scaling takes to be fixed."
             if comparison.weak
             else "The runs differ in total flops. If the problem grows with the ranks, use --weak."
         )

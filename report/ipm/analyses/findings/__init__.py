@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ipm.analyses.findings import communication, file_io, imbalance, machine
+from ipm.analyses.findings import communication, cores, file_io, imbalance, machine, memory, start, threads
 from ipm.analyses.findings.finding import Finding
 from ipm.analyses.findings.unexplained import Diagnosis, RegionDiagnosis
 from ipm.model.profile import MAIN, Profile
@@ -13,10 +13,12 @@ WHOLE_RUN, LONG_REGIONS, LONG_CALLS = "the whole run", "long regions", "regions 
 # Each rule, and the regions that it looks at. A rule explains only seconds that those before it left unexplained,
 # so causes come before their symptoms.
 _RULES: list[tuple[Rule, str]] = [
+    (cores.bound_together, WHOLE_RUN),
     (machine.slow_host, WHOLE_RUN),
     (file_io.serial_io, LONG_REGIONS),
     (imbalance.late_rank, LONG_REGIONS),
     (communication.tiny_messages, LONG_CALLS),
+    (cores.too_many_threads, WHOLE_RUN),
     (machine.starved, WHOLE_RUN),
     (imbalance.last_to_arrive, LONG_CALLS),
     (communication.latency_bound_reductions, LONG_CALLS),
@@ -27,6 +29,11 @@ _RULES: list[tuple[Rule, str]] = [
     (file_io.metadata, LONG_CALLS),
     (communication.polling, LONG_CALLS),
     (communication.setup_churn, LONG_CALLS),
+    (threads.idle_threads, LONG_REGIONS),
+    (threads.idle_threads, WHOLE_RUN),
+    (cores.idle_cores, WHOLE_RUN),
+    (memory.memory_growth, WHOLE_RUN),
+    (start.slow_start, WHOLE_RUN),
     (machine.distorted, WHOLE_RUN),
 ]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 class FindingKind(NamedTuple):
     name: str  # public: scripts rely on it
     title: str
-    evidence: str  # where a reader sees it: ranks, functions, calls, messages, files or run
+    evidence: str  # where a reader sees it: ranks, functions, calls, messages, files, cores, memory or run
 
 
 @dataclass(frozen=True)

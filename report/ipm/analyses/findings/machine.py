@@ -57,7 +57,7 @@ def starved(run: RegionDiagnosis) -> Finding | None:
     queued_s = np.where(is_measured, profile.tasks.queued_s, runnable_s - whole.cpu_s - job.blamed_s)
     awake_s = np.minimum(whole.cpu_s + queued_s, whole.wall_s)
     denied = np.nan_to_num(ratio(queued_s, awake_s))
-    is_crowded = (denied > 1 - LEAST_CPU_SHARE) & (is_measured | (queued_s > LEAST_MISSING_S))
+    is_crowded = (denied > 1 - LEAST_CPU_SHARE) & (is_measured | (queued_s > LEAST_MISSING_S)) & ~job.shares_cores
     if not is_crowded.any():
         return None
     # A rank loses nothing by lacking a CPU while it sleeps, or while it waits for one that is late anyway.

@@ -55,6 +55,8 @@ class Diagnosis:
         self.io_s = profile.without_nested(profile.times.part_s[IO])
         self.early_s = _finished_early(profile)
         self.blamed_s = np.zeros(self.ranks)  # each rank's CALC that a finding has called too much
+        self.shares_cores = np.zeros(self.ranks, np.bool_)  # the ranks of which a finding has said so
+        self.idle_threads_s: Floats | None = None  # like calc_s; the first rule that needs it works it out
 
     @cached_property
     def is_crowded(self) -> bool:

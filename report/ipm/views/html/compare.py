@@ -57,13 +57,13 @@ def _rates(entries: list[Entry]) -> Rates | None:
 
 
 def _curves(comparison: Comparison, shown: list[Key]) -> list[Json]:
-    """Efficiency against ranks for the longest regions, from the fastest run at each rank count."""
-    fastest = {entry.run.ranks: entry.run for entry in sorted(comparison.rated, key=lambda entry: -entry.region.wall_s)}
+    """Efficiency against cores for the longest regions, from the fastest run at each size."""
+    fastest = {entry.run.cores: entry.run for entry in sorted(comparison.rated, key=lambda entry: -entry.region.wall_s)}
     longest = sorted(shown, key=lambda key: (key != WHOLE_RUN, -max(e.region.wall_s for e in comparison.regions[key])))
     curves = []
     for key in longest[:MOST_CURVES]:
         entries = [e for e in comparison.regions[key] if e.run in fastest.values() and e.relative_efficiency >= 0]
-        points = [(entry.run.ranks, entry.relative_efficiency, entry.label) for entry in entries]
+        points = [(entry.run.cores, entry.relative_efficiency, entry.label) for entry in entries]
         if points and len(fastest) > 1:
             curves.append({"name": key.name, "points": points})
     return curves

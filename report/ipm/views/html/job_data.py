@@ -5,6 +5,7 @@ from dataclasses import asdict
 import numpy as np
 
 from ipm.analyses.breakdown import tree_order
+from ipm.analyses.resources.threads import thread_efficiency
 from ipm.analyses.trust import is_terse
 from ipm.model.columns import largest
 from ipm.model.machine import Machine
@@ -63,6 +64,7 @@ def _tree(profile: Profile, ranked: list[int], peak_gflops: float | None, limits
     order = np.array([region for region in tree_order(profile) if region in listed])
     names = {name: np.array([getattr(it, name) for it in profile.regions], object) for name in ("label", "parent")}
     columns = by_region(profile, peak_gflops) | names | {"id": np.arange(len(profile.regions))}
+    columns["threads"] = thread_efficiency(profile)
     return table(columns, order) | {"total": len(ranked)}
 
 

@@ -62,6 +62,8 @@ def _region_table(entries: list[Entry], parts: list[str]) -> str:
 
 
 def _table(title: str, entries: list[Entry], columns: dict[str, list[str]]) -> str:
+    if any(entry.run.cores != entry.run.ranks for entry in entries):
+        columns = {"cores": [f"{entry.run.cores:,}" for entry in entries]} | columns
     header = [title, "ranks", *columns]
     cells = zip(entries, *columns.values(), strict=True)
     rows = [[entry.label, f"{entry.run.ranks:,}", *rest] for entry, *rest in cells]

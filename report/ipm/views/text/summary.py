@@ -9,6 +9,7 @@ import numpy as np
 from ipm.analyses.breakdown import tree_order
 from ipm.analyses.findings import findings
 from ipm.analyses.hangs.explain import explain_hang
+from ipm.analyses.resources.threads import thread_counts, thread_efficiency
 from ipm.analyses.samples.functions import file_name
 from ipm.analyses.samples.notes import sample_notes
 from ipm.analyses.sites import chain_text, sources
@@ -16,8 +17,9 @@ from ipm.analyses.trust import absences, is_terse, profiler_cost_s
 from ipm.base.text import counted, format_bytes, format_number, format_percent, format_seconds, printable
 from ipm.model.columns import largest, pick, ratio
 from ipm.model.profile import MAIN, NONE, Job, Profile
-from ipm.tables import breakdown, calls, files, samples, sites
+from ipm.tables import breakdown, calls, cores, files, samples, sites
 from ipm.tables.records import Columns, Record, length, records
+from ipm.views.text import resources
 from ipm.views.text.aligned import aligned
 
 WIDTH = 100
@@ -34,6 +36,8 @@ def summary(profile: Profile, peak_gflops: float | None = None, full: bool = Fal
         _parts(profile, peak_gflops),
         region_lines(profile, None if full else MOST_REGIONS),
         *_inside_calc(profile, most),
+        _listing("host", cores.by_host(profile), most, resources.host_cells),
+        resources.thread_lines(profile, most),
         _listing("call", calls.by_call(profile), most, _call_cells),
         _listing("site", sites.by_site(profile), most, _site_cells),
         _listing("file", files.by_file(profile), most, _file_cells),
@@ -108,8 +112,18 @@ def _parts(profile: Profile, peak_gflops: float | None) -> list[str]:
         *aligned(rows, {0}),
         f"Parallel efficiency {format_percent(whole['parallel'])} = load balance "
         f"{format_percent(whole['load_balance'])} x communication {format_percent(whole['communication'])}",
+        *_thread_efficiency(profile),
         *_rates(whole, np.fmax.reduce(profile.tasks.memory_bytes)),
+        *resources.memory_lines(profile),
+        *resources.start_lines(profile),
     ]
+
+
+def _thread_efficiency(profile: Profile) -> list[str]:
+    most = int(thread_counts(profile).max())
+    if most < 2 or np.isnan(share := thread_efficiency(profile)[MAIN]):
+        return []
+    return [f"Thread efficiency {format_percent(share)}, with up to {most:,} compute threads in a rank"]
 
 
 def _rates(whole: Record, memory_bytes: float) -> list[str]:

@@ -37,6 +37,7 @@ VIEWS = [
     View("traffic", "Traffic", by_region=True),
     View("files", "Files", by_region=True),
     View("flops", "Flops", by_region=True),
+    View("cores", "Cores"),
     View("memory", "Memory"),
     View("timeline", "Timeline"),
     View("run", "Run"),

@@ -46,7 +46,7 @@ function scale(most, unit) {
 }
 
 /** @param {{name: string, points: [ranks: number, efficiency: number, run: string][]}[]} curves */
-function efficiencies(curves) {
+function efficiencies(curves, title = "Ranks") {
   const points = curves.flatMap((curve) => curve.points);
   const counts = [...new Set(points.map(([ranks]) => ranks))].sort((one, other) => one - other);
   const across = (/** @type {number} */ ranks) =>
@@ -60,7 +60,7 @@ function efficiencies(curves) {
   const plot = chart(
     HALF,
     280,
-    { title: "Ranks", at: across, ticks: spaced.map((ranks) => [ranks, formatCount(ranks)]) },
+    { title, at: across, ticks: spaced.map((ranks) => [ranks, formatCount(ranks)]) },
     {
       title: "Efficiency",
       at: (value) => Math.min(value / top, 1),

@@ -22,7 +22,10 @@ type Spread = Record<"low" | "median" | "high" | "mean" | "total" | `${"least" |
 /** A row of `tables.breakdown.by_region`, and its place in the tree. */
 type RegionRow = Times &
   Record<"id" | "parent" | "ranks" | "entries", number> &
-  Record<"load_balance" | "communication" | "parallel" | "io_bytes" | "io_mb_per_s" | "flops" | "gflops", Maybe> &
+  Record<
+    "load_balance" | "communication" | "parallel" | "threads" | "io_bytes" | "io_mb_per_s" | "flops" | "gflops",
+    Maybe
+  > &
   Record<`pct_peak${"" | "_calc" | "_calc_mpi"}`, Maybe> & { label: string; open: boolean };
 type Region = RegionRow & { depth: number; path: string[]; name: string; hasViews: boolean };
 

@@ -3,6 +3,7 @@ from itertools import islice
 import numpy as np
 from ipm.analyses.hangs.blocked import current_calls
 from ipm.analyses.hangs.explain import explain_hang
+from ipm.analyses.resources.threads import thread_counts, thread_efficiency
 from ipm.analyses.sites import sources
 from ipm.analyses.trust import absences, is_terse
 from ipm.model.columns import largest, pick
@@ -29,6 +30,7 @@ def for_template(profile: Profile) -> Json:
     return {
         "whole": times(MAIN),
         "efficiency": pick(means, MAIN),
+        "thread_efficiency": thread_efficiency(profile)[MAIN] if thread_counts(profile).max() > 1 else np.nan,
         "is_terse": is_terse(profile),
         "longest_regions": {region: times(region) for region in longest},
         "longest_functions": list(islice(records(calc.functions), MOST_ROWS)) if (calc := inside_calc(profile)) else [],

@@ -13,6 +13,7 @@ export function draw(_, region, { regions, regionCount }) {
     "Parallel efficiency": formatPercent(region.parallel),
     "Load balance": formatPercent(region.load_balance),
     Communication: formatPercent(region.communication),
+    ...(region.threads === null ? {} : { "Thread efficiency": formatPercent(region.threads) }),
   });
   /** @type {Column<Region>[]} */
   const columns = [

@@ -1,0 +1,1 @@
+"""What the job did with its cores, its threads and its memory."""

@@ -1,0 +1,35 @@
+"""What a rank states only as it finishes, taken from the readings that it made as it ran."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ipm.model.columns import Floats, Groups
+from ipm.model.profile import MAIN, Profile
+from ipm.model.resources import memory_points
+
+LEAST_SHARE_READ = 0.9  # of the wall time
+
+
+def with_last_readings(profile: Profile) -> Profile:
+    if not profile.cut_short or not len(points := memory_points(profile)):
+        return profile
+    tasks, times, ranks = profile.tasks, profile.times, Groups(points.rank)
+    last = points.where(ranks.argmax(points.time_s))
+    task = profile.task_of(last.rank)
+    # Times that were read long before the end would pass for those of the whole run. A sampled rank reads them
+    # for as long as it runs.
+    is_recent = (last.time_s >= LEAST_SHARE_READ * tasks.wall_s[task]) | np.isin(last.rank, profile.samples.roots.rank)
+
+    def filled(stated: Floats, read: Floats) -> Floats:
+        by_task = np.full(len(tasks), np.nan)
+        by_task[task] = read
+        return np.where(np.isnan(stated) & (tasks.state != "finished"), by_task, stated)
+
+    cpu_s, whole = times.cpu_s.copy(), times.region == MAIN
+    cpu_s[whole] = filled(cpu_s[whole], np.where(is_recent, last.cpu_s, np.nan))
+    memory_bytes = filled(tasks.memory_bytes, ranks.max(points.resident_bytes))
+    queued_s = filled(tasks.queued_s, np.where(is_recent, last.queued_s, np.nan))
+    return replace(
+        profile, tasks=replace(tasks, memory_bytes=memory_bytes, queued_s=queued_s), times=replace(times, cpu_s=cpu_s)
+    )
