@@ -136,6 +136,7 @@ install: native install-module
 	$(call PIP_INSTALL,'$(PREFIX)/libexec/ipm/bin/python') .
 	install -D -t '$(PREFIX)/bin' $(BUILD)/bin/ipm-recover $(COMMANDS:%='$(PREFIX)/libexec/ipm/bin/%')
 	install -D -t '$(PREFIX)/lib' $(BUILD)/lib/libipm*.so
+	install -D -m 644 -t '$(PREFIX)/lib/ipm-python/ipm' $(PYTHON_PACKAGE)/*.py
 	install -D -m 644 -t '$(PREFIX)/lib/pkgconfig' $(BUILD)/lib/pkgconfig/ipm.pc
 	install -D -m 644 -t '$(PREFIX)/include' $(BUILD)/include/ipm.*
 

@@ -1,7 +1,7 @@
 # The front library, a backend for each MPI, and the spool reader. Included by the top Makefile.
 
 # The folders of libipm/modules that are built in; runtime/modules.h says what one may do.
-MODULES = mpi papi posix resources sampling
+MODULES = mpi papi posix python resources sampling
 
 CFLAGS ?= -O2 -g
 # A newer compiler's new warnings must not stop a user's build; `make lint` sets this.
@@ -82,6 +82,16 @@ $(BUILD)/bin/ipm-recover: $(call objects_of,collect/recover) $(LIB_OBJ)/libcore.
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -o $@
 
 $(BUILD)/include/ipm.h $(BUILD)/include/ipm.f90: $(BUILD)/include/%: libipm/include/%
+	install -D -m 644 $< $@
+
+# What `import ipm` finds under `ipm run`.
+PYTHON_PACKAGE = $(BUILD)/lib/ipm-python/ipm
+native: $(PYTHON_PACKAGE)/__init__.py $(PYTHON_PACKAGE)/regions.py
+
+$(PYTHON_PACKAGE)/__init__.py: libipm/modules/python/stand_in.py
+	install -D -m 644 $< $@
+
+$(PYTHON_PACKAGE)/regions.py: report/ipm/api/regions.py
 	install -D -m 644 $< $@
 
 $(BUILD)/include/ipm.mod: $(BUILD)/include/ipm.f90

@@ -17,7 +17,7 @@ class LibraryHook(BuildHookInterface):
         build = Path(self.scratch.name)
         make = ["make", f"-j{os.cpu_count()}", "native", f"BUILD={build}", f"PYTHON={sys.executable}", "VENV_READY="]
         subprocess.run(make, cwd=self.root, check=True)
-        for pattern in ("lib/libipm*.so", "lib/pkgconfig/ipm.pc", "include/ipm.*"):
+        for pattern in ("lib/libipm*.so", "lib/ipm-python/ipm/*.py", "lib/pkgconfig/ipm.pc", "include/ipm.*"):
             build_data["shared_data"] |= {str(path): str(path.relative_to(build)) for path in build.glob(pattern)}
         build_data["shared_scripts"][str(build / "bin" / "ipm-recover")] = "ipm-recover"
         build_data["pure_python"] = False

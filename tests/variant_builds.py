@@ -2,6 +2,7 @@
 
 import functools
 import os
+import shutil
 import subprocess
 from dataclasses import dataclass
 
@@ -64,3 +65,13 @@ AARCH64 = Variant(
     "-O1 -mbranch-protection=standard",
     ("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"),
 )
+
+
+def from_conda(name, *packages):
+    prefix = BUILD / "variants" / "conda" / name
+    with locked(prefix.parent):
+        if not (prefix / "ready").exists():
+            assert shutil.which("micromamba"), "This needs micromamba, to fetch packages from conda-forge."
+            check(["micromamba", "create", "--yes", "--prefix", prefix, "--channel", "conda-forge", *packages])
+            (prefix / "ready").touch()
+    return prefix

@@ -8,10 +8,11 @@ struct table {
   uintptr_t base;
   struct ipm_tables at;
   struct ipm_reader reader;
+  unsigned type; /* of the symbols that are looked for */
 };
 
 static struct table table_of(const struct ipm_file *file) {
-  return (struct table){file->entry.l_addr, ipm_file_tables(file), {.is_direct = file->is_pinned}};
+  return (struct table){file->entry.l_addr, ipm_file_tables(file), {.is_direct = file->is_pinned}, STT_FUNC};
 }
 
 static uint32_t word_at(struct table *table, uintptr_t array, size_t index) {
@@ -24,14 +25,14 @@ static bool read_symbol(struct table *table, uint32_t index, ElfW(Sym) * symbol)
   return index < MOST_SYMBOLS && IPM_PEEK(&table->reader, table->at.symbols + index * sizeof *symbol, symbol);
 }
 
-static bool is_function(const ElfW(Sym) * symbol) {
-  return ELF64_ST_TYPE(symbol->st_info) == STT_FUNC && symbol->st_shndx != SHN_UNDEF && symbol->st_value;
+static bool is_defined(const struct table *table, const ElfW(Sym) * symbol) {
+  return ELF64_ST_TYPE(symbol->st_info) == table->type && symbol->st_shndx != SHN_UNDEF && symbol->st_value;
 }
 
 static struct ipm_symbol if_named(struct table *table, uint32_t index, const char *wanted) {
   ElfW(Sym) symbol;
   char name[LONGEST_NAME];
-  if (!read_symbol(table, index, &symbol) || !is_function(&symbol)) return (struct ipm_symbol){0};
+  if (!read_symbol(table, index, &symbol) || !is_defined(table, &symbol)) return (struct ipm_symbol){0};
   ipm_peek_text(&table->reader, table->at.names + symbol.st_name, name, sizeof name);
   if (strcmp(name, wanted) != 0) return (struct ipm_symbol){0};
   return (struct ipm_symbol){(void *)(table->at.symbols + index * sizeof symbol), table->base + symbol.st_value};
@@ -80,10 +81,19 @@ static struct ipm_symbol by_sysv_hash(struct table *table, const char *name) {
   return found;
 }
 
-struct ipm_symbol ipm_function_in(const struct ipm_file *file, const char *name) {
+static struct ipm_symbol symbol_in(const struct ipm_file *file, unsigned type, const char *name) {
   struct table table = table_of(file);
+  table.type = type;
   if (table.at.gnu_hash) return by_gnu_hash(&table, name);
   return table.at.sysv_hash ? by_sysv_hash(&table, name) : (struct ipm_symbol){0};
+}
+
+struct ipm_symbol ipm_function_in(const struct ipm_file *file, const char *name) {
+  return symbol_in(file, STT_FUNC, name);
+}
+
+uintptr_t ipm_variable_in(const struct ipm_file *file, const char *name) {
+  return symbol_in(file, STT_OBJECT, name).address;
 }
 
 static uint32_t symbol_count(struct table *table) {
@@ -130,7 +140,7 @@ bool ipm_function_is_named(const struct ipm_file *file, uintptr_t address, const
   ElfW(Sym) symbol;
   for (uint32_t index = 1, count = symbol_count(&table); index < count && read_symbol(&table, index, &symbol);
        index++) {
-    if (!is_function(&symbol) || address - table.base - symbol.st_value >= symbol.st_size) continue;
+    if (!is_defined(&table, &symbol) || address - table.base - symbol.st_value >= symbol.st_size) continue;
     char name[LONGEST_NAME];
     ipm_peek_text(&table.reader, table.at.names + symbol.st_name, name, sizeof name);
     if (strcasestr(name, text)) return true;

@@ -11,6 +11,9 @@ struct ipm_symbol {
 /* The function of that name which the file itself defines. */
 struct ipm_symbol ipm_function_in(const struct ipm_file *file, const char *name);
 
+/* The same for a variable; 0 if there is none. */
+uintptr_t ipm_variable_in(const struct ipm_file *file, const char *name);
+
 /* Whether the file names a symbol that it does not define, and that passes the test. */
 bool ipm_file_imports(const struct ipm_file *file, bool only_weak, bool (*test)(const char *name));
 

@@ -11,6 +11,7 @@
 #include "base/settings.h"
 #include "profile/places.h"
 #include "runtime/life_cycle.h"
+#include "runtime/process.h"
 #include "store/spool.h"
 #include "store/store.h"
 
@@ -63,7 +64,7 @@ static bool prepare_place(struct ipm_destination *destination, enum ipm_place_ki
   if (destination->choice == IPM_CONFIGURED_PLACE && !ipm_make_folders(path)) return false;
   if (kind == IPM_DATED_FOLDER && !append_date_folders(path)) return false;
   if (destination->is_part) return prepare_part(path);
-  return append(path, "/") && append(path, ipm_profile_name(&ipm_this_rank->job, program_invocation_short_name).text);
+  return append(path, "/") && append(path, ipm_profile_name(&ipm_this_rank->job, ipm_process_name()).text);
 }
 
 static void give_up_choice(struct ipm_destination *destination, int error) {

@@ -76,6 +76,11 @@ static inline const char *ipm_snapshot_program(const struct ipm_snapshot *snapsh
   return ((const struct ipm_binary *)snapshot->records[IPM_BINARY].items[0])->path;
 }
 
+static inline const char *ipm_snapshot_job_name(const struct ipm_snapshot *snapshot) {
+  const char *script = ipm_snapshot_text(snapshot, IPM_TEXT_SCRIPT, 0);
+  return basename(script[0] ? script : ipm_snapshot_program(snapshot));
+}
+
 static inline const struct ipm_row *ipm_snapshot_row(const struct ipm_snapshot *snapshot, size_t at) {
   return snapshot->records[IPM_ROW].items[at];
 }

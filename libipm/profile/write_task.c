@@ -13,7 +13,7 @@ static void write_identity(struct ipm_xml *xml, const struct ipm_snapshot *snaps
           INTEGER("pid", rank->pid), TEXT("state", states[snapshot->state]));
   IPM_TAG(xml, "<job", "", INTEGER("nhosts", rank->hosts), INTEGER("ntasks", rank->ranks),
           COUNT("start", rank->began_epoch_ns / 1000000000), COUNT("final", final_ns / 1000000000),
-          TEXT("cookie", rank->job.cookie), TEXT("code", basename(ipm_snapshot_program(snapshot))));
+          TEXT("cookie", rank->job.cookie), TEXT("code", ipm_snapshot_job_name(snapshot)));
   ipm_xml_content(xml, rank->scheduler_job, "job");
 
   char system[sizeof rank->machine + sizeof "_Linux"];
@@ -122,8 +122,9 @@ static void write_loss(struct ipm_xml *xml, const char *what, uint64_t count) {
 
 static void write_losses(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
   static const char folds[][5] = {"", "site", "size", "peer"};
-  static const char losses[IPM_LOSSES][16] = {"stacks",   "regions",   "nesting", "labels",        "files", "calls",
-                                              "requests", "libraries", "threads", "communicators", "store", "census"};
+  static const char losses[IPM_LOSSES][16] = {"stacks", "regions",  "nesting",   "labels",  "files",
+                                              "calls",  "requests", "libraries", "threads", "communicators",
+                                              "store",  "census",   "functions"};
   uint64_t folded[IPM_LENGTH(folds)] = {0};
   for (size_t at = 0; at < snapshot->records[IPM_ROW].count; at++) {
     const struct ipm_row *row = snapshot->records[IPM_ROW].items[at];

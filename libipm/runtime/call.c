@@ -52,8 +52,12 @@ static unsigned mode_of(enum ipm_state state, enum ipm_verdict verdict, enum ipm
   return mode;
 }
 
-bool ipm_call_enter_slowly(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack,
-                           uintptr_t frame) {
+/* A walk that ends in an interpreter gives no whole site. It is cached as if from another address, where the direct
+ * way in does not find it. */
+static uintptr_t as_from_script(uintptr_t address) { return ~address; }
+
+__attribute__((noinline)) static bool enter_by_walking(struct ipm_call *call, enum ipm_call_id id, uintptr_t address,
+                                                       uintptr_t stack, uintptr_t frame) {
   const struct ipm_caller caller = {address, stack, frame};
   enum ipm_state state = ipm_state();
   if (!ipm_is_active(state)) return false;
@@ -71,15 +75,35 @@ bool ipm_call_enter_slowly(struct ipm_call *call, enum ipm_call_id id, uintptr_t
 
   thread = doing == IPM_IN_PROFILER ? ipm_thread_borrow() : ipm_thread_self();
   if (!thread) ipm_note_loss(IPM_LOST_CALLS);
-  if (thread && state == IPM_READY) count_before_start(thread, id, met.origin.site);
+  uint32_t site = met.origin.is_from_script ? ipm_site_in_script(met.origin.site) : met.origin.site;
+  if (thread && state == IPM_READY) count_before_start(thread, id, site);
   if (!thread || state == IPM_READY) return false;
 
-  ipm_call_begin(call, thread, id, met.origin.site);
+  ipm_call_begin(call, thread, id, site);
   if (doing == IPM_IN_CALL) call->nesting = interrupt_outer(thread);
   ipm_thread_does(thread, IPM_IN_PROFILER);
   call->mode = mode_of(state, verdict, doing);
-  if (!call->mode && met.origin.site && address - thread->program_base >= ipm_get(&thread->direct_bytes))
+  if (call->mode || !met.origin.site || address - thread->program_base < ipm_get(&thread->direct_bytes)) return true;
+  if (met.origin.is_from_script) ipm_thread_cache_walk(thread, as_from_script(address), stack, frame, &walk);
+  if (!met.origin.is_from_script || ipm_walk_into_script(&walk, site))
     ipm_thread_cache_walk(thread, address, stack, frame, &walk);
+  return true;
+}
+
+/* Now and then a script's call walks all the same, which may open the direct way to its line. */
+enum { CALLS_PER_WALK = 61 };
+static IPM_THREAD_LOCAL unsigned calls_from_script;
+
+bool ipm_call_enter_slowly(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack,
+                           uintptr_t frame) {
+  struct ipm_thread *thread = ipm_this_thread;
+  bool may_be_known = ipm_interpreter && thread && ipm_own(&thread->now.since) == IPM_IN_PROGRAM;
+  uint64_t seed = may_be_known ? ipm_get(&thread->walk_seed) : 0;
+  uint32_t site =
+      seed ? ipm_walk_cache_find(thread->walks, ipm_walk_tag(seed, as_from_script(address), stack), frame) : 0;
+  if (!site || ++calls_from_script % CALLS_PER_WALK == 0) return enter_by_walking(call, id, address, stack, frame);
+  ipm_call_begin(call, thread, id, ipm_site_in_script(site));
+  ipm_thread_does(thread, IPM_IN_PROFILER);
   return true;
 }
 

@@ -67,6 +67,12 @@ void ipm_process_describe(struct ipm_rank *rank) {
     if (ipm_is_setting(*variable)) ipm_store_add_text(IPM_TEXT, IPM_TEXT_SETTING, *variable);
 }
 
+static const struct ipm_text *script;
+
+void ipm_process_name_script(const char *name) { script = ipm_store_add_text(IPM_TEXT, IPM_TEXT_SCRIPT, name); }
+
+const char *ipm_process_name(void) { return script ? script->text : program_invocation_short_name; }
+
 uint64_t ipm_queued_ns_of(pid_t thread) {
   char path[48], text[96];
   stpcpy(ipm_put_digits(stpcpy(path, "/proc/self/task/"), thread), "/schedstat");

@@ -24,6 +24,7 @@ static ipm_classifier *classify_wrapped;
 static struct {
   uint64_t identity;
   const struct ipm_binary *record;
+  enum ipm_owner owner;
 } binaries[IPM_MAX_BINARIES];
 static uint32_t binary_count;
 
@@ -67,7 +68,7 @@ static void describe(const struct ipm_file *file, struct ipm_binary *binary) {
     if (segment.p_type == PT_NOTE && segment.p_align == 4) copy_build_id(&segment, binary);
 }
 
-static uint32_t record_binary(const struct ipm_file *file, const char *path) {
+static uint32_t record_binary(const struct ipm_file *file, const char *path, enum ipm_owner owner) {
   static union {
     struct ipm_binary binary;
     char room[sizeof(struct ipm_binary) + PATH_MAX];
@@ -86,6 +87,7 @@ static uint32_t record_binary(const struct ipm_file *file, const char *path) {
   if (!binary) return IPM_MAX_BINARIES;
   binaries[binary_count].identity = identity;
   binaries[binary_count].record = binary;
+  binaries[binary_count].owner = owner;
   return binary_count++;
 }
 
@@ -100,7 +102,7 @@ bool ipm_binaries_start(ipm_classifier *classify, uintptr_t *base, uintptr_t *by
   for (size_t at = 0; ipm_file_segment(&program, &reader, at, &segment); at++)
     if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X)) *bytes = segment.p_vaddr + segment.p_memsz - *base;
   bool has_path = readlink("/proc/self/exe", loaded_path, sizeof loaded_path - 1) > 0;
-  return record_binary(&program, has_path ? loaded_path : program_invocation_name) == 0;
+  return record_binary(&program, has_path ? loaded_path : program_invocation_name, IPM_OWNER_PROGRAM) == 0;
 }
 
 enum ipm_owner ipm_owner_by_name(const char *path, const struct ipm_known_file *known, size_t count) {
@@ -128,7 +130,7 @@ static struct ipm_place place_in(const struct ipm_file *file) {
   if (file->link == ipm_first_file()) return place;
   ipm_peek_text(&reader, (uintptr_t)file->entry.l_name, loaded_path, sizeof loaded_path);
   place.owner = owner_of(file, loaded_path);
-  if (names_all || ipm_owner_is_shown(place.owner)) place.binary = record_binary(file, loaded_path);
+  if (names_all || ipm_owner_is_shown(place.owner)) place.binary = record_binary(file, loaded_path, place.owner);
   return place;
 }
 
@@ -161,3 +163,4 @@ void ipm_binaries_name_all(void) {
 }
 
 const struct ipm_binary *ipm_binary_with_id(uint32_t id) { return binaries[id].record; }
+enum ipm_owner ipm_binary_owner(uint32_t id) { return binaries[id].owner; }

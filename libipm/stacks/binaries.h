@@ -8,7 +8,7 @@
 enum ipm_owner {
   IPM_OWNER_PROGRAM,
   IPM_OWNER_LIBRARY,
-  IPM_OWNER_INTERPRETER,  /* the frames above say nothing of the script */
+  IPM_OWNER_INTERPRETER,  /* or a part of it; see scripts.h */
   IPM_OWNER_RUNTIME,      /* of C, C++ or Fortran */
   IPM_OWNER_BINDING,      /* passes another language's calls on to a wrapped library */
   IPM_OWNER_TOOL,         /* another profiler between IPM and a wrapped library, such as Darshan */
@@ -62,3 +62,4 @@ uint64_t ipm_binaries_generation(void);
 void ipm_binaries_name_all(void);
 
 const struct ipm_binary *ipm_binary_with_id(uint32_t id);
+enum ipm_owner ipm_binary_owner(uint32_t id);

@@ -141,8 +141,7 @@ __attribute__((no_sanitize("address", "thread"))) static uintptr_t read_word(str
     return word;
   }
   word = *(const uintptr_t *)at;
-  if (walk->count < IPM_WALK_WORDS) walk->words[walk->count] = (struct ipm_word){(const uintptr_t *)at, word};
-  if (walk->count <= IPM_WALK_WORDS) walk->count++;
+  ipm_walk_note(walk, at, word);
   return word;
 }
 

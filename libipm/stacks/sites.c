@@ -7,7 +7,8 @@
 
 enum { MAX_STACKS = 4096, LONGEST_WALK = 96 };
 
-static struct ipm_map by_path;
+static struct ipm_map by_path, by_script;
+static const struct ipm_stack *stacks[MAX_STACKS];
 static uintptr_t program_base, program_bytes;
 static int least_depth = 1, layer_depth;
 
@@ -20,7 +21,9 @@ bool ipm_sites_start(ipm_classifier *classify) {
 
 void ipm_sites_set_depth(int depth) { least_depth = depth > layer_depth ? depth : layer_depth; }
 uintptr_t ipm_sites_program_base(void) { return program_base; }
-uintptr_t ipm_sites_direct_bytes(void) { return least_depth > 1 ? 0 : program_bytes; }
+uintptr_t ipm_sites_direct_bytes(void) {
+  return least_depth > 1 || ipm_owner_runs_scripts(IPM_OWNER_PROGRAM) ? 0 : program_bytes;
+}
 bool ipm_address_is_in_program(uintptr_t address) { return address - program_base < program_bytes; }
 
 /* The frames of a site, as its record holds them. */
@@ -31,13 +34,16 @@ struct path {
   uint64_t frames[IPM_MAX_STACK_DEPTH];
 };
 
+static void append(struct path *path, uint64_t frame) {
+  path->hash = ipm_hash_word(path->hash, frame) | 1;
+  path->frames[path->depth++] = frame;
+}
+
 /* A path too long to keep whole keeps its inner frames and its last. */
 static void extend(struct path *path, uintptr_t address, uint32_t binary) {
   path->lacks_library |= binary == IPM_MAX_BINARIES;
   if (binary == IPM_MAX_BINARIES || (path->depth == IPM_MAX_STACK_DEPTH - 1 && binary)) return;
-  uint64_t frame = (uint64_t)binary << IPM_FRAME_OFFSET_BITS | (address - ipm_binary_with_id(binary)->base);
-  path->hash = ipm_hash_word(path->hash, frame) | 1;
-  path->frames[path->depth++] = frame;
+  append(path, (uint64_t)binary << IPM_FRAME_OFFSET_BITS | (address - ipm_binary_with_id(binary)->base));
 }
 
 static uint32_t add_stack(const struct path *path) {
@@ -48,6 +54,7 @@ static uint32_t add_stack(const struct path *path) {
   stack->depth = path->depth;
   memcpy(stack->frames, path->frames, bytes);
   ipm_store_publish(&stack->head, IPM_STACK);
+  stacks[id] = stack;
   ipm_map_put(&by_path, path->hash, IPM_STACK_SITE + id);
   return IPM_STACK_SITE + id;
 }
@@ -88,6 +95,8 @@ struct ipm_origin ipm_trace_origin(const struct ipm_caller *caller, struct ipm_w
     if (ipm_owner_is_wrapped(frame.owner)) break;
     if (ipm_owner_is_shown(frame.owner)) extend(&path, address, frame.binary);
     origin.reaches_program |= frame.owner == IPM_OWNER_PROGRAM || frame.owner == IPM_OWNER_INTERPRETER;
+    origin.is_from_script = ipm_owner_runs_scripts(frame.owner);
+    if (origin.is_from_script) break;
     if ((origin.reaches_program && path.depth >= least_depth) || !ipm_walker_step(&walker, frame)) break;
   }
   if (path.lacks_library) {
@@ -96,4 +105,33 @@ struct ipm_origin ipm_trace_origin(const struct ipm_caller *caller, struct ipm_w
   }
   origin.site = walk->site = site_of(&path);
   return origin;
+}
+
+/* Native frames give way to the script's where both do not fit. */
+__attribute__((noinline)) static uint32_t learn_script_site(uint64_t key, uint32_t native_site, const uint64_t *frames,
+                                                            size_t count) {
+  struct path path = {.hash = IPM_GOLDEN};
+  const struct ipm_stack *native = native_site < IPM_STACK_SITE ? NULL : stacks[native_site - IPM_STACK_SITE];
+  for (size_t at = 0; native && at + 1 < native->depth && at + count < IPM_MAX_STACK_DEPTH; at++)
+    append(&path, native->frames[at]);
+  for (size_t at = 0; at < count; at++) append(&path, frames[at]);
+  uint32_t site = site_of(&path);
+  if (!site) return 0;
+  IPM_LOCKED();
+  while (!ipm_map_put(&by_script, key, site)) ipm_map_clear(&by_script);
+  return site;
+}
+
+uint32_t ipm_site_in_script(uint32_t native_site) {
+  uint64_t frames[IPM_SCRIPT_SITE_DEPTH], key = native_site * IPM_GOLDEN;
+  size_t count = ipm_interpreter->list_for_site(frames, least_depth);
+  if (IPM_UNLIKELY(!count)) return native_site;
+  for (size_t at = 0; at < count; at++) key = ipm_hash_word(key, frames[at]) | 1;
+  uint32_t site = ipm_map_get(&by_script, key);
+  return IPM_LIKELY(site) ? site : learn_script_site(key, native_site, frames, count);
+}
+
+bool ipm_walk_into_script(struct ipm_walk *walk, uint32_t site) {
+  walk->site = site;
+  return site && least_depth <= 1 && ipm_walk_may_be_cached(walk) && ipm_interpreter->extend_walk(walk);
 }

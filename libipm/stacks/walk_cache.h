@@ -25,6 +25,11 @@ struct ipm_walk {
 static inline void ipm_walk_forbid_caching(struct ipm_walk *walk) { walk->count = IPM_WALK_WORDS + 1; }
 static inline bool ipm_walk_may_be_cached(const struct ipm_walk *walk) { return walk->count <= IPM_WALK_WORDS; }
 
+static inline void ipm_walk_note(struct ipm_walk *walk, uintptr_t at, uintptr_t word) {
+  if (walk->count < IPM_WALK_WORDS) walk->words[walk->count] = (struct ipm_word){(const uintptr_t *)at, word};
+  if (walk->count <= IPM_WALK_WORDS) walk->count++;
+}
+
 struct ipm_walk_cache {
   struct ipm_walk walks[1 << IPM_WALK_CACHE_BITS];
   uint32_t misses, seeds;

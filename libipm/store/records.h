@@ -74,6 +74,7 @@ enum ipm_loss {
   IPM_LOST_COMMUNICATORS,
   IPM_LOST_STORE,
   IPM_LOST_CENSUS,
+  IPM_LOST_FUNCTIONS,
   IPM_LOSSES
 };
 
@@ -128,6 +129,7 @@ enum ipm_text_id {
   IPM_TEXT_TRAIT,
   IPM_TEXT_COUNTER,
   IPM_TEXT_STRAY_EXIT, /* the label of the first exit from a region that was not open; it may be empty */
+  IPM_TEXT_SCRIPT,     /* the name of what an interpreter runs */
   IPM_TEXT_IDS
 };
 

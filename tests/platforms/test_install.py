@@ -36,6 +36,10 @@ def check_installation(prefix, folder):
     assert run([prefix / "bin" / "ipm_parse", "-full", only_profile(job_folder)], folder).returncode == 0
     assert run([prefix / "bin" / "ipm-recover", "--list", folder], folder).stdout == ""
 
+    python = ["/usr/bin/python3", "-S", "-c", "import ipm; print(ipm.region.__module__, ipm.__file__)"]
+    job = run([prefix / "bin" / "ipm", "run", "--", *python], folder)
+    assert job.stdout == f"ipm.regions {prefix}/lib/ipm-python/ipm/__init__.py\n", job.stderr
+
     (relinked := folder / "relinked").mkdir()
     environment = {**os.environ, "PKG_CONFIG_PATH": str(prefix / "lib" / "pkgconfig")}
     flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "ipm"], env=environment, text=True)

@@ -12,27 +12,17 @@ import pytest
 import skips
 from library.known_answers import CASES, directives, run_and_check
 from locks import locked
-from mpi_jobs import BUILD, compile_program, only_profile, run, run_job
+from mpi_jobs import compile_program, only_profile, run, run_job
 from ring_job import PROGRAMS
-from variant_builds import Variant, check
+from variant_builds import Variant, from_conda
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(platform.machine() != "x86_64", reason=skips.NOT_X86_64)]
 TARGET = "x86_64-conda-linux-gnu"
 TOOLS = [f"{compiler}_impl_linux-64=8.5" for compiler in ("gcc", "gxx", "gfortran")] + ["mpich=4.0"]
 
 
-def installed(name, *packages):
-    prefix = BUILD / "variants" / "conda" / name
-    with locked(prefix.parent):
-        if not (prefix / "ready").exists():
-            assert shutil.which("micromamba"), "This needs micromamba, to fetch old systems from conda-forge."
-            check(["micromamba", "create", "--yes", "--prefix", prefix, "--channel", "conda-forge", *packages])
-            (prefix / "ready").touch()
-    return prefix
-
-
 def tools():
-    return installed("gcc-8.5", *TOOLS, "sysroot_linux-64=2.17")
+    return from_conda("gcc-8.5", *TOOLS, "sysroot_linux-64=2.17")
 
 
 @dataclass(frozen=True)
@@ -46,7 +36,9 @@ class System:
 
     @property
     def root(self):
-        prefix = tools() if self.glibc == "2.17" else installed(f"glibc-{self.glibc}", f"sysroot_linux-64={self.glibc}")
+        prefix = (
+            tools() if self.glibc == "2.17" else from_conda(f"glibc-{self.glibc}", f"sysroot_linux-64={self.glibc}")
+        )
         return prefix / TARGET / "sysroot"
 
     @functools.cache  # noqa: B019  The systems live as long as the tests.

@@ -6,6 +6,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "modules/sampling/script.h"
 #include "modules/sampling/stack.h"
 #include "runtime/regions.h"
 #include "runtime/state.h"
@@ -106,6 +107,7 @@ static void record(struct workspace *workspace, const ucontext_t *context, uint6
   sample->root = ipm_frame_word(is_aside ? IPM_FRAME_REGION_ASIDE : IPM_FRAME_REGION, ipm_current_region());
   sample->call = is_in_call(thread) ? ipm_frame_word(IPM_FRAME_CALL, ipm_call_in(ipm_get(&thread->now.call_word))) : 0;
   ipm_read_interrupted_stack(&workspace->reader, context, sample);
+  ipm_sample_put_in_script(sample);
   ipm_sample_tree_add(&workspace->tree, sample, micros);
 }
 

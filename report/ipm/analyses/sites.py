@@ -133,7 +133,8 @@ def _with_layers(steps: list[_Step], table: CategoryTable) -> list[_Step]:
 def _source(steps: list[_Step]) -> Source:
     own = [at for at, step in enumerate(steps) if step.is_own]
     if scripts := [at for at, step in enumerate(steps) if not step.place.offset]:
-        own = [at for at in own if at in scripts] or scripts[:1]
+        compiled = [at for at in own if steps[at].place.file and is_own_script(steps[at].place.module)]
+        own = [at for at in own if at in scripts or at in compiled] or scripts[:1]
     with_line = [at for at in own if steps[at].place.file]
     chosen = (with_line or own or [len(steps) - 1])[0]
     inner = (step.place.function for step in reversed(steps[:chosen]) if not step.in_program)

@@ -26,6 +26,7 @@ _LOSSES = {
     "communicators": "{} made a communicator whose members are unknown, as there were too many different ones",
     "store": "{} lost the region or other detail, as the rank's memory for the profile was full",
     "census": "The limit on threads was passed by {count:,}, which have no samples and no times",
+    "functions": "The limit on Python functions was passed, so {count:,} places in sites and samples lack a name",
     "spool": "The spool could not grow, so later calls are missing",
 }
 

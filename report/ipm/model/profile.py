@@ -33,6 +33,7 @@ class Job:
     username: str
     allocation: str
     program: str  # the executable's path
+    script: str  # the name of what the program ran, if that is an interpreter; else ""
     command: str
     machine: str
     mpi_library: str
@@ -45,8 +46,8 @@ class Job:
 
     @property
     def name(self) -> str:
-        """The program's file name."""
-        return (self.program or self.command.partition(" ")[0]).rpartition("/")[2] or "unknown"
+        """The script's name, or the program's."""
+        return self.script or (self.program or self.command.partition(" ")[0]).rpartition("/")[2] or "unknown"
 
 
 class Region(NamedTuple):

@@ -188,6 +188,12 @@ def _text(children: dict[str, Element], tag: str) -> str:
     return (children[tag].text or "").strip() if tag in children else ""
 
 
+def _script(children: dict[str, Element]) -> str:
+    """IPM 2 has no <mpi_library>, and its `code` names nothing."""
+    code = children.get("job", _NOTHING).get("code", "") if "mpi_library" in children else ""
+    return "" if code == children.get("cmdline", _NOTHING).get("realpath", "").rpartition("/")[2] else code
+
+
 def _job_facts(task: Element, children: dict[str, Element]) -> dict[str, Any]:
     variables = (element.text or "" for element in task.iterchildren("env"))
     return {
@@ -197,6 +203,7 @@ def _job_facts(task: Element, children: dict[str, Element]) -> dict[str, Any]:
         "username": task.get("username", "unknown"),
         "allocation": task.get("allocationname", task.get("groupname", "unknown")),
         "program": children.get("cmdline", _NOTHING).get("realpath", ""),
+        "script": _script(children),
         "command": _text(children, "cmdline"),
         "machine": children.get("host", _NOTHING).get("mach_info", "unknown"),
         "mpi_library": _text(children, "mpi_library"),
