@@ -1,5 +1,6 @@
 """Real jobs that burn known CPU times, and the names that their binaries give in every state."""
 
+import platform
 import shutil
 import subprocess
 from collections import Counter
@@ -11,8 +12,10 @@ from ipm.analyses.binaries.names import plain_names
 from ipm.analyses.samples.notes import sample_notes
 from ipm.readers import read_profile
 from mpi_jobs import MPIS, compile_program, only_profile, profile_job, run_job
+from skips import NOT_X86_64
 
 PROGRAMS = Path(__file__).parent / "programs"
+IS_X86_64 = platform.machine() == "x86_64"
 SAMPLING = {"IPM_SAMPLE_HZ": 250}
 NAMES = {
     "known.c": ("light", "heavy", "uneven"),
@@ -70,9 +73,24 @@ def test_time_in_the_c_library_is_charged_to_the_programs_line(in_libraries, mon
     monkeypatch.setenv("IPM_DEBUG_PATH", debug_path)
     profile, burnt = in_libraries
     found = seconds_by(profile, "category", "own_function", "own_line")
+    if not IS_X86_64:  # a stripped memcpy has no name there
+        line = line_of("libraries.c", "memory")
+        found["memory", "main", line] += found["other", "main", line]
     assert len(burnt) == 4
     for (_, category), seconds in burnt.items():
         assert found[category, "main", line_of("libraries.c", category)] == pytest.approx(seconds, abs=0.05), found
+
+
+@pytest.mark.skipif(not IS_X86_64, reason=NOT_X86_64)
+@pytest.mark.parametrize("flag", ["-fplt", "-fno-plt", "-Wl,-z,ibtplt"])
+def test_a_stripped_runtime_is_known_by_the_function_that_jumped_into_it(tmp_path, monkeypatch, flag):
+    monkeypatch.setenv("IPM_DEBUG_PATH", "")
+    program = compile_program(PROGRAMS / "runtime.f90", tmp_path, flags=["-O0", flag])
+    found = seconds_by(profile_job(program, tmp_path, ranks=1, env=SAMPLING), "own_line", "category")
+    for category in ("formatting", "math"):
+        on_line = {key[1]: seconds for key, seconds in found.items() if key[0] == line_of("runtime.f90", category)}
+        assert on_line[category] > 0.7 * sum(on_line.values()), found
+        assert on_line.get("other", 0) < 0.1 * sum(on_line.values()), found
 
 
 @pytest.fixture(scope="module", params=["-Wl,--build-id", "-Wl,--build-id=none"])

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from ipm.analyses.binaries.elf import X86_64, Elf, text_at
 from ipm.analyses.binaries.files import BinaryFiles
+from ipm.analyses.binaries.imports import STUB_SECTIONS
 
 ENTRY, STUB = "_start", "(PLT stubs)"
 _SYMBOL = np.dtype(
     [("name", "<u4"), ("info", "u1"), ("other", "u1"), ("section", "<u2"), ("start", "<i8"), ("size", "<i8")]
 )
 _FUNCTION, _CHOSEN_AT_LOAD, _LOCAL = 2, 10, 0
-_STUBS = (".plt", ".plt.sec", ".plt.got")
 _USUAL_UNWIND_INDEX = b"\x01\x1b\x03\x3b"
 _LOAD_OF_ADDRESS = re.compile(rb"(?=[\x48\x4c]\x8d[\x05\x0d\x15\x1d\x25\x2d\x35\x3d](....))", re.DOTALL)
 
@@ -35,7 +35,7 @@ def symbols_at(files: BinaryFiles, addresses: list[int]) -> list[Symbol]:
     found = table.holding(addresses)
     if files.own and (unnamed := [address for address in addresses if address not in found]):
         names = table.variants(files.own) | ({files.own.entry: ENTRY} if ".interp" in files.own.sections else {})
-        stubs = [files.own.sections[name] for name in _STUBS if name in files.own.sections]
+        stubs = [files.own.sections[name] for name in STUB_SECTIONS if name in files.own.sections]
         for address, start in zip(unnamed, _function_starts(files.own, unnamed), strict=True):
             is_stub = any(0 <= address - section.address < section.size for section in stubs)
             found[address] = Symbol(start, STUB if is_stub else names.get(start))

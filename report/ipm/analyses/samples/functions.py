@@ -9,6 +9,7 @@ import numpy as np
 
 from ipm.analyses.binaries.categories import CATEGORIES, INSTALLED, POOL, THREAD_START, CategoryTable, category_under
 from ipm.analyses.binaries.files import BinaryFiles, files_of
+from ipm.analyses.binaries.imports import imports_called
 from ipm.analyses.binaries.names import plain_names
 from ipm.analyses.binaries.symbols import ENTRY, symbols_at
 from ipm.analyses.sites import is_own_script, is_system_library
@@ -88,7 +89,8 @@ def file_name(path: str) -> str:
 def _facts(samples: Samples, files: dict[Binary, BinaryFiles]) -> StackFacts:
     frames, stacks = samples.frames, samples.stacks
     of_frames = _functions(frames, files)
-    numbers = {function: at for at, function in enumerate(dict.fromkeys(of_frames))}
+    entries = _entries(samples, of_frames, files)
+    numbers = {function: at for at, function in enumerate(dict.fromkeys([*of_frames, *entries.values()]))}
     of_frame = np.array([numbers[function] for function in of_frames])
     ends_in = of_frame[stacks.frame]
 
@@ -101,17 +103,46 @@ def _facts(samples: Samples, files: dict[Binary, BinaryFiles]) -> StackFacts:
     )
     script = stacks.innermost(ending_in([isinstance(it, ScriptLine) and is_own_script(it.path) for it in frames]))
     script = np.where(script, script, stacks.innermost(ending_in([isinstance(it, ScriptLine) for it in frames])))
-    category = _categories(samples, of_frames)
+    category = _categories(samples, of_frames, entries)
     shown = np.where((category == CATEGORY_NAMES.index("python")) & (script != EMPTY_STACK), script, running)
-    is_named = ending_in([function.is_named for function in of_frames])
+    known_as = ends_in.copy()
+    known_as[list(entries)] = [numbers[function] for function in entries.values()]
+    is_named = np.array([function.is_named and function.name != ENTRY for function in numbers])[known_as]
     # That a runtime started the program or a parallel loop says nothing of a function.
     in_runtime = np.isin(category, [CATEGORY_NAMES.index(name) for name in ("other", "thread_wait")])
-    tells = is_named & ending_in([it.name != ENTRY for it in of_frames]) & ~in_runtime
-    named = np.where(is_named[shown], shown, stacks.innermost(tells)[shown])
+    caller = np.where(is_named[shown], shown, stacks.innermost(is_named & ~in_runtime)[shown])
+    named = known_as[np.where(caller, caller, shown)]
     call = stacks.innermost(ending_in([isinstance(it, Call) for it in frames]))
-    return StackFacts(
-        list(numbers), of_frame, category, running, script, call, ends_in[shown], ends_in[np.where(named, named, shown)]
-    )
+    return StackFacts(list(numbers), of_frame, category, running, script, call, ends_in[shown], named)
+
+
+def _entries(samples: Samples, functions: list[Function], files: dict[Binary, BinaryFiles]) -> dict[int, Function]:
+    """For each stack that enters a library at an unnamed function, the function that its caller asked for."""
+    frames, stacks = samples.frames, samples.stacks
+    modules = {module: at for at, module in enumerate({function.module for function in functions})}
+    module = np.array([modules[function.module] for function in functions])[stacks.frame]
+    is_unnamed = np.array([bool(it.module) and not it.is_named for it in functions])[stacks.frame]
+    entering = np.flatnonzero(is_unnamed & (module != module[stacks.parent]))
+    callers = {
+        stack: frame
+        for stack, at in zip(entering.tolist(), stacks.frame[stacks.parent[entering]].tolist(), strict=True)
+        if isinstance(frame := frames[at], Frame)
+    }
+    addresses: dict[Binary, set[int]] = defaultdict(set)
+    for binary, offset in callers.values():
+        addresses[binary].add(offset)
+    called = {
+        Frame(binary, offset): symbol
+        for binary, offsets in addresses.items()
+        if (elf := files[binary].own)
+        for offset, symbol in imports_called(elf, sorted(offsets)).items()
+    }
+    names = plain_names(called.values(), parameters=False)
+    return {
+        stack: Function(names[called[frame]], functions[stacks.frame[stack]].module)
+        for stack, frame in callers.items()
+        if frame in called
+    }
 
 
 def _functions(frames: list[StackFrame], files: dict[Binary, BinaryFiles]) -> list[Function]:
@@ -137,7 +168,7 @@ def _functions(frames: list[StackFrame], files: dict[Binary, BinaryFiles]) -> li
     return list(map(function, frames))
 
 
-def _categories(samples: Samples, functions: list[Function]) -> Ints:
+def _categories(samples: Samples, functions: list[Function], entries: dict[int, Function]) -> Ints:
     table = CategoryTable()
 
     @cache
@@ -162,6 +193,7 @@ def _categories(samples: Samples, functions: list[Function]) -> Ints:
     under, found = cache(category_under), [THREAD_START]
     for parent, frame in zip(samples.stacks.parent[1:].tolist(), samples.stacks.frame[1:].tolist(), strict=True):
         caller = found[parent] if parent or not isinstance(samples.frames[frame], str) else "other"
-        found.append(caller if is_instruction[frame] else under(caller, own[frame]))
+        innermost = alone(samples.frames[frame], entries[len(found)]) if len(found) in entries else own[frame]
+        found.append(caller if is_instruction[frame] else under(caller, innermost))
     numbers = {name: at for at, name in enumerate(CATEGORY_NAMES)} | {THREAD_START: CATEGORY_NAMES.index("other")}
     return np.fromiter(map(numbers.__getitem__, found), np.int32)
