@@ -76,7 +76,7 @@ def read_jobs(sources: list[Source], diagnose: bool) -> list[Outcome]:
 
 def _read_file(source: Source, diagnose: bool) -> Outcome:
     keys = digests(Path(source.path))
-    with_samples = diagnose and Path(source.path).stat().st_size <= MOST_BYTES_WITH_SAMPLES
+    with_samples = diagnose and source.size <= MOST_BYTES_WITH_SAMPLES
     return _known(keys) or _new(source, read_profile(source.path, samples=with_samples), keys, diagnose)
 
 
