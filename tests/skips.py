@@ -9,7 +9,8 @@ NO_NAMESPACES = "unshare is not permitted here, as in most containers and for mo
 NO_COUNTER = "the kernel or the hypervisor does not let PAPI count this event"
 NOT_X86_64 = "this needs an x86-64 processor"
 NO_STEADY_CYCLES = "the processor's cycle counter is not steady, so the library times calls by a slower path"
-ALLOWED = {NO_NAMESPACES, NO_COUNTER, NOT_X86_64, NO_STEADY_CYCLES}
+NO_SAFE_TIMERS = "this kernel's CPU timers may interrupt system calls, so the library takes no samples"
+ALLOWED = {NO_NAMESPACES, NO_COUNTER, NOT_X86_64, NO_STEADY_CYCLES, NO_SAFE_TIMERS}
 
 
 def fail_unlisted_skip(report):

@@ -9,6 +9,7 @@ import xml.etree.ElementTree as ET
 from pathlib import Path
 
 import pytest
+from mpi_jobs import ROOT
 from variant_builds import AARCH64, ASAN, TSAN, check
 
 PROGRAMS = Path(__file__).with_name("programs")
@@ -30,6 +31,11 @@ def command(tmp_path_factory):
 )
 def test_against_its_model(name, variant, command):
     check(command(variant, name))
+
+
+@on_both_processors
+def test_a_full_tree_of_samples_loses_detail_but_no_time(variant, command):
+    check(command(variant, "sample_tree", ROOT / "libipm/modules/sampling/tree.c"))
 
 
 @pytest.mark.parametrize("name", ["handles", "map"])

@@ -93,6 +93,7 @@ def test_a_program_is_unchanged_and_matches_the_model(interpreter, seed, tmp_pat
     ranks = choose([1, 1, 2, 2, 2, 3])
     program = Program(seed, ranks, {1: 150, 2: 80, 3: 30}[ranks])
     env = choose([{}, {}, {"IPM_SPOOL": "spool"}, {"IPM_STACK_DEPTH": 4}])
+    env["IPM_SAMPLE_HZ"] = 0 if seed % 3 == 0 else 2500
     found = run(program, interpreter, tmp_path, env, status=choose([0, 0, 0, 0, 0, 7]))
     rows = Counter()
     for row in recorded.select(found, is_row=True):

@@ -26,7 +26,7 @@ def varied(program):
 
 @pytest.fixture
 def spool(varied, tmp_path):
-    run_job([varied, "dies"], tmp_path, ranks=1, env={"IPM_SPOOL": "spool", **FOLDING})
+    run_job([varied, "dies"], tmp_path, ranks=1, env={"IPM_SPOOL": "spool", "IPM_SAMPLE_HZ": 1000, **FOLDING})
     await_deaths(tmp_path / "spool")
     return next(tmp_path.glob("spool/*"))
 

@@ -43,15 +43,21 @@ static uint64_t unsettled_calls(const struct ipm_activity *thread) {
   return (ipm_get(&thread->since) == IPM_IN_PROFILER) + (tally_of(thread) ? ipm_get(&tally_of(thread)->broken_off) : 0);
 }
 
+/* A reserved cell whose length is damaged would hide the records after it. */
+static bool is_half_written(const struct ipm_head *head) {
+  const char *start = (const char *)head;
+  return head->seal != IPM_UNSEALED || !is_zero(start + IPM_CELL_BYTES, start + (size_t)head->cells * IPM_CELL_BYTES);
+}
+
 static bool seals_are_intact(const struct ipm_snapshot *snapshot) {
   const char *at = (const char *)(snapshot->store + 1), *end = (const char *)snapshot->store + snapshot->bytes;
   size_t unfinished = 0;
   for (const struct ipm_head *head; at < end; at += (size_t)head->cells * IPM_CELL_BYTES) {
     head = (const void *)at;
     if (head->type != IPM_UNFINISHED && !ipm_seal_is_intact(head)) return false;
-    unfinished += head->type == IPM_UNFINISHED && head->seal != IPM_UNSEALED;
+    unfinished += head->type == IPM_UNFINISHED && is_half_written(head);
   }
-  /* Only a thread that died in the profiler, or jumped out of it, leaves a seal without a type. */
+  /* Only a thread that died in the profiler, or jumped out of it, leaves one half written. */
   for (size_t thread = 0; thread < snapshot->records[IPM_THREAD].count; thread++)
     unfinished = ipm_growth(unsettled_calls(snapshot->records[IPM_THREAD].items[thread]), unfinished);
   return !unfinished;

@@ -2,6 +2,7 @@
 #include <ipm.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <time.h>
 
 #include "scenario.h"
 
@@ -25,6 +26,7 @@ static void finishes(void) {
 
 static void dies(void) {
   work();
+  for (clock_t end = clock() + CLOCKS_PER_SEC / 20; clock() < end;) continue;
   raise(SIGKILL);
 }
 

@@ -1,0 +1,3 @@
+#include "burn.h"
+
+void work(double seconds) { burn(seconds); }
