@@ -1,23 +1,13 @@
 /* A long job that sends many distinct sizes. Rank 0 prints its peak resident memory as it exits, after the merge. */
 #include <mpi.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "peak.h"
 #include "probe.h"
 
 enum { SIZES = 50000, ROUNDS = 4, SMALL_MESSAGES = 1000000 };
 
 static char out[SIZES], in[SIZES];
-
-/* Not getrusage, whose peak includes the launcher's process before exec. */
-static void print_peak(void) {
-  char line[256];
-  FILE *status = fopen("/proc/self/status", "r");
-  if (!status) abort();
-  while (fgets(line, sizeof line, status))
-    if (strncmp(line, "VmHWM:", 6) == 0) printf("peak_kib %ld\n", strtol(line + 6, NULL, 10));
-  fclose(status);
-}
 
 static void exchange(int peer, int bytes) {
   MPI_Request request;

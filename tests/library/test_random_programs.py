@@ -43,7 +43,9 @@ def outcome(program, interpreter, folder, status, **options):
     job = run_job([executable, executable.parent, status], folder, ranks=len(program.world), mpi=mpi, **options)
     assert job.returncode == status, job.stdout + job.stderr
     files = [path for pattern in ("transcript*", "f[0-9]*", "child*") for path in folder.glob(pattern)]
-    output = {"stdout": sorted(job.stdout.splitlines()), "stderr": sorted(job.stderr.splitlines())}
+    # Open MPI's launcher now and then complains of a rank that has gone.
+    messages = [line for line in job.stderr.splitlines() if not line.startswith("[warn] Epoll")]
+    output = {"stdout": sorted(job.stdout.splitlines()), "stderr": sorted(messages)}
     assert len(output["stdout"]) == len(program.world), output
     return output | {path.name: path.read_bytes().splitlines(keepends=True) for path in files}
 
