@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include "base/lock.h"
 #include "modules/python/layout.h"
 #include "modules/python/lines.h"
 
@@ -85,12 +86,16 @@ IPM_INLINE uintptr_t code_of(struct guard *guard, uintptr_t frame) {
   return word_at(guard, frame + ipm_python.frame.code) & ~(uintptr_t)REFERENCE_TAGS;
 }
 
+/* The interpreter puts such a frame wherever C has called it. */
+IPM_INLINE bool is_entry(struct guard *guard, uintptr_t frame) {
+  enum { FIRST_OWNER_WITHOUT_CODE = 3 };
+  return ipm_python.frame.owner && (uint8_t)word_at(guard, frame + ipm_python.frame.owner) >= FIRST_OWNER_WITHOUT_CODE;
+}
+
 /* As lines.h has it, or 0 if this is no frame. */
 IPM_INLINE uint64_t line_of(struct guard *guard, uintptr_t frame) {
-  enum { FIRST_OWNER_WITHOUT_CODE = 3 };
   const struct ipm_python *python = &ipm_python;
-  if (python->frame.owner && (uint8_t)word_at(guard, frame + python->frame.owner) >= FIRST_OWNER_WITHOUT_CODE)
-    return IPM_NO_LINE;
+  if (is_entry(guard, frame)) return IPM_NO_LINE;
   uintptr_t code = code_of(guard, frame);
   if (IPM_UNLIKELY(!code || word_at(guard, code + python->object.type) != python->code_type)) return 0;
   if (guard) guard->has_met_code = true;
@@ -117,6 +122,32 @@ IPM_INLINE uintptr_t innermost_frame(struct guard *guard, uintptr_t state) {
   return state_is_alive() ? frame : 0;
 }
 
+/* By its path's address, length and last characters, which are quicker to read than a line is to look up. */
+IPM_INLINE bool lies_in_library(uintptr_t frame) {
+  static struct ipm_map libraries;
+  const struct ipm_python *python = &ipm_python;
+  uintptr_t path = word_at(NULL, code_of(NULL, frame) + python->code.file);
+  uintptr_t length = word_at(NULL, path + python->object.size);
+  if (!(word_at(NULL, path + python->text.flags) & python->text.compact_bit)) return false;
+  uint64_t key =
+      ipm_hash_word(path * IPM_GOLDEN + length, word_at(NULL, path + python->text.ascii_data + length - WORD)) | 1;
+  if (IPM_LIKELY(ipm_map_get(&libraries, key))) return true;
+  if (!(line_of(NULL, frame) & IPM_LIBRARY_LINE)) return false;
+  IPM_LOCKED();
+  while (!ipm_map_put(&libraries, key, true)) ipm_map_clear(&libraries);
+  return true;
+}
+
+/* The outermost of the libraries' frames that follow each other from this one on. */
+static uintptr_t last_in_libraries(uintptr_t frame) {
+  for (uintptr_t outer = frame; (outer = word_at(NULL, outer + ipm_python.frame.previous));) {
+    if (is_entry(NULL, outer)) continue;
+    if (!lies_in_library(outer)) break;
+    frame = outer;
+  }
+  return frame;
+}
+
 /* Of the libraries' frames before the user's first, the inner ones stay, and the one that the user called. All of them
  * would make a new site of every nested import. */
 size_t ipm_python_list_for_site(uint64_t frames[IPM_SCRIPT_SITE_DEPTH], size_t least) {
@@ -125,6 +156,8 @@ size_t ipm_python_list_for_site(uint64_t frames[IPM_SCRIPT_SITE_DEPTH], size_t l
   bool has_own = false;
   if (least >= IPM_SCRIPT_SITE_DEPTH) least = IPM_SCRIPT_SITE_DEPTH - 1;
   for (int step = 0; frame && step < LONGEST_WALK; step++, frame = word_at(NULL, frame + ipm_python.frame.previous)) {
+    bool has_inner = !has_own && count >= INNER_LIBRARY_FRAMES && count >= least;
+    if (has_inner && !is_entry(NULL, frame) && lies_in_library(frame)) frame = last_in_libraries(frame);
     uint64_t line = line_of(NULL, frame);
     if (!line || line == IPM_LOST_LINE) break;
     if (line == IPM_NO_LINE) continue;
