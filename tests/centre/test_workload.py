@@ -22,7 +22,9 @@ from profile_xml import Row, Task, profile_xml, write_profile
 HOSTILE = "x'); DROP TABLE jobs;--\"><img src=x onerror=alert(1)>{{7*7}}"
 # With small batches, a short run makes many commits.
 SMALL_BATCHES = "from ipm.workload import ingest; ingest.BATCH_JOBS = 7"
-DYING_WORKERS = "import os; from ipm.workload import workers; workers.read_profile = lambda _, samples: os.kill(os.getpid(), 9)"
+DYING_WORKERS = (
+    "import os; from ipm.workload import workers; workers.read_profile = lambda _, samples: os.kill(os.getpid(), 9)"
+)
 # The writer dies with its third batch written, and not yet renamed into the store.
 DYING_WRITER = (
     f"{SMALL_BATCHES}; import itertools, os, sys; renames = itertools.count(1); "

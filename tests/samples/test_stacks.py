@@ -4,7 +4,7 @@ from collections import Counter
 
 import ipm
 import pytest
-from ipm.analyses.samples.cpu_time import busiest_functions, cpu_time
+from ipm.analyses.samples.cpu_time import cpu_time
 from ipm.analyses.samples.functions import CATEGORY_NAMES
 from ipm.readers import read_profile
 from profile_xml import Row, Task, write_profile
@@ -113,8 +113,6 @@ def test_cpu_time_by_rank_region_thread_and_category(tmp_path):
         (1, "step", 3, "thread_wait", False, False): 16,
         (1, "step", 3, "thread_wait", False, True): 32,
     }
-    busiest = busiest_functions(profile, profile.samples.roots.rank >= 0)
-    assert [(str(function), seconds) for function, seconds in busiest] == [("solver+0x20", 4), ("solver+0x10", 3)]
     assert not len(read_profile(profile.path, samples=False).samples)
 
 

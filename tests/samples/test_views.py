@@ -57,12 +57,12 @@ def late_rank_text(profile):
 
 def test_a_late_rank_is_traced_to_the_function_that_differs_and_not_to_the_longest(jobs):
     text = late_rank_text(jobs.write("long", {jobs.stack("uneven"): 6}, heavy_s=20))
-    assert f"Its extra time is in uneven (known.c:{UNEVEN_LINE}): 7.00 s against 1.00 s on the others." in text
+    assert f"Its extra time is in uneven (known.c:{UNEVEN_LINE}): about 7.00 s against 1.00 s on the others." in text
 
 
 def test_extra_time_in_a_library_is_traced_to_its_caller(jobs):
     text = late_rank_text(jobs.write("library", {jobs.stack("uneven", "0+{1:x} 1@40"): 6}))
-    assert f"in uneven (known.c:{UNEVEN_LINE}), mostly math in libblas.so.3: 7.00 s against 1.00 s" in text
+    assert f"in uneven (known.c:{UNEVEN_LINE}), mostly math in libblas.so.3: about 7.00 s against 1.00 s" in text
 
 
 def test_two_functions_are_named_if_one_is_not_enough_and_none_for_a_rank_that_sleeps(jobs):

@@ -59,4 +59,4 @@ def _described(profile: Profile, own_s: Floats, others_s: Floats) -> str:
     elif line.function:
         inner = caller.name if caller.module == running.module else file_name(running.module or running.name)
         text += f", mostly {CATEGORY_NAMES[category]} in {inner}"
-    return f"{text}: {format_seconds(own_s.sum())} against {theirs} on the others"
+    return f"{text}: about {format_seconds(own_s.sum())} against {theirs} on the others"

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ipm.analyses.samples.functions import CATEGORY_NAMES, Function, stack_facts
-from ipm.model.columns import Floats, Groups, Ints, Mask, Table, largest
+from ipm.analyses.samples.functions import CATEGORY_NAMES, stack_facts
+from ipm.model.columns import Floats, Groups, Ints, Mask, Table
 from ipm.model.profile import EMPTY_STACK, Profile, Roots, cached_per_profile
 
 _PIECE = 1 << 20
@@ -65,14 +65,6 @@ def by_stack(profile: Profile, chosen: Mask) -> Floats:
     for start, end in np.searchsorted(samples.root, edges).reshape(-1, 2).tolist():
         np.add.at(total, samples.stack[start:end], samples.seconds[start:end])
     return total
-
-
-def busiest_functions(profile: Profile, chosen: Mask, open_binaries: bool = True) -> list[tuple[Function, float]]:
-    """The work of the chosen roots outside calls, most seconds first. Spinning is no work."""
-    facts = stack_facts(profile, open_binaries)
-    works = (facts.call == EMPTY_STACK) & (facts.category != CATEGORY_NAMES.index("thread_wait"))
-    seconds = np.bincount(facts.function, by_stack(profile, chosen) * works, len(facts.functions))
-    return [(facts.functions[at], float(seconds[at])) for at in largest(seconds).tolist() if seconds[at] > 0]
 
 
 @cached_per_profile

@@ -41,7 +41,7 @@ export function flameGraph(stacks, series) {
   /** @type {(at: number, depth: number, left: number, width: number) => void} */
   function addBox(at, depth, left, width) {
     const attributes = {
-      class: `in-${at === ROOT ? "other" : stacks[at].category}`,
+      class: `category-${at === ROOT ? "other" : stacks[at].category}`,
       style: `top:${depth * ROW_PX}px;left:${100 * left}%;width:${100 * width}%`,
       tabindex: -1,
       "aria-label": describe(at),

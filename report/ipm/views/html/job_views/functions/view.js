@@ -19,7 +19,7 @@ import { flameGraph } from "./flame.js";
 
 const FIRST_ROWS = 10;
 const fileName = (/** @type {string | null} */ path) => path?.split("/").pop() ?? "none";
-const categoryOf = (/** @type {Sum} */ row) => [html("i", { class: `in-${row.category}` }), row.category];
+const categoryOf = (/** @type {Sum} */ row) => [html("i", { class: `category-${row.category}` }), row.category];
 /** @type {Column<Sum>} */
 const CATEGORY = { title: "Category", value: (row) => row.category, cell: categoryOf, style: "name" };
 
@@ -27,7 +27,7 @@ const CATEGORY = { title: "Category", value: (row) => row.category, cell: catego
 function timeColumns(rows, { late, usual }) {
   const longest = greatest(rows.flatMap((row) => [row.seconds, row.late_s, row.usual_s]));
   const barOf = (/** @type {Sum} */ row, /** @type {number} */ seconds, /** @type {string} */ whose) =>
-    bar({ [`in-${row.category}`]: seconds }, longest, `${whose}: ${formatSeconds(seconds)}`);
+    bar({ [`category-${row.category}`]: seconds }, longest, `${whose}: ${formatSeconds(seconds)}`);
   /** @type {Column<Sum>[]} */
   const mean = [numbers("Per rank", "seconds", formatSeconds), numbers("Share", "share", formatPercent)];
   if (late === usual) return [...mean, { title: "", cell: (row) => barOf(row, row.seconds, "Time"), style: "pair" }];
