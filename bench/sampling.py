@@ -76,7 +76,7 @@ def bare_name(function: str) -> str:
     name = function.replace("(anonymous namespace)", "anonymous")
     while (shorter := re.sub(r"<[^<>]*>", "", name)) != name:
         name = shorter
-    return name.partition("(")[0].split()[-1].partition("@")[0]
+    return (name.partition("(")[0] or name).split()[-1].partition("@")[0]
 
 
 def percentages(amounts: Amounts) -> Amounts:
@@ -85,7 +85,7 @@ def percentages(amounts: Amounts) -> Amounts:
 
 
 def shares_by_perf(folder: Path, program: str) -> Amounts:
-    command = f"perf report --stdio --quiet --show-nr-samples --comms {program} --sort symbol".split()
+    command = f"perf report --input perf.data --stdio --quiet --show-nr-samples --comms {program} --sort symbol".split()
     listing = subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
     samples: Amounts = defaultdict(float)
     for count, symbol in re.findall(r"% +(\d+) +\[\.\] (.*\S)", listing):
@@ -108,7 +108,18 @@ def perf(prefix: Path, folder: Path, spool: str, _pairs: int) -> None:
     print(f"Percent of CPU time in perf's {COMPARED_FUNCTIONS} largest named functions, by perf and by IPM in one run.")
     for job in (lammps(8000, folder), gromacs(4000, folder), openfoam(folder)):
         (place := folder / job.name).mkdir()
-        record = ["perf", "record", "--quiet", "--event", "cpu-clock:u", "--freq", "997"]
+        record = [
+            "perf",
+            "record",
+            "--quiet",
+            "--output",
+            "perf.data",
+            "--no-buildid-cache",
+            "--event",
+            "cpu-clock:u",
+            "--freq",
+            "997",
+        ]
         command = [*record, *launcher(job.mpi, 2, settings(prefix, USUAL_HERTZ, spool)), *job.words]
         subprocess.run(command, cwd=place, check=True, capture_output=True, stdin=subprocess.DEVNULL)
         program = next(word for word in job.words if "=" not in word)
