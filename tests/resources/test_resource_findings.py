@@ -10,6 +10,7 @@ from ipm.views.html import write_page
 from ipm.views.text.summary import summary
 from lxml import etree
 from playwright.sync_api import expect
+from profile_xml import Row, Task, write_profile
 from pytest import approx
 from recordings.jobs import recording
 
@@ -86,6 +87,22 @@ def test_a_quota_is_named_where_it_is_what_the_threads_share(changed):
 
 def test_ranks_that_queue_on_cores_of_their_own_are_starved_by_other_work(changed):
     only_finding(changed("sick/starved", allotment=LARGE_HOST, thread_times={"cpus": "0-63"}), "starved")
+
+
+def test_workers_that_sleep_while_their_ranks_spin_in_mpi_still_crowd_the_cores(tmp_path):
+    """The times are those of GROMACS with 2 ranks of 4 threads on 2 cores."""
+    used = [(2.2, 4.6), *[(0.12, 0.85)] * 3]
+    rows = "".join(
+        f'<row thread="{at}" most_alive="4" alive_s="7.3" cpu_s="{cpu_s}" queued_s="{queued_s}" cpus="0-1"/>'
+        for at, (cpu_s, queued_s) in enumerate(used)
+    )
+    columns = "thread:count most_alive:count alive_s:seconds cpu_s:seconds queued_s:seconds cpus:text"
+    tables = f'<table name="thread_times" columns="{columns}">{rows}</table>'
+    tables += '<table name="allotment" columns="online_cpus:text"><row online_cpus="0-1"/></table>'
+    swaps = [Row("MPI_Sendrecv", 6.0, count=400, size=800, peer=peer, least=1e-5) for peer in (1, 0)]
+    tasks = [Task(rows=[swap], wall=7.3, cpu_share=0.35, perf={"queued_s": 4.6}, extra=tables) for swap in swaps]
+    finding = only_finding(write_profile(tmp_path / "a.xml", tasks), "shared_cores")
+    assert "8 busy threads of ranks 0-1 share the 2 cores 0-1" in finding["text"] and 6 < finding["seconds"] < 7.3
 
 
 def test_an_idle_core_costs_half_of_the_run(changed):

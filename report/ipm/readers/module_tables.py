@@ -28,14 +28,28 @@ class ModuleTableReader:
         """`regions` holds the profile's region for each id that this rank uses."""
         if _column_types(table) != self.types:
             raise ValueError(f"the table {table.get('name')!r} has other columns on rank {rank} than before")
-        for row in table.iterchildren("row"):
-            self.columns.append(rank, *(self._value(row, column, regions) for column in self.types))
-            self.length += 1
+        rows = list(table.iterchildren("row"))
+        values = {column: self._column(rows, column, regions) for column in self.types}
+        self.columns.extend({"rank": [rank] * len(rows), **values})
+        self.length += len(rows)
 
-    def _value(self, row: Element, column: str, regions: dict[str, int]) -> Any:
+    def _column(self, rows: list[Element], column: str, regions: dict[str, int]) -> list[Any]:
+        """Every rank has tables, so the usual column is converted at once. Any other goes value by value."""
+        texts: list[Any] = [row.get(column) for row in rows]
+        kind = self.types[column]
+        if kind == "text" and None not in texts:
+            return texts
+        if kind in ("count", "seconds"):
+            with contextlib.suppress(TypeError, ValueError):
+                values = list(map(int if kind == "count" else float, texts))
+                if min(values) >= 0 and sum(values) < 2**63:
+                    return values
+        return [self._value(row, at, column, regions) for at, row in enumerate(rows, self.length)]
+
+    def _value(self, row: Element, at: int, column: str, regions: dict[str, int]) -> Any:
         text, kind = row.get(column), self.types[column]
         if text is None:
-            self.unknown[column].append(self.length)
+            self.unknown[column].append(at)
             return NONE if kind == "region" else 0
         with contextlib.suppress(KeyError, ValueError, OverflowError):
             value = regions[text] if kind == "region" else text if kind == "text" else _TYPES[kind](text)

@@ -55,7 +55,8 @@ def _shared_cores(run: RegionDiagnosis, found: list[Crowd], least_s: float) -> F
     is_crowded, in_calc_s = pressure > 1, _calc_lost(job, pressure)
     # A rank waits for its turn on a CPU at every call, and so do those that it talks to.
     is_slowed = is_crowded[job.task] | (is_crowded.mean() >= 0.5)
-    is_short = job.waiting <= TIME_SLICE_S * pressure.max() * rows.count
+    turns = max(len(crowd.threads) / crowd.host.room_in(crowd.cpus) for crowd in found)
+    is_short = job.waiting <= TIME_SLICE_S * turns * rows.count
     cost = job.unexplained(waiting=is_slowed & is_short & ~profile.rows_in_part(IO))
     if not job.is_worth(max(job.mean(in_calc_s) + cost.mean_s, in_calc_s.max()), least_s):
         return None

@@ -9,12 +9,15 @@ import numpy as np
 
 from ipm.model.columns import Floats, Groups, Ints, Mask, ratio
 from ipm.model.cpus import Topology, cpu_set
-from ipm.model.profile import Profile, cached_per_profile
-from ipm.model.resources import allotments, thread_times
+from ipm.model.parts import CALC
+from ipm.model.profile import MAIN, Profile, cached_per_profile
+from ipm.model.resources import ThreadTimes, allotments, thread_times
 
 LEAST_PRESSURE = 1.15
 LEAST_QUEUED_SHARE = 0.1
-LEAST_BUSY = 0.1  # of the CPU time of the rank's busiest thread
+LEAST_BUSY = 0.1  # of the CPU time of the rank's busiest thread, outside calls
+LEAST_DEMAND = 0.05
+POOL_SPIN_S = 0.15  # OpenBLAS's threads spin for up to so long before they first sleep
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,13 +96,21 @@ def demand(profile: Profile) -> Floats:
     return np.nan_to_num(ratio(threads.cpu_s + threads.queued_s, ranks.max(threads.alive_s)[ranks.index])).clip(0, 1)
 
 
+def cpu_once_started(threads: ThreadTimes) -> Floats:
+    """Less what a pool's thread uses even if it never gets work."""
+    return threads.cpu_s - POOL_SPIN_S * np.array(["blas" in runtime for runtime in threads.runtime], np.float64)
+
+
 @cached_per_profile
 def is_busy(profile: Profile) -> Mask:
     """For each of `thread_times`. A thread that spins is busy, and one that wakes now and then is not."""
     threads = thread_times(profile)
     ranks = Groups(threads.rank)
-    most_s: Floats = ranks.max(threads.cpu_s)[ranks.index]
-    return (threads.cpu_s > LEAST_BUSY * most_s) & (demand(profile) > LEAST_BUSY)
+    # The main thread may spin in MPI for far longer than any thread computes.
+    whole = profile.times.where(profile.times.region == MAIN)
+    in_calc = np.nan_to_num(ratio(whole.part_s[CALC], whole.wall_s))[profile.task_of(threads.rank)]
+    most_s: Floats = ranks.max(threads.cpu_s * np.where(threads.thread == 0, in_calc, 1))[ranks.index]
+    return (cpu_once_started(threads) > LEAST_BUSY * most_s) & (demand(profile) > LEAST_DEMAND)
 
 
 @cached_per_profile

@@ -11,7 +11,7 @@ from ipm.model.resources import allotments, memory_points
 
 LEAST_GROWTH_BYTES, LEAST_GROWTH_SHARE = 10e6, 0.05
 LEAST_SPAN_S = 0.15
-WINDOWS = (0.75, 0.5)  # the last shares of a run in which growth is looked for
+WINDOWS = (0.5, 0.75)  # the last shares of a run in which growth is looked for; the first that shows it gives the rate
 LEAST_FIT = 0.9  # the correlation of memory with time
 LEAST_PACE = 0.3  # of the mean rate, in each part of the window
 

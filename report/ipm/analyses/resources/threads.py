@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ipm.analyses.resources.cores import hosts
+from ipm.analyses.resources.cores import cpu_once_started, hosts
 from ipm.analyses.samples.cpu_time import CpuTime, cpu_time, unsampled
 from ipm.model.columns import Floats, Groups, Ints, Mask, Table, ratio
 from ipm.model.cpus import cpu_set
@@ -15,7 +15,6 @@ from ipm.model.resources import thread_times
 
 _OPENMP = re.compile(r"lib(g|i|nv)?omp|libcraymp")
 LEAST_WORK_SHARE, LEAST_WORK_S = 0.05, 0.02  # the share is of the work of the rank's busiest thread
-POOL_SPIN_S = 0.15  # OpenBLAS's threads spin for up to so long before they first sleep
 LEAST_SAMPLED_S = 0.1  # of a region's CALC, over all ranks
 MOST_PAUSED_SHARE = 0.02
 
@@ -62,9 +61,8 @@ class _Analysis:
 
     def _use(self, working_s: Floats, spinning_s: Floats, mpi_s: Floats) -> ThreadUse:
         threads, ranks = self.threads, Groups(self.threads.rank)
-        is_pool = np.array(["blas" in runtime for runtime in threads.runtime], np.bool_)
         is_programs = (threads.serves_mpi == 0) | (threads.thread == 0)
-        work_s = np.where(np.isnan(working_s), threads.cpu_s - POOL_SPIN_S * is_pool, working_s) * is_programs
+        work_s = np.where(np.isnan(working_s), cpu_once_started(threads), working_s) * is_programs
         computes = work_s >= np.maximum(LEAST_WORK_SHARE * ranks.max(work_s), LEAST_WORK_S)[ranks.index]
         # An OpenMP runtime makes threads only for a parallel region, so they count however little they do.
         in_team = is_programs & np.array([bool(_OPENMP.match(runtime)) for runtime in threads.runtime], np.bool_)
