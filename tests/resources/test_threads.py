@@ -29,7 +29,9 @@ def efficiencies(job):
 @pytest.mark.parametrize("runtime", ["libgomp", "libomp", "pthreads"])
 def test_two_threads_that_are_serial_for_half_of_the_time_are_75_percent_efficient(usage, tmp_path, runtime, spins):
     words = [usage(), "pthreads", int(spins)] if runtime == "pthreads" else [usage(runtime=runtime), "openmp", 1]
-    job = job_of(words, tmp_path, SAMPLED | {"OMP_WAIT_POLICY": "active" if spins else "passive"})
+    # A thread that yields as it spins is seldom on a busy CPU when a sample is due.
+    policy = {"OMP_WAIT_POLICY": "active" if spins else "passive", "KMP_USE_YIELD": "0"}
+    job = job_of(words, tmp_path, SAMPLED | policy)
     assert efficiencies(job)["ipm_main"] == approx(0.75, abs=0.05)
     main, other = computing(job)
     assert (main["working_s"], other["working_s"]) == approx((0.8, 0.4), abs=0.08)

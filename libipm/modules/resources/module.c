@@ -23,7 +23,8 @@ static void end_turn(const bool *has_turn) {
 #define IN_TURN(tries) __attribute__((cleanup(end_turn))) const bool has_turn = take_turn(tries)
 enum { PATIENCE = 10000 };
 
-static void follow(struct ipm_os_thread *thread) { ipm_thread_times_follow(thread, now_ns()); }
+static void follow(struct ipm_os_thread *thread) { ipm_thread_times_follow(thread, now_ns(), false); }
+static void follow_new(struct ipm_os_thread *thread) { ipm_thread_times_follow(thread, now_ns(), true); }
 static void drop(struct ipm_os_thread *thread) { ipm_thread_times_drop(thread, now_ns()); }
 
 static void start_following(void) {
@@ -63,7 +64,7 @@ static void in_forked_child(void) { is_running = false; }
 static void note_thread(struct ipm_os_thread *thread, bool begins) {
   if (!is_running) return;
   IN_TURN(PATIENCE);
-  if (has_turn) (begins ? follow : drop)(thread);
+  if (has_turn) (begins ? follow_new : drop)(thread);
 }
 
 IPM_MODULE(.on[IPM_START] = start, .on[IPM_RESTART] = start_following, .on[IPM_STOP] = stop,

@@ -12,7 +12,7 @@ void ipm_note_idle_host(void);
 /* The rest are called one at a time. Times are by CLOCK_MONOTONIC. Those that start something need the lock, and the
  * others never take it. */
 
-void ipm_thread_times_follow(const struct ipm_os_thread *thread, uint64_t now_ns);
+void ipm_thread_times_follow(const struct ipm_os_thread *thread, uint64_t now_ns, bool is_new);
 void ipm_thread_times_drop(const struct ipm_os_thread *thread, uint64_t now_ns);
 
 /* Brings the main thread and a few others up to date, in turn. Returns the main thread's time in the queue. */

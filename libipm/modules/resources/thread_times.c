@@ -60,13 +60,17 @@ static struct row *add_row(const struct ipm_os_thread *thread) {
   return ipm_module_table_add(&rows, &row);
 }
 
-void ipm_thread_times_follow(const struct ipm_os_thread *thread, uint64_t now_ns) {
+void ipm_thread_times_follow(const struct ipm_os_thread *thread, uint64_t now_ns, bool is_new) {
   struct followed *entry = &followed[thread->place];
   struct row *row = entry->row ? entry->row : add_row(thread);
   if (!row) return;
   if (!entry->thread && !row->serves_mpi) programs_alive++;
   if (thread->place >= places_used) places_used = thread->place + 1;
   *entry = (struct followed){thread, row, now_ns, ipm_clock_ns(ipm_cpu_clock_of(thread)), ipm_queued_ns_of(thread->id)};
+  if (is_new) { /* it may have waited for a CPU before its first act */
+    entry->now_ns = ipm_growth(entry->cpu_ns + entry->queued_ns, now_ns);
+    entry->cpu_ns = entry->queued_ns = 0;
+  }
   IPM_CHANGING(&row->head);
   row->starts++;
   if (programs_alive > row->most_alive) row->most_alive = programs_alive;

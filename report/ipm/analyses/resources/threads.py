@@ -148,7 +148,7 @@ def team_work(profile: Profile, open_binaries: bool = True) -> TeamWork:
 def _team_work(profile: Profile, analysis: _Analysis) -> TeamWork:
     times, threads, computes = profile.times, analysis.threads, analysis.use.computes
     task, calc_s, is_sampled = profile.task_of(times.rank), times.part_s[CALC], _is_sampled(profile, analysis)
-    work_s, most_s, others_queued_s, main_queued_s = np.zeros((4, len(times)))
+    work_s, most_s, all_queued_s = np.zeros((3, len(times)))
     # Each round takes one thread of every rank.
     chosen = np.flatnonzero(computes | (threads.thread == 0))
     turn = np.arange(len(chosen)) - np.searchsorted(threads.rank[chosen], threads.rank[chosen])
@@ -157,12 +157,9 @@ def _team_work(profile: Profile, analysis: _Analysis) -> TeamWork:
         own_s, queued_s = _in_calc(profile, analysis, rows, is_sampled, is_main=number == 0)
         work_s += own_s
         most_s = np.maximum(most_s, own_s)
-        if number == 0:
-            main_queued_s = queued_s
-        else:
-            others_queued_s = np.maximum(others_queued_s, queued_s)
+        all_queued_s += queued_s
     counts = analysis.counts[task]
-    span_s = np.maximum(calc_s - main_queued_s - others_queued_s, np.maximum(most_s, work_s / counts.clip(1)))
+    span_s = np.maximum(calc_s - all_queued_s, np.maximum(most_s, work_s / counts.clip(1)))
     is_known = (counts > 0) & (is_sampled[task] | (times.region == MAIN))
     return TeamWork(counts, np.where(is_known, work_s, np.nan), span_s, is_sampled[task])
 
