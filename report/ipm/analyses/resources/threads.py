@@ -16,6 +16,7 @@ from ipm.model.resources import thread_times
 _OPENMP = re.compile(r"lib(g|i|nv)?omp|libcraymp")
 LEAST_WORK_SHARE, LEAST_WORK_S = 0.05, 0.02  # the share is of the work of the rank's busiest thread
 LEAST_SAMPLED_S = 0.1  # of a region's CALC, over all ranks
+MOST_UNSAMPLED_SHARE = 0.2  # on a busy host, a thread's last sample may come well before its end
 MOST_PAUSED_SHARE = 0.02
 
 
@@ -168,8 +169,10 @@ def _is_sampled(profile: Profile, analysis: _Analysis) -> Mask:
     """By rank: whether the samples cover its compute threads."""
     tasks, short = profile.tasks, unsampled(profile)
     is_sampled = np.bincount(analysis.task[analysis.row], minlength=len(tasks)) > 0
+    if not is_sampled.any():
+        return is_sampled
     rows = _rows_of(profile, short.rank, short.thread)
-    rows = rows[rows >= 0]
+    rows = rows[(rows >= 0) & (short.seconds > MOST_UNSAMPLED_SHARE * analysis.threads.cpu_s[rows])]
     is_sampled[analysis.task[rows[analysis.use.computes[rows]]]] = False
     return is_sampled & (tasks.paused_s <= MOST_PAUSED_SHARE * tasks.wall_s)
 
