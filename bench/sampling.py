@@ -88,7 +88,7 @@ def shares_by_perf(folder: Path, program: str) -> Amounts:
     command = f"perf report --input perf.data --stdio --quiet --show-nr-samples --comms {program} --sort symbol".split()
     listing = subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
     samples: Amounts = defaultdict(float)
-    for count, symbol in re.findall(r"% +(\d+) +\[\.\] (.*\S)", listing):
+    for count, symbol in re.findall(r"% +(\d+) +\[\.\] (.*?)[ -]*\n", listing):
         samples[bare_name(symbol)] += int(count)
     return percentages(samples)
 

@@ -122,7 +122,7 @@ def test_a_spool_that_filled_up_within_a_record_is_no_damage(varied, tmp_path):
     overhangs = []
     for words in range(3):
         folder = tmp_path / str(words)
-        run_job([varied, "outgrows", *["word"] * words], tmp_path, ranks=1, env={"IPM_SPOOL": folder})
+        run_job([varied, "outgrows", *["w" * (CELL - 1)] * words], tmp_path, ranks=1, env={"IPM_SPOOL": folder})
         await_deaths(folder)
         profile, _ = recover(folder)
         assert counts(profile)["MPI_Sendrecv"] == 10 and profile.find("task/lost[@what='spool']") is not None
