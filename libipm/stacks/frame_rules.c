@@ -58,6 +58,7 @@ struct machine {
   uintptr_t at; /* the next byte to read */
   uint64_t code_alignment, data_alignment, return_register;
   uintptr_t function, location;
+  struct ipm_span row; /* the instructions that have the rules in `now` */
   struct state now, initial, remembered[4];
   size_t depth;
 };
@@ -193,8 +194,10 @@ static bool execute_one(struct machine *machine) {
 }
 
 static bool execute(struct machine *machine, uintptr_t end, uintptr_t target) {
-  while (machine->at < end && machine->location <= target && !machine->reader.has_failed)
+  while (machine->at < end && machine->location <= target && !machine->reader.has_failed) {
     if (!execute_one(machine)) return false;
+    *(machine->location <= target ? &machine->row.start : &machine->row.end) = machine->location;
+  }
   return !machine->reader.has_failed;
 }
 
@@ -240,7 +243,8 @@ static bool run_function_entry(struct machine *machine, uintptr_t entry, uintptr
   if (!end || !run_common_entry(machine, entry + LENGTH_BYTES - read_fixed(machine, 4))) return false;
   machine->at = entry + HEAD_BYTES;
   machine->location = read_relative(machine, machine->at);
-  if (target - machine->location >= read_fixed(machine, 4)) return false;
+  machine->row = (struct ipm_span){machine->location, machine->location + read_fixed(machine, 4)};
+  if (target < machine->row.start || target >= machine->row.end) return false;
   machine->function = machine->location;
   machine->at = read_end(machine);
   return execute(machine, end, target);
@@ -287,9 +291,9 @@ struct ipm_running_function ipm_function_running_at(uintptr_t index, struct ipm_
   struct machine machine = {.reader.lasting = lasting};
   uintptr_t entry = index ? find_function_entry(&machine, index, instruction) : 0;
   if (!entry || !run_function_entry(&machine, entry, instruction))
-    return (struct ipm_running_function){machine.function, {.kind = IPM_NO_RULE}, false};
+    return (struct ipm_running_function){machine.function, {.kind = IPM_NO_RULE}, false, {0}};
   bool is_in_register = machine.now.return_at == UNTOUCHED && machine.now.cfa_base == STACK_POINTER;
-  return (struct ipm_running_function){machine.function, rule_of(&machine.now), is_in_register};
+  return (struct ipm_running_function){machine.function, rule_of(&machine.now), is_in_register, machine.row};
 }
 
 /* A call may be its function's last instruction, so this looks inside the call. */

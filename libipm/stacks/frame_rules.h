@@ -32,6 +32,7 @@ struct ipm_running_function {
   uintptr_t start; /* 0 where no rule covers the instruction */
   struct ipm_unwind_rule rule;
   bool keeps_return_in_register; /* then the rule has only the offset of the CFA from the stack pointer */
+  struct ipm_span alike;         /* the instructions around it of which all this is true */
 };
 
 /* The same for an instruction at which a thread was interrupted. */

@@ -1,6 +1,5 @@
 #include "modules/sampling/sampler.h"
 
-#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -14,6 +13,10 @@
 
 /* The program's own handlers may come to run there too. Only what is used becomes resident. */
 enum { STACK_BYTES = 256 << 10 };
+enum { SECOND_NS = 1000000000 };
+
+/* A short run needs every sample that it can get, and a long one has enough at half the cost. */
+enum { SAMPLES_AT_FULL_RATE = 500 };
 
 struct workspace {
   char stack[STACK_BYTES];
@@ -26,6 +29,8 @@ static struct sampler {
   _Alignas(IPM_CELL_BYTES) struct workspace *workspace;
   int timer;
   bool is_armed;
+  long first_period_ns;
+  _Atomic uint64_t samples;
   atomic_bool is_busy;
   ipm_number counted_ns; /* the thread's CPU time up to its last sample */
   ipm_number owed_ns;    /* what earlier threads in this place used after their last */
@@ -40,10 +45,19 @@ static bool make_workspace(struct sampler *sampler, const struct ipm_os_thread *
   return true;
 }
 
+static long period_of(const struct sampler *sampler) {
+  return sampler->first_period_ns * (sampler->samples < SAMPLES_AT_FULL_RATE ? 1 : 2);
+}
+
+static bool set_timer(const struct sampler *sampler, long first, long period) {
+  const struct itimerspec times = {{period / SECOND_NS, period % SECOND_NS}, {first / SECOND_NS, first % SECOND_NS}};
+  return syscall(SYS_timer_settime, sampler->timer, 0, &times, NULL) == 0;
+}
+
 /* Bare system calls, since an old glibc keeps these in a library of their own. The first signal comes early, or a
  * thread that lives for less than a period would never have one. */
 int ipm_sampler_arm(const struct ipm_os_thread *thread, int signal, int hertz) {
-  const long second = 1000000000, period = second / hertz, first = 100000;
+  const long first = 100000;
   struct sampler *sampler = &samplers[thread->place];
   if (sampler->is_armed) return 0;
   if (!sampler->workspace && !make_workspace(sampler, thread)) return ENOMEM;
@@ -52,8 +66,8 @@ int ipm_sampler_arm(const struct ipm_os_thread *thread, int signal, int hertz) {
   if (syscall(SYS_timer_create, ipm_cpu_clock_of(thread), &event, &sampler->timer) != 0) return errno;
   sampler->is_armed = true;
   ipm_set(&sampler->counted_ns, ipm_clock_ns(ipm_cpu_clock_of(thread)));
-  const struct itimerspec times = {{period / second, period % second}, {0, first}};
-  return syscall(SYS_timer_settime, sampler->timer, 0, &times, NULL) == 0 ? 0 : errno;
+  sampler->first_period_ns = SECOND_NS / hertz;
+  return set_timer(sampler, first, period_of(sampler)) ? 0 : errno;
 }
 
 void ipm_sampler_disarm(struct ipm_os_thread *thread) {
@@ -119,6 +133,7 @@ void ipm_sampler_take(const siginfo_t *signal, void *context) {
   sampler->is_busy = true;
   uint64_t micros = micros_since_last(sampler);
   if (ipm_state() == IPM_RECORDING) record(sampler->workspace, context, micros);
+  if (++sampler->samples == SAMPLES_AT_FULL_RATE) set_timer(sampler, period_of(sampler), period_of(sampler));
   ipm_tick_if_due(ipm_ticks());
   sampler->is_busy = false;
   /* For a thread that began before sampling did. The kernel adopts this as the handler returns. */

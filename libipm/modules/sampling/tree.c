@@ -35,8 +35,16 @@ static uint32_t child_of(struct ipm_sample_tree *tree, uint32_t parent, uint64_t
   return tree->index[at] = tree->used;
 }
 
+static uint32_t step_down(struct ipm_sample_tree *tree, size_t depth, uint32_t parent, uint64_t frame, unsigned share) {
+  struct ipm_tree_step *step = &tree->steps[depth];
+  if (!step->child || step->frame != frame || step->parent != parent)
+    *step = (struct ipm_tree_step){frame, parent, child_of(tree, parent, frame, share)};
+  return step->child;
+}
+
 static uint32_t by_whole_stack(struct ipm_sample_tree *tree, uint32_t node, const struct ipm_sample *sample) {
-  for (size_t at = sample->depth; at-- && node;) node = child_of(tree, node, sample->callers[at], FOR_CALLERS);
+  for (size_t depth = 1; depth <= sample->depth && node; depth++)
+    node = step_down(tree, depth, node, sample->callers[sample->depth - depth], FOR_CALLERS);
   return node ? child_of(tree, node, sample->function, FOR_CALLERS) : 0;
 }
 
@@ -52,8 +60,8 @@ static uint32_t by_function(struct ipm_sample_tree *tree, uint32_t node, const s
 }
 
 static uint32_t node_for(struct ipm_sample_tree *tree, const struct ipm_sample *sample) {
-  uint32_t outside = child_of(tree, 0, ipm_frame_word(IPM_FRAME_REGION, 0), FOR_REGIONS);
-  uint32_t root = outside ? child_of(tree, 0, sample->root, FOR_REGIONS) : 0;
+  uint32_t outside = tree->used ? 1 : child_of(tree, 0, ipm_frame_word(IPM_FRAME_REGION, 0), FOR_REGIONS);
+  uint32_t root = outside ? step_down(tree, 0, 0, sample->root, FOR_REGIONS) : 0;
   uint32_t function = root ? by_whole_stack(tree, root, sample) : 0;
   if (!function) return root ? by_function(tree, root, sample) : outside;
   unsigned share =

@@ -15,6 +15,10 @@ struct ipm_sample {
 
 struct ipm_sample_tree {
   uint32_t thread, room, used;
+  struct ipm_tree_step { /* the last ones taken at each depth, since most samples share their outer frames */
+    uint64_t frame;
+    uint32_t parent, child;
+  } steps[IPM_SAMPLE_DEPTH + 1];
   struct ipm_samples *records[IPM_MAIN_TREE_NODES / IPM_NODES_PER_RECORD + 1];
   uint16_t index[2 * IPM_MAIN_TREE_NODES]; /* only twice the room is used; 0 marks a free slot */
 };
