@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "collect/merge.h"
+#include "collect/collect.h"
 #include "profile/destination.h"
 #include "profile/write.h"
 #include "runtime/life_cycle.h"
@@ -25,7 +25,7 @@ static void record_one_rank(int ranks) {
   static const char labels[REGIONS][8] = {"setup", "solve", "output"};
   ipm_life_prepare();
   ipm_life_describe(0, ranks, "synthetic");
-  ipm_merge_start_alone();
+  ipm_collect_start_alone(0);
   ipm_life_start(0);
   for (int region = 0; region < REGIONS; region++) {
     ipm_region_enter(labels[region], strlen(labels[region]));

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
+/* NOLINTNEXTLINE(readability-redundant-declaration): only MPICH, which the linter reads, has it in mpi.h */
 int MPIX_Comm_shrink(MPI_Comm comm, MPI_Comm *survivors);
 
 int main(int argc, char **argv) {
