@@ -11,6 +11,7 @@ TROUBLES = dict.fromkeys(SAMPLED_THROUGHOUT, "")
 TROUBLES |= dict.fromkeys(
     ["takes_all_signals", "waits_for_any_signal"], "the program uses every signal that sampling could"
 )
+TROUBLES["has_small_signal_stacks"] = "the program gave a thread a signal stack (sigaltstack) too small for a sample"
 
 
 @pytest.mark.parametrize("scenario", TROUBLES)

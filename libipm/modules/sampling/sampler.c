@@ -1,5 +1,6 @@
 #include "modules/sampling/sampler.h"
 
+#include <sys/auxv.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -28,9 +29,9 @@ struct workspace {
 static struct sampler {
   _Alignas(IPM_CELL_BYTES) struct workspace *workspace;
   int timer;
-  bool is_armed;
   long first_period_ns;
   _Atomic uint64_t samples;
+  bool is_armed, lacks_room;
   atomic_bool is_busy;
   ipm_number counted_ns; /* the thread's CPU time up to its last sample */
   ipm_number owed_ns;    /* what earlier threads in this place used after their last */
@@ -60,6 +61,7 @@ int ipm_sampler_arm(const struct ipm_os_thread *thread, int signal, int hertz) {
   const long first = 100000;
   struct sampler *sampler = &samplers[thread->place];
   if (sampler->is_armed) return 0;
+  if (sampler->lacks_room) return ENOSPC;
   if (!sampler->workspace && !make_workspace(sampler, thread)) return ENOMEM;
   struct sigevent event = {.sigev_value.sival_ptr = sampler, .sigev_signo = signal, .sigev_notify = SIGEV_THREAD_ID};
   event._sigev_un._tid = thread->id;
@@ -80,12 +82,26 @@ static stack_t stack_of(struct workspace *workspace) {
   return (stack_t){.ss_sp = workspace->stack, .ss_size = STACK_BYTES};
 }
 
+static stack_t signal_stack(void) {
+  stack_t stack = {0};
+  syscall(SYS_sigaltstack, NULL, &stack);
+  return stack;
+}
+
 void ipm_sampler_give_stack(void) {
   struct workspace *workspace = ipm_this_os_thread ? samplers[ipm_this_os_thread->place].workspace : NULL;
-  stack_t stack;
-  if (!workspace || sigaltstack(NULL, &stack) != 0 || !(stack.ss_flags & SS_DISABLE)) return;
-  stack = stack_of(workspace);
-  sigaltstack(&stack, NULL);
+  if (!workspace || !(signal_stack().ss_flags & SS_DISABLE)) return;
+  stack_t stack = stack_of(workspace);
+  syscall(SYS_sigaltstack, &stack, NULL);
+}
+
+/* A sample may interrupt a handler of the program's there, so the kernel may put two frames on it. */
+void ipm_sampler_check_stack(void) {
+  enum { FRAME_BYTES_ENTRY = 51, USUAL_FRAME_BYTES = 3584, HANDLERS_BYTES = 4608 };
+  size_t size = signal_stack().ss_size, frame = getauxval(FRAME_BYTES_ENTRY);
+  struct sampler *sampler = &samplers[ipm_this_os_thread->place];
+  sampler->lacks_room = size && size < 2 * (frame ? frame : USUAL_FRAME_BYTES) + HANDLERS_BYTES;
+  if (sampler->lacks_room) ipm_sampler_disarm(ipm_this_os_thread);
 }
 
 /* The next thread in this place gets the same stack. */
@@ -94,9 +110,9 @@ void ipm_sampler_thread_ends(struct ipm_os_thread *thread) {
   if (sampler->is_armed)
     ipm_add(&sampler->owed_ns, ipm_growth(ipm_get(&sampler->counted_ns), ipm_clock_ns(CLOCK_THREAD_CPUTIME_ID)));
   ipm_sampler_disarm(thread);
-  stack_t stack;
-  if (sampler->workspace && sigaltstack(NULL, &stack) == 0 && stack.ss_sp == sampler->workspace->stack)
-    sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+  sampler->lacks_room = false;
+  if (sampler->workspace && signal_stack().ss_sp == sampler->workspace->stack)
+    syscall(SYS_sigaltstack, &(stack_t){.ss_flags = SS_DISABLE}, NULL);
 }
 
 bool ipm_sampler_sent(const siginfo_t *signal) {

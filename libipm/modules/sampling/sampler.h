@@ -14,6 +14,9 @@ void ipm_sampler_thread_ends(struct ipm_os_thread *thread);
 /* Gives the calling thread a stack for the signal, unless it has one: a coroutine's may have no room. */
 void ipm_sampler_give_stack(void);
 
+/* Needs the lock, and a calling thread with a place. While its own signal stack is too small, arming gives ENOSPC. */
+void ipm_sampler_check_stack(void);
+
 bool ipm_sampler_sent(const siginfo_t *signal);
 void ipm_sampler_take(const siginfo_t *signal, void *context);
 

@@ -55,6 +55,7 @@ static void arm(struct ipm_os_thread *thread) {
   int error = ipm_sampler_arm(thread, borrowed, (int)status->hertz);
   if (error == ENOMEM) note_trouble("memory ran out");
   if (error == EAGAIN) note_trouble("the limit on pending signals (ulimit -i) allows no more timers");
+  if (error == ENOSPC) note_trouble("the program gave a thread a signal stack (sigaltstack) too small for a sample");
   if (error == EPERM || error == ENOSYS || (error && thread == ipm_this_os_thread))
     note_trouble("the system forbids timers on a thread's CPU time");
 }
@@ -91,6 +92,12 @@ void ipm_sampling_borrow(const sigset_t *wanted) {
   if (borrower == getpid()) borrow();
 }
 
+void ipm_sampling_note_stack(void) {
+  if (!ipm_this_os_thread || ipm_this_os_thread->process != getpid()) return;
+  ipm_sampler_check_stack();
+  if (ipm_sampling_has(borrowed)) arm(ipm_this_os_thread);
+}
+
 static void start(void) {
   int hertz = ipm_settings()->sample_hertz;
   if (!hertz) return;
@@ -101,6 +108,7 @@ static void start(void) {
     note_trouble("this kernel lacks POSIX_CPU_TIMERS_TASK_WORK, so samples could interrupt system calls");
   if (!status || !is_safe) return;
   ipm_frames_name_all_files();
+  ipm_sampling_note_stack();
   borrower = getpid();
   borrow();
   ipm_sampler_give_stack();
@@ -127,9 +135,8 @@ static void in_forked_child(void) {
 }
 
 static void note_thread(struct ipm_os_thread *thread, bool begins) {
-  if (!status || (borrower && borrower != getpid())) return;
-  if (!begins) ipm_sampler_thread_ends(thread);
-  if (!begins || !borrowed) return;
+  if (!begins && thread->process == getpid()) ipm_sampler_thread_ends(thread); /* a child's timers are its own */
+  if (!begins || !ipm_sampling_has(borrowed)) return;
   arm(thread);
   ipm_sampler_give_stack();
 }

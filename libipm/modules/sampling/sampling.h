@@ -20,3 +20,6 @@ void ipm_sampling_borrow(const sigset_t *wanted);
 
 /* glibc's own. */
 int ipm_real_sigaction(int signal, const struct sigaction *action, struct sigaction *old);
+
+/* Needs the lock. The calling thread's signal stack may have changed. */
+void ipm_sampling_note_stack(void);

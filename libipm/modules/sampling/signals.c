@@ -1,6 +1,8 @@
 /* Keeps the borrowed signal out of the program's sight. */
 #include <poll.h>
 #include <sys/select.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "base/lock.h"
 #include "loader/next.h"
@@ -74,6 +76,24 @@ WRAP(int, signalfd, (int fd, const sigset_t *wanted, int flags)) {
   int result = NEXT(signalfd)(fd, wanted, flags);
   if (result >= 0) leave_signals(wanted);
   return result;
+}
+
+static int change_stack(__typeof__(sigaltstack) *change, const stack_t *stack, stack_t *old) {
+  int result, error;
+  {
+    IPM_LOCKED();
+    result = change(stack, old);
+    error = errno;
+    ipm_sampling_note_stack();
+  }
+  errno = error;
+  return result;
+}
+
+/* A sanitizer calls this before the look-up at start-up. */
+IPM_BEFORE_SANITIZERS WRAP(int, sigaltstack, (const stack_t *stack, stack_t *old)) {
+  if (!next_sigaltstack.function && !ipm_this_os_thread) return (int)syscall(SYS_sigaltstack, stack, old);
+  return stack && ipm_this_os_thread ? change_stack(NEXT(sigaltstack), stack, old) : NEXT(sigaltstack)(stack, old);
 }
 
 /* A sample may be pending in a thread that blocks all signals. A wait that unblocks them would end at once. */

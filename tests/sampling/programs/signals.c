@@ -2,6 +2,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/auxv.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
 #include <sys/signalfd.h>
@@ -125,6 +126,35 @@ static void has_a_tiny_stack(void) {
   }
 }
 
+static void burn_in_handler(int signal) { burn(signal ? WORK_S / 4 : 0); }
+
+/* Each size at which a handler's own frame fits is tried. Nothing may be written below the stack. */
+static void *try_signal_stacks(void *unused) {
+  static char room[64 << 10];
+  enum { MARK = 0x5a, FRAME_BYTES_ENTRY = 51 };
+  size_t frame = getauxval(FRAME_BYTES_ENTRY);
+  for (size_t size = 6 << 10; size <= 16 << 10; size += 2 << 10) {
+    memset(room, MARK, sizeof room);
+    if (size < frame + 2048 || sigaltstack(&(stack_t){room + sizeof room - size, 0, size}, NULL) != 0) continue;
+    raise(SIGUSR1);
+    for (size_t at = 0; at < sizeof room - size; at++) REQUIRE(room[at] == MARK);
+  }
+  REQUIRE(sigaltstack(&(stack_t){room, 0, 1}, NULL) == -1 && errno == ENOMEM);
+  REQUIRE(sigaltstack(&(stack_t){room, 0, frame > 6144 ? frame + 1024 : 6144}, NULL) == 0);
+  burn(WORK_S / 4);
+  REQUIRE(sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL) == 0);
+  return unused;
+}
+
+static void has_small_signal_stacks(void) {
+  pthread_t other;
+  burn_in_handler(0); /* so that the loader binds its calls now */
+  sigaction(SIGUSR1, &(struct sigaction){.sa_handler = burn_in_handler, .sa_flags = SA_ONSTACK}, NULL);
+  REQUIRE(pthread_create(&other, NULL, try_signal_stacks, NULL) == 0 && pthread_join(other, NULL) == 0);
+  try_signal_stacks(NULL);
+  burn(WORK_S);
+}
+
 static void has_children(void) {
   burn(WORK_S);
   for (int execs = 0; execs < 2; execs++) {
@@ -155,6 +185,7 @@ static int run(int argc, char **argv) {
   SCENARIO(resets_all_signals);
   SCENARIO(waits_for_any_signal);
   SCENARIO(has_a_tiny_stack);
+  SCENARIO(has_small_signal_stacks);
   SCENARIO(has_children);
   SCENARIO(replaces_itself);
   return 2;
