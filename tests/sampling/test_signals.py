@@ -4,6 +4,7 @@ import pytest
 from mpi_jobs import LIBRARY, only_profile, run_job
 from rough_jobs import read_profile
 from sampling.trees import OFTEN, seconds, trouble
+from variant_builds import FIXED_ADDRESSES
 
 SAMPLED_THROUGHOUT = ["sleeps", "profiles_itself", "takes_the_signal", "resets_all_signals", "has_a_tiny_stack"]
 SAMPLED_THROUGHOUT += ["has_children", "replaces_itself"]
@@ -38,3 +39,11 @@ def test_it_is_off_unless_asked_for(settings, sampled_program, tmp_path):
     run_job([sampled_program("stacks"), "calls_assembly"], tmp_path, ranks=1, env=settings)
     profile = read_profile(only_profile(tmp_path))
     assert profile.find(".//samples") is None and profile.find(".//table[@name='sampling']") is None
+
+
+def test_a_programs_thread_sanitizer_reports_no_race_of_ours(sampled_program, tmp_path):
+    command = [*FIXED_ADDRESSES, sampled_program("signals", "-fsanitize=thread"), "works_in_turns"]
+    settings = {"UCX_MEM_EVENTS": "no", "TSAN_OPTIONS": "symbolize=0:detect_deadlocks=0"}
+    job = run_job(command, tmp_path, ranks=1, env=OFTEN | settings)
+    assert job.returncode == 0 and "Sanitizer" not in job.stderr, job.stderr
+    assert seconds(read_profile(only_profile(tmp_path))) > 0.1

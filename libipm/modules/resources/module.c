@@ -1,3 +1,4 @@
+#include <pthread.h>
 #include <sched.h>
 
 #include "base/clock.h"
@@ -5,19 +6,22 @@
 #include "modules/resources/resources.h"
 #include "runtime/modules.h"
 
-static atomic_bool is_running, is_busy;
+static atomic_bool is_running;
+
+/* A mutex, since the ThreadSanitizer of a program does not see our atomics, and would report races. */
+static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 
 static uint64_t now_ns(void) { return ipm_clock_ns(CLOCK_MONOTONIC); }
 
 /* A tick may not take the lock, and does not wait. Nor do the others for long: a handler may have jumped out of one. */
 static bool take_turn(int tries) {
-  while (atomic_exchange(&is_busy, true))
+  while (pthread_mutex_trylock(&turn) != 0)
     if (tries-- == 0 || sched_yield() != 0) return false;
   return true;
 }
 
 static void end_turn(const bool *has_turn) {
-  if (*has_turn) is_busy = false;
+  if (*has_turn) pthread_mutex_unlock(&turn);
 }
 
 #define IN_TURN(tries) __attribute__((cleanup(end_turn))) const bool has_turn = take_turn(tries)

@@ -57,6 +57,22 @@ static void sleeps(void) {
   pthread_join(other, NULL);
 }
 
+static void *work_and_rest(void *unused) {
+  for (int round = 0; round < 4; round++) {
+    burn(WORK_S / 2);
+    usleep(60000);
+  }
+  return unused;
+}
+
+static void works_in_turns(void) {
+  pthread_t other;
+  REQUIRE(pthread_create(&other, NULL, work_and_rest, NULL) == 0);
+  usleep(55000);
+  work_and_rest(NULL);
+  pthread_join(other, NULL);
+}
+
 static void profiles_itself(void) {
   handle(SIGPROF);
   setitimer(ITIMER_PROF, &(struct itimerval){{0, 20000}, {0, 20000}}, NULL);
@@ -179,6 +195,7 @@ static void replaces_itself(void) {
 
 static int run(int argc, char **argv) {
   SCENARIO(sleeps);
+  SCENARIO(works_in_turns);
   SCENARIO(profiles_itself);
   SCENARIO(takes_the_signal);
   SCENARIO(takes_all_signals);
