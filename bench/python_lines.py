@@ -25,11 +25,11 @@ def main() -> None:
         return
     counter, *libraries = (str(Path(word).resolve()) for word in sys.argv[1:])
     without, with_lines = (instructions(counter, library) for library in libraries)
-    print(f"{'Instructions':40}{'native':>8}{'added':>8}   target: {TARGET_PERCENT}%")
+    print(f"{'Instructions':44}{'native':>8}{'added':>8}   target: {TARGET_PERCENT}%")
     for name, native in without.items():
         added = with_lines[name] - native
         percent = 100 * added / native
-        print(f"{name:40}{native:8}{added:8}{percent:7.1f}%{mark(f'a line for {name}', percent < TARGET_PERCENT)}")
+        print(f"{name:44}{native:8}{added:8}{percent:7.1f}%{mark(f'a line for {name}', percent < TARGET_PERCENT)}")
     exit_if_any_missed()
 
 

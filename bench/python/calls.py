@@ -4,7 +4,9 @@ import ctypes
 import json
 import runpy
 import sys
+import threading
 from collections.abc import Callable
+from types import FunctionType
 
 import numpy as np
 from mpi4py import MPI
@@ -31,11 +33,25 @@ PATTERNS: dict[str, Callable[[], object]] = {
 }
 
 
-def measure(suffix: str = "") -> None:
-    empty = fewest_steps(lambda: None)
-    print(json.dumps({name + suffix: fewest_steps(pattern) - empty for name, pattern in PATTERNS.items()}))
+def through_package(function: Callable[[], object]) -> Callable[[], object]:
+    installed = FunctionType(function.__code__.replace(co_filename="/site-packages/solver.py"), globals())
+    return lambda: installed()
+
+
+def measure(suffix: str = "", is_installed: bool = False) -> None:
+    def steps(function: Callable[[], object]) -> int:
+        return fewest_steps(through_package(function) if is_installed else function)
+
+    empty = steps(lambda: None)
+    print(json.dumps({name + suffix: steps(pattern) - empty for name, pattern in PATTERNS.items()}))
 
 
 if __name__ == "__main__":
+    measure_in_module = runpy.run_path(__file__)["measure"]
     measure()
-    runpy.run_path(__file__)["measure"](", from a module")
+    measure_in_module(", from a module")
+    thread = threading.Thread(target=measure_in_module, args=(", from a second thread",))
+    thread.start()
+    thread.join()
+    measure(", script to package", is_installed=True)
+    measure_in_module(", module to package", is_installed=True)

@@ -84,9 +84,11 @@ __attribute__((noinline)) static bool enter_by_walking(struct ipm_call *call, en
   ipm_thread_does(thread, IPM_IN_PROFILER);
   call->mode = mode_of(state, verdict, doing);
   if (call->mode || !met.origin.site || address - thread->program_base < ipm_get(&thread->direct_bytes)) return true;
-  if (met.origin.is_from_script) ipm_thread_cache_walk(thread, as_from_script(address), stack, frame, &walk);
-  if (!met.origin.is_from_script || ipm_walk_into_script(&walk, site))
-    ipm_thread_cache_walk(thread, address, stack, frame, &walk);
+  ipm_thread_cache_walk(thread, met.origin.is_from_script ? as_from_script(address) : address, stack, frame, &walk);
+  uint64_t seed = ipm_get(&thread->walk_seed);
+  if (met.origin.is_from_script && seed)
+    ipm_walk_into_script((struct ipm_walk_place){thread->walks, ipm_walk_tag(seed, address, stack), frame}, &walk,
+                         site);
   return true;
 }
 

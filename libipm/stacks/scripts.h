@@ -14,8 +14,8 @@ struct ipm_interpreter {
   /* For a call that the interpreter is making: those that lead to the user's own code, and at least `least`. */
   size_t (*list_for_site)(uint64_t frames[IPM_SCRIPT_SITE_DEPTH], size_t least);
 
-  /* Where such a list is the innermost frame alone, this may add the words that decide it to the call's walk. */
-  bool (*extend_walk)(struct ipm_walk *walk);
+  /* This may add the words that decide such a list, with a `least` of 1, to the call's walk. */
+  bool (*extend_walk)(struct ipm_walk_place *place, struct ipm_walk *walk);
 
   /* At any instant: all, and a gap if they do not fit. */
   size_t (*list_for_sample)(uint64_t *frames, size_t room);

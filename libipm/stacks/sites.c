@@ -131,7 +131,8 @@ uint32_t ipm_site_in_script(uint32_t native_site) {
   return IPM_LIKELY(site) ? site : learn_script_site(key, native_site, frames, count);
 }
 
-bool ipm_walk_into_script(struct ipm_walk *walk, uint32_t site) {
+void ipm_walk_into_script(struct ipm_walk_place place, struct ipm_walk *walk, uint32_t site) {
   walk->site = site;
-  return site && least_depth <= 1 && ipm_walk_may_be_cached(walk) && ipm_interpreter->extend_walk(walk);
+  if (site && least_depth <= 1 && ipm_walk_may_be_cached(walk) && ipm_interpreter->extend_walk(&place, walk))
+    ipm_walk_keep(place, walk, 0);
 }

@@ -29,5 +29,5 @@ struct ipm_origin ipm_trace_origin(const struct ipm_caller *caller, struct ipm_w
 /* That site with the calling thread's script in the place of its last frame. It stays as it is where no script runs. */
 uint32_t ipm_site_in_script(uint32_t native_site);
 
-/* Makes a walk that ended in the interpreter lead to that site, if a few more words decide it. */
-bool ipm_walk_into_script(struct ipm_walk *walk, uint32_t site);
+/* Keeps a walk that ended in the interpreter as one that leads to that site, if further words decide it. */
+void ipm_walk_into_script(struct ipm_walk_place place, struct ipm_walk *walk, uint32_t site);

@@ -109,7 +109,11 @@ __attribute__((constructor)) static void note_first_thread(void) { is_first_thre
 
 /* As Python ends, its first thread frees the states of all others, though never their frames. So what was read from a
  * state holds if the end has still not begun. */
-IPM_INLINE bool state_is_alive(void) { return IPM_LIKELY(is_first_thread) || !ipm_python.is_finalising(); }
+IPM_INLINE bool state_is_alive(void) {
+  if (IPM_LIKELY(is_first_thread)) return true;
+  atomic_signal_fence(memory_order_seq_cst);
+  return !__atomic_load_n((const uintptr_t *)ipm_python.finalising, __ATOMIC_ACQUIRE);
+}
 
 IPM_INLINE uintptr_t innermost_frame(struct guard *guard, uintptr_t state) {
   const struct ipm_python *python = &ipm_python;
@@ -180,11 +184,11 @@ static bool defines(uintptr_t outer, uintptr_t code, int levels) { /* NOLINT(mis
   return false;
 }
 
-/* The outermost frame keeps the main script's code alive to the end, so that needs no marks. */
+/* The first thread's outermost frame keeps the main script's code alive to the end, so that needs no marks. */
 static bool runs_main_script(uintptr_t frame) {
   enum { LEVELS = 4 };
   const struct ipm_python *python = &ipm_python;
-  if (!python->code.constants) return false;
+  if (!python->code.constants || !is_first_thread) return false;
   uintptr_t code = code_of(NULL, frame);
   for (uintptr_t outer; (outer = word_at(NULL, frame + python->frame.previous));) frame = outer;
   uintptr_t script = code_of(NULL, frame);
@@ -192,27 +196,79 @@ static bool runs_main_script(uintptr_t frame) {
          defines(script, code, LEVELS);
 }
 
-static uintptr_t note(struct ipm_walk *walk, uintptr_t address) {
+/* Before 3.15, a thread's state is the value of a key, and glibc has those of the first keys in the thread's own
+ * descriptor. Python clears that word before it frees the state. 0 unless just one word there has the state. */
+static uintptr_t word_with_state(uintptr_t state) {
+  enum { END_OF_FIRST_KEYS = 1296 };
+  uintptr_t descriptor = (uintptr_t)pthread_self(), found = 0;
+  if (ipm_python.minor >= 15) return 0;
+  for (uintptr_t at = descriptor; at < descriptor + END_OF_FIRST_KEYS; at += WORD) {
+    if (word_at(NULL, at) != state) continue;
+    if (found) return 0;
+    found = at;
+  }
+  return found;
+}
+
+/* A path's flags are no mark, so a later path of the same length must not be able to take fewer bytes. */
+static bool marks_stay_readable(uintptr_t code) {
+  const struct ipm_python *python = &ipm_python;
+  return python->minor >= 12 ||
+         (word_at(NULL, word_at(NULL, code + python->code.file) + python->text.flags) & python->text.ascii_bit);
+}
+
+static bool is_own(uint64_t line) { return line > IPM_LOST_LINE && !(line & IPM_LIBRARY_LINE); }
+
+/* The user's first frame, or the outermost if there is none. 0 if the way there is not to be cached. */
+static uintptr_t last_to_note(uintptr_t frame) {
+  enum { MOST_FRAMES = 12 };
+  for (int step = 0; frame && step < MOST_FRAMES; step++) {
+    uint64_t line = line_of(NULL, frame);
+    if (!line || line == IPM_LOST_LINE) break;
+    if (!is_entry(NULL, frame) && !marks_stay_readable(code_of(NULL, frame)) && !runs_main_script(frame)) break;
+    uintptr_t outer = word_at(NULL, frame + ipm_python.frame.previous);
+    if (!outer || is_own(line)) return frame;
+    frame = outer;
+  }
+  return 0;
+}
+
+static uintptr_t note(struct ipm_walk_place *place, struct ipm_walk *walk, uintptr_t address) {
   uintptr_t word = word_at(NULL, address);
-  ipm_walk_note(walk, address, word);
+  ipm_walk_note_in_parts(place, walk, address, word);
   return word;
 }
 
-/* Only the first thread of Python itself is sure to keep its state, and to run one script. */
-bool ipm_python_extend_walk(struct ipm_walk *walk) {
+/* An entry frame's code is None, or else a stub that lasts as long as the interpreter. */
+static void note_frame(struct ipm_walk_place *place, struct ipm_walk *walk, uintptr_t frame) {
   const struct ipm_python *python = &ipm_python;
-  if (!is_first_thread || !python->runs_script) return false;
-  uintptr_t state = python->state_of_this_thread(), frame = innermost_frame(NULL, state), marks[MOST_MARKS];
-  uint64_t line = frame ? line_of(NULL, frame) : 0;
-  if (line <= IPM_LOST_LINE || (line & IPM_LIBRARY_LINE)) return false;
-  note(walk, (python->state.c_frame ? note(walk, state + python->state.c_frame) : state) + python->state.frame);
-  note(walk, frame + python->frame.instruction);
-  note(walk, frame + python->frame.code);
+  note(place, walk, frame + python->frame.instruction);
+  note(place, walk, frame + python->frame.code);
+  if (is_entry(NULL, frame)) return;
+  uintptr_t marks[MOST_MARKS];
   size_t count = runs_main_script(frame) ? 0 : list_marks(NULL, code_of(NULL, frame), marks);
-  for (size_t at = 0; at < count; at++) note(walk, marks[at]);
-  /* The path's flags are no mark, so a later path of the same length must not be able to take fewer bytes. */
-  return count <= 1 || (word_at(NULL, word_at(NULL, code_of(NULL, frame) + python->code.file) + python->text.flags) &
-                        python->text.ascii_bit);
+  for (size_t at = 0; at < count; at++) note(place, walk, marks[at]);
+}
+
+/* Only Python itself is sure to start once, to keep its first thread's state, and to run one script. */
+bool ipm_python_extend_walk(struct ipm_walk_place *place, struct ipm_walk *walk) {
+  const struct ipm_python *python = &ipm_python;
+  if (!python->runs_script) return false;
+  uintptr_t state = python->state_of_this_thread(), frame = innermost_frame(NULL, state), last = last_to_note(frame);
+  if (!last) return false;
+  if (!is_first_thread) {
+    uintptr_t own = word_with_state(state);
+    if (!own) return false;
+    note(place, walk, own);
+    ipm_walk_note_in_parts(place, walk, python->finalising, 0);
+  }
+  if (python->state.c_frame) state = state_is_alive() ? note(place, walk, state + python->state.c_frame) : 0;
+  if (!state || !state_is_alive()) return false;
+  ipm_walk_note_in_parts(place, walk, state + python->state.frame, frame);
+  for (; frame != last; frame = note(place, walk, frame + python->frame.previous)) note_frame(place, walk, frame);
+  note_frame(place, walk, last);
+  if (!is_own(line_of(NULL, last))) note(place, walk, last + python->frame.previous);
+  return true;
 }
 
 /* From 3.15 on the state is a thread-local variable, and a library may have to allocate in order to reach that. */

@@ -75,13 +75,14 @@ static void set_fixed_layout(struct ipm_python *python) {
   python->state = layouts[python->minor - OLDEST].state;
   python->frame = layouts[python->minor - OLDEST].frame;
   python->code = layouts[python->minor - OLDEST].code;
+  python->finalising = python->runtime + (python->minor == OLDEST ? 16 : 24);
   set_objects(python, false);
 }
 
 /* The runtime starts with _Py_DebugOffsets, a list of offsets whose own order differs by version. These are positions
  * in it, mostly of the first member of a group. */
 static bool set_described_layout(struct ipm_python *python) {
-  enum { FREE_THREADED = 2, FIRST_INTERPRETER = 5, NEXT_INTERPRETER = 8, THREADS = 9 };
+  enum { FREE_THREADED = 2, FINALISING = 4, FIRST_INTERPRETER = 5, NEXT_INTERPRETER = 8, THREADS = 9 };
   static const struct {
     uint8_t next_state, state_frame, state_thread, frame, code, copy_number, copies;
   } positions[] = {{21, 23, 24, 29, 35, 0, 0}, {24, 26, 27, 32, 40, 38, 49}, {24, 26, 30, 40, 48, 46, 57}};
@@ -90,6 +91,7 @@ static bool set_described_layout(struct ipm_python *python) {
   const __auto_type at = positions[python->minor - FIRST_SELF_DESCRIBED];
   const uint64_t *frame = &offsets[at.frame], *code = &offsets[at.code];
   bool has_copies = offsets[FREE_THREADED] && at.copies;
+  python->finalising = python->runtime + offsets[FINALISING];
   python->interpreters.first = offsets[FIRST_INTERPRETER];
   python->interpreters.next = offsets[NEXT_INTERPRETER];
   python->interpreters.threads = offsets[THREADS];
@@ -107,7 +109,7 @@ static bool set_described_layout(struct ipm_python *python) {
 /* The type of code objects states their size, which gives away a build with another layout, such as Py_TRACE_REFS. */
 static bool is_confirmed(const struct ipm_python *python) {
   size_t basic_size = python->object.size + 16;
-  return python->code_type && python->state_of_this_thread && python->is_finalising &&
+  return python->code_type && python->state_of_this_thread && python->runtime &&
          *(const size_t *)(python->code_type + basic_size) == python->code.instructions;
 }
 
@@ -121,8 +123,6 @@ bool ipm_python_learn_layout(void) {
   python->code_type = variable(&file, "PyCode_Type");
   python->runtime = variable(&file, "_PyRuntime");
   python->state_of_this_thread = (uintptr_t(*)(void))ipm_function_in(&file, "PyGILState_GetThisThreadState").address;
-  python->is_finalising =
-      (int (*)(void))ipm_function_in(&file, python->minor < 13 ? "_Py_IsFinalizing" : "Py_IsFinalizing").address;
   python->instruction_mask = python->minor == OLDEST ? UINT32_MAX : UINT64_MAX;
   if (python->minor < FIRST_SELF_DESCRIBED)
     set_fixed_layout(python);

@@ -10,7 +10,7 @@ struct ipm_python {
   bool runs_script; /* the process is Python's own command with a script or a module */
   uintptr_t code_type, runtime;
   uintptr_t (*state_of_this_thread)(void);
-  int (*is_finalising)(void);
+  uintptr_t finalising;      /* the address of a word that is 0 until Python begins to end */
   uint64_t instruction_mask; /* 3.10 has a 32-bit index where the others have a pointer */
   struct {
     size_t type, size;

@@ -51,8 +51,31 @@ static void check_that_they_settle(const struct path *paths, uint32_t count, uin
     CHECK(is_recalled(ipm_thread_self(), &paths[call % count]) || call < settling_calls);
 }
 
+/* Long walks that part at any one word are told apart, though their parts often evict each other. */
+static void check_walks_in_parts(void) {
+  enum { LONG = 3 * IPM_WALK_WORDS + 1, CALLS = 50000 };
+  static struct ipm_walk_cache cache;
+  static uintptr_t words[LONG];
+  uint32_t recalled = 0;
+  for (uint32_t call = 0; call < CALLS; call++) {
+    uint32_t odd = random_below(LONG);
+    uint64_t tag = ipm_walk_tag(call / 5000, 1, 1);
+    for (uint32_t at = 0; at < LONG; at++) words[at] = at == odd ? 1000 + at : at;
+    uint32_t site = ipm_walk_cache_find(&cache, tag, 0);
+    CHECK(site == 0 || site == odd + 1);
+    recalled += site != 0;
+    if (site) continue;
+    struct ipm_walk_place place = {&cache, tag, 0};
+    struct ipm_walk walk = {.site = odd + 1};
+    for (uint32_t at = 0; at < LONG; at++) ipm_walk_note_in_parts(&place, &walk, (uintptr_t)&words[at], words[at]);
+    ipm_walk_keep(place, &walk, 0);
+  }
+  CHECK(recalled > CALLS / 10);
+}
+
 int main(void) {
   start_rank(1);
+  check_walks_in_parts();
   struct path paths[CHAINED];
   uint32_t sites = 0;
   for (uint32_t layout = 0; layout < LAYOUTS; layout++) {

@@ -1,6 +1,7 @@
 """Makes calls from every kind of frame, and prints where it made them."""
 
 import asyncio
+import ctypes
 import os
 import sys
 import threading
@@ -61,6 +62,32 @@ def made_at_run_time():
     exec(compile("x = 1\n" * 300 + "for _ in (1, 2):\n" + "\n" * 5000 + " barrier(here())", "/made/lông🐍.py", "exec"))
 
 
+def often_through_library():
+    """The calls differ only in the user's frame, which lies behind several parts of a cached walk."""
+    for depth in (0, 3, 20):
+        for _ in range(400):
+            layers.synchronise(barrier, here(), depth)
+            layers.synchronise(barrier, here(), depth)
+    often = "for _ in range(130): layers.synchronise(barrier, here(), 1)"
+    for number in range(10):
+        exec(compile("\n" * number + often, "/made/callers.py", "exec"))
+
+
+def in_thread_of_c():
+    """Python makes a state for each callback and frees it after. Here a key's destructor calls back three times."""
+    libc, key, thread = ctypes.CDLL(None), ctypes.c_uint(), ctypes.c_ulong()
+
+    @ctypes.CFUNCTYPE(None, ctypes.c_void_p)
+    def callback(turn):
+        often = "for _ in range(200): barrier(here())"
+        exec(compile("\n" * turn + often, "/made/callback.py", "exec"))
+        libc.pthread_setspecific(key, ctypes.c_void_p(turn - 1))
+
+    libc.pthread_key_create(ctypes.byref(key), callback)
+    libc.pthread_create(ctypes.byref(thread), None, callback, ctypes.c_void_p(4))
+    libc.pthread_join(thread, None)
+
+
 def everything():
     for _ in range(100):  # Python specialises code that runs often.
         Solver().stéρ_步()
@@ -69,6 +96,8 @@ def everything():
     sorted([1, 2], key=lambda _: barrier(here()) or 0)
     recursive(200)
     through_library()
+    often_through_library()
+    made_at_run_time()
 
 
 barrier(here())
@@ -79,5 +108,5 @@ thread.start()
 thread.join()
 asyncio.run(coroutine())
 write()
-made_at_run_time()
+in_thread_of_c()
 finish()
