@@ -126,7 +126,8 @@ def test_a_fault_tolerant_job_that_loses_a_rank_keeps_the_others(victim, profile
         program,
         victim,
     ]
-    job = run(command, tmp_path, {**environment_of(prefix), "OMPI_MCA_pml": "ob1"})
+    # With a rank dead, the fence in Open MPI's own MPI_Finalize now and then hangs, in a bare job too.
+    job = run(command, tmp_path, {**environment_of(prefix), "OMPI_MCA_pml": "ob1", "OMPI_MCA_async_mpi_finalize": "1"})
     assert job.returncode == 0 and "died" in job.stderr and "memory" not in "".join(warnings(job))
     assert [rank for path in tmp_path.glob("*.ipm.xml") for rank in ranks_in(read_profile(path))] == profiled
     assert ranks_in(recover(tmp_path)[0]) == [rank for rank in range(3) if rank != victim]

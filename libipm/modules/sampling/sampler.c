@@ -1,6 +1,7 @@
 #include "modules/sampling/sampler.h"
 
 #include <sys/auxv.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -13,14 +14,14 @@
 #include "runtime/ticks.h"
 
 /* The program's own handlers may come to run there too. Only what is used becomes resident. */
-enum { STACK_BYTES = 256 << 10 };
+enum { STACK_BYTES = 256 << 10, LARGEST_PAGE = 64 << 10 };
 enum { SECOND_NS = 1000000000 };
 
 /* A short run needs every sample that it can get, and a long one has enough at half the cost. */
 enum { SAMPLES_AT_FULL_RATE = 500 };
 
 struct workspace {
-  char stack[STACK_BYTES];
+  char guard[LARGEST_PAGE], stack[STACK_BYTES];
   struct ipm_sample sample;
   struct ipm_stack_reader reader;
   struct ipm_sample_tree tree;
@@ -40,6 +41,8 @@ static struct sampler {
 static bool make_workspace(struct sampler *sampler, const struct ipm_os_thread *thread) {
   struct workspace *workspace = ipm_pages(sizeof *workspace);
   if (!workspace) return false;
+  syscall(SYS_mprotect, workspace->guard, sizeof workspace->guard,
+          PROT_NONE); /* not the wrapper, which forgets walks */
   workspace->tree.thread = ipm_census_number(thread);
   workspace->tree.room = workspace->tree.thread ? IPM_OTHER_TREE_NODES : IPM_MAIN_TREE_NODES;
   sampler->workspace = workspace;

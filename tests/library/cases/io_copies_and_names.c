@@ -55,9 +55,16 @@ static void rename_and_remove(void) {
   SHOW(remove("void"));
 }
 
+static int open_descriptors(void) {
+  int count = 0;
+  for (int fd = 0; fd < 1024; fd++) count += fcntl(fd, F_GETFD) != -1;
+  return count;
+}
+
 int main(int argc, char **argv) {
   static const char data[1000];
   MPI_Init(&argc, &argv);
+  int open_before = open_descriptors();
   int from = open("from", O_RDWR | O_CREAT, 0600), to = open("to", O_WRONLY | O_CREAT, 0600);
   errno = EDOM;
   SHOW(write(from, data, sizeof data));
@@ -69,6 +76,6 @@ int main(int argc, char **argv) {
   SHOW(lseek(to, 0, SEEK_END));
   SHOW(close(to));
   rename_and_remove();
-  SHOW(dup(from) - from); /* no descriptor has leaked */
+  SHOW(open_descriptors() - open_before); /* none has leaked */
   return MPI_Finalize();
 }
