@@ -93,7 +93,9 @@ static int change_stack(__typeof__(sigaltstack) *change, const stack_t *stack, s
 /* A sanitizer calls this before the look-up at start-up. */
 IPM_BEFORE_SANITIZERS WRAP(int, sigaltstack, (const stack_t *stack, stack_t *old)) {
   if (!next_sigaltstack.function && !ipm_this_os_thread) return (int)syscall(SYS_sigaltstack, stack, old);
-  return stack && ipm_this_os_thread ? change_stack(NEXT(sigaltstack), stack, old) : NEXT(sigaltstack)(stack, old);
+  /* Not NEXT: inlined here, gcc's AddressSanitizer would leave its mark on the stack. */
+  __typeof__(sigaltstack) *change = next_sigaltstack.function ?: ipm_next_look_up(&next_sigaltstack);
+  return stack && ipm_this_os_thread ? change_stack(change, stack, old) : change(stack, old);
 }
 
 /* A sample may be pending in a thread that blocks all signals. A wait that unblocks them would end at once. */
