@@ -53,7 +53,7 @@ def cost(prefix: Path, folder: Path, spool: str, pairs: int) -> None:
     print(f"Time that sampling adds to a profiled job: medians of {pairs} pairs; the target is {COST_TARGET_PERCENT}%.")
     print("  job                  tool    plain s  added ms    added       95% interval     least and most")
     tools = {"IPM": settings(prefix, USUAL_HERTZ, spool), "plain": settings(prefix, 0, spool)}
-    for job in (lammps(2500, folder), gromacs(1000, folder)):
+    for job in (lammps(10000, folder), gromacs(4000, folder)):
         rounds = [one_round(job, tools, turn_seconds=0.02) for _ in range(1 + pairs)]
         print(row(job, "IPM", rounds[1:]), flush=True)  # the first warms the file cache
 
@@ -139,7 +139,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("benchmark", choices=benchmarks)
     parser.add_argument("build", type=Path, help="the folder that make filled")
-    parser.add_argument("--pairs", type=int, default=41, help="runs with and without sampling; at least 6")
+    parser.add_argument("--pairs", type=int, default=15, help="runs with and without sampling; at least 6")
     given = parser.parse_args()
     if given.pairs < 6:
         parser.error("fewer than 6 pairs give no interval")

@@ -17,8 +17,8 @@
 enum { STACK_BYTES = 256 << 10, LARGEST_PAGE = 64 << 10 };
 enum { SECOND_NS = 1000000000 };
 
-/* A short run needs every sample that it can get, and a long one has enough at half the cost. */
-enum { SAMPLES_AT_FULL_RATE = 500 };
+/* A short run needs every sample that it can get, and a long one has enough at a quarter of the cost. */
+enum { SAMPLES_BEFORE_HALF_RATE = 500, SAMPLES_BEFORE_QUARTER_RATE = 750 };
 
 struct workspace {
   char guard[LARGEST_PAGE], stack[STACK_BYTES];
@@ -50,7 +50,8 @@ static bool make_workspace(struct sampler *sampler, const struct ipm_os_thread *
 }
 
 static long period_of(const struct sampler *sampler) {
-  return sampler->first_period_ns * (sampler->samples < SAMPLES_AT_FULL_RATE ? 1 : 2);
+  uint64_t samples = sampler->samples;
+  return sampler->first_period_ns << ((samples >= SAMPLES_BEFORE_HALF_RATE) + (samples >= SAMPLES_BEFORE_QUARTER_RATE));
 }
 
 static bool set_timer(const struct sampler *sampler, long first, long period) {
@@ -152,7 +153,9 @@ void ipm_sampler_take(const siginfo_t *signal, void *context) {
   sampler->is_busy = true;
   uint64_t micros = micros_since_last(sampler);
   if (ipm_state() == IPM_RECORDING) record(sampler->workspace, context, micros);
-  if (++sampler->samples == SAMPLES_AT_FULL_RATE) set_timer(sampler, period_of(sampler), period_of(sampler));
+  long period = period_of(sampler);
+  sampler->samples++;
+  if (period_of(sampler) != period) set_timer(sampler, period_of(sampler), period_of(sampler));
   ipm_tick_if_due(ipm_ticks());
   sampler->is_busy = false;
   /* For a thread that began before sampling did. The kernel adopts this as the handler returns. */
