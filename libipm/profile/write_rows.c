@@ -96,10 +96,30 @@ static void write_file(struct ipm_xml *xml, const struct ipm_snapshot *snapshot,
           COUNT("metas", totals[IPM_FILE_META].count), SECONDS("meta_s", totals[IPM_FILE_META].ns));
 }
 
+static uint32_t file_under_way(const struct ipm_snapshot *snapshot, size_t at) {
+  const struct ipm_activity *thread = snapshot->records[IPM_THREAD].items[at];
+  if (!ipm_snapshot_ticks_in_call(snapshot, thread)) return 0;
+  return ipm_snapshot_file(snapshot, ipm_get(&thread->site_word), ipm_get(&thread->call_word));
+}
+
+/* A call under way may be the first on its file, or from its site. */
+static bool is_new(const struct ipm_snapshot *snapshot, size_t thread,
+                   uint32_t (*under_way)(const struct ipm_snapshot *, size_t), ipm_row_order *of_row) {
+  uint32_t id = under_way(snapshot, thread);
+  for (size_t at = 0; id && at < thread; at++)
+    if (under_way(snapshot, at) == id) return false;
+  for (size_t at = 0; id && at < snapshot->records[IPM_ROW].count; at++)
+    if (of_row(snapshot, ipm_snapshot_row(snapshot, at)) == id) return false;
+  return id != 0;
+}
+
 void ipm_write_files(struct ipm_xml *xml, struct ipm_snapshot *snapshot) {
   if (snapshot->records[IPM_FILE].count) ipm_sort_rows(snapshot, by_file);
   ipm_xml_raw(xml, "<files>\n");
   for (struct ipm_group group = {0}; ipm_next_group(snapshot, by_file, &group);) write_file(xml, snapshot, group);
+  for (size_t at = 0; at < snapshot->records[IPM_THREAD].count; at++)
+    if (is_new(snapshot, at, file_under_way, by_file))
+      write_file(xml, snapshot, (struct ipm_group){.order = file_under_way(snapshot, at)});
   ipm_xml_raw(xml, "</files>\n");
 }
 
@@ -149,16 +169,6 @@ static uint32_t site_under_way(const struct ipm_snapshot *snapshot, size_t at) {
   return known_site(snapshot, ipm_get(&thread->site_word), ipm_get(&thread->call_word));
 }
 
-/* A call under way may be the first from its site. */
-static bool is_new_site(const struct ipm_snapshot *snapshot, size_t thread) {
-  uint32_t site = site_under_way(snapshot, thread);
-  for (size_t at = 0; site && at < thread; at++)
-    if (site_under_way(snapshot, at) == site) return false;
-  for (size_t at = 0; site && at < snapshot->records[IPM_ROW].count; at++)
-    if (by_site(snapshot, ipm_snapshot_row(snapshot, at)) == site) return false;
-  return site != 0;
-}
-
 void ipm_write_sites(struct ipm_xml *xml, struct ipm_snapshot *snapshot) {
   write_binaries(xml, snapshot);
   write_script_functions(xml, snapshot);
@@ -166,6 +176,6 @@ void ipm_write_sites(struct ipm_xml *xml, struct ipm_snapshot *snapshot) {
   ipm_xml_raw(xml, "<sites>\n");
   for (struct ipm_group group = {0}; ipm_next_group(snapshot, by_site, &group);) write_site(xml, snapshot, group.order);
   for (size_t at = 0; at < snapshot->records[IPM_THREAD].count; at++)
-    if (is_new_site(snapshot, at)) write_site(xml, snapshot, site_under_way(snapshot, at));
+    if (is_new(snapshot, at, site_under_way, by_site)) write_site(xml, snapshot, site_under_way(snapshot, at));
   ipm_xml_raw(xml, "</sites>\n");
 }

@@ -58,7 +58,7 @@ def breakdown(profile: Profile) -> TimeSpent:
     rows, times = profile.rows, profile.times
     waits = row_waits(profile)
     waiting = (rows.thread == 0) & (waits > 0) & profile.rows_in_part(MPI)
-    wait_s = np.minimum(_by_region(profile, waiting, waits) + _still_waiting(profile), times.part_s[MPI])
+    wait_s = np.minimum(_by_region(profile, waiting, waits), times.part_s[MPI])
     terse = np.bincount(profile.task_of(rows.rank), rows.folded != SUMMED, len(profile.tasks)) == 0
     wait_s[terse[profile.task_of(times.rank)] & (times.part_s[MPI] > 0)] = np.nan
     io_bytes = _by_region(profile, profile.rows_of_kind(Kind.READ, Kind.WRITE), rows.bytes * on_main_thread(profile))
@@ -78,15 +78,6 @@ def on_main_thread(profile: Profile) -> Floats | Mask:
         all_threads_s = np.bincount(entry[chosen], rows.seconds[chosen], len(times))
         share[chosen] = np.fmin(ratio(profile.without_nested(part_s).clip(0), all_threads_s), 1)[entry[chosen]]
     return share
-
-
-def _still_waiting(profile: Profile) -> Floats:
-    """In a partial profile, the blocking calls that never returned. They are in no row."""
-    blocking = (Kind.SEND, Kind.SENDRECV, Kind.RECEIVE, Kind.WAIT, Kind.ALL_TO_ALL, Kind.ROOTED, Kind.COLLECTIVE)
-    stuck = [call for call in profile.calling if call.thread == 0 and call.call.kind in blocking]
-    ranks, regions = (np.array([getattr(call, name) for call in stuck], np.int64) for name in ("rank", "region"))
-    own_s = np.bincount(profile.time_of(ranks, regions), [call.seconds for call in stuck], len(profile.times))
-    return profile.with_nested(own_s.astype(np.float64))
 
 
 def _by_region(profile: Profile, chosen: Mask, values: Floats | Ints) -> Floats:

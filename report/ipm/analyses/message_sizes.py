@@ -57,7 +57,7 @@ def _size_classes(profile: Profile) -> Ints:
 @cached_per_profile
 def _messages(profile: Profile) -> Mask:
     rows = profile.rows
-    empty_sends = profile.rows_of_kind(*_SENDS) & (rows.peer >= 0)
+    empty_sends = profile.rows_of_kind(*_SENDS) & (rows.peer >= 0) & ~rows.unfinished
     has_size = (rows.size > 0) | empty_sends
     return profile.rows_of_kind(*_WITH_DATA) & has_size & (rows.folded < SIZE_LOST) & (rows.count > 0)
 

@@ -57,7 +57,7 @@ def _mean_received(profile: Profile) -> Floats:
 def _in_flight(profile: Profile) -> tuple[Floats, Floats]:
     """Nonblocking messages and their bytes, for each of `profile.times`."""
     rows, times = profile.rows, profile.times
-    real = rows.peer != PROC_NULL
+    real = (rows.peer != PROC_NULL) & ~rows.unfinished
     is_nonblocking = profile.rows_with(Trait.NONBLOCKING) & ~profile.rows_of_kind(Kind.CREATE)
     is_nonblocking |= profile.rows_with(Trait.STARTS_PERSISTENT) & (rows.bytes > 0)  # of collectives
     started = real & (is_nonblocking | profile.rows_of_kind(Kind.PUT, Kind.GET))

@@ -33,9 +33,12 @@ def row_waits(profile: Profile) -> Floats:
 def waits(profile: Profile) -> Waits:
     rows = profile.rows
     result = Waits(np.zeros(len(rows)), np.full(len(rows), -1, np.int32), np.zeros(len(rows), np.bool_))
+    # A call that has not returned says nothing of what such calls cost.
+    stuck = rows.unfinished & (profile.rows_with(Trait.SYNCHRONISES) | profile.rows_with(Trait.BLOCKS))
+    result.seconds[stuck] = rows.seconds[stuck]
     if profile.job.ranks == 1:
         return result
-    possible = (rows.count > 0) & (rows.comm_size != 1) & has_peer(profile)
+    possible = (rows.count > 0) & (rows.comm_size != 1) & has_peer(profile) & ~rows.unfinished
     if len(chosen := np.flatnonzero(possible & profile.rows_with(Trait.SYNCHRONISES))):
         result.seconds[chosen], result.sync_point[chosen], result.all_wait[chosen] = _at_sync_points(profile, chosen)
     if len(chosen := np.flatnonzero(possible & profile.rows_with(Trait.BLOCKS))):

@@ -102,7 +102,7 @@ class Timeline(NamedTuple):
 
 
 class Calling(NamedTuple):
-    """A call that a thread was in when a partial profile was made."""
+    """A call that a thread was in when a partial profile was made. It is also a row."""
 
     rank: int
     call: Call
@@ -176,6 +176,7 @@ class Rows(Table):
     comm_size: Ints  # 0 where it has none or is unknown
     folded: Ints  # 0: exact; 1: site lost; 2: size rounded down too; 3: peer and size lost too; or SUMMED
     pending: Mask
+    unfinished: Mask  # one call that has not returned: it has its time so far, and no size
     count: Ints
     bytes: Ints  # of all its calls
     seconds: Floats

@@ -18,7 +18,7 @@ from ipm.readers.regions import MOST_SECONDS, RegionReader
 from ipm.readers.rows import RowReader, TaskIds
 from ipm.readers.samples import SampleReader
 from ipm.readers.traffic import TrafficReader
-from ipm.readers.unfinished import with_last_readings
+from ipm.readers.unfinished import with_last_readings, with_unfinished_accesses
 from ipm.readers.unstated import may_lack_rows, mend_ipm2_rows, states_parts, with_derived
 from ipm.readers.xml.hents import Hents
 from ipm.readers.xml.stream import Element
@@ -65,6 +65,8 @@ class ProfileBuilder:
             self.samples.read(rank, regions.ids, frames, tree)
         if "hash" in children:
             self.rows.read(ids, children["hash"])
+        if "calling" in children:
+            self.rows.read_unfinished(ids, task)
         perf = children["perf"].attrib if "perf" in children else ()
         if may_lack_rows(perf, children):
             self.rows.read_totals(rank, regions.elements)
@@ -158,7 +160,7 @@ class ProfileBuilder:
             lost=dict(self.lost),
             stray_exits=self.stray_exits,
         )
-        return with_last_readings(with_derived(profile, self.without_traffic))
+        return with_last_readings(with_unfinished_accesses(with_derived(profile, self.without_traffic)))
 
     def _finish_job(self, root: Element, tasks: Tasks, ranks: int) -> Job:
         if ranks > MOST_RANKS:

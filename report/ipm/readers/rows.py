@@ -9,14 +9,16 @@ from ipm.model.columns import Groups, pick
 from ipm.model.profile import MAIN, NO_REGION, NONE, SUMMED, Rows
 from ipm.readers.regions import RegionElement
 from ipm.readers.unstated import func_totals
-from ipm.readers.xml.hents import Hents
+from ipm.readers.xml.hents import DEFAULTS, Hents
 from ipm.readers.xml.stream import Element
-from ipm.readers.xml.to_columns import Columns, Numbering, looked_up
+from ipm.readers.xml.to_columns import Attributes, Columns, Numbering, looked_up
 
 _KEYS, _SUMS = ("rank", "region", "call"), ("count", "bytes", "seconds")
 _ROW_TYPES: dict[str, type] = dict.fromkeys((*_KEYS, "peer", "site", "file", "thread", "comm_size"), np.int32)
-_ROW_TYPES |= {"folded": np.int8, "pending": np.int8, "size": np.int64, "count": np.int64, "bytes": np.int64}
+_ROW_TYPES |= {"folded": np.int8, "pending": np.int8, "unfinished": np.bool_}
+_ROW_TYPES |= dict.fromkeys(("size", "count", "bytes"), np.int64)
 _ROW_TYPES |= dict.fromkeys(("seconds", "least_s", "greatest_s"), np.float64)
+_CALLING = Attributes("calling", **DEFAULTS | {"call": "", "count": "1", "seconds": "0"})
 
 
 class TaskIds(NamedTuple):
@@ -36,9 +38,18 @@ class RowReader:
         self.totals = Columns({name: _ROW_TYPES[name] for name in (*_KEYS, *_SUMS)})
 
     def read(self, ids: TaskIds, table: Element) -> None:
-        found = self.hents.read(table)
+        self._add(ids, self.hents.read(table), unfinished=False)
+
+    def read_unfinished(self, ids: TaskIds, task: Element) -> None:
+        """The time of a <calling> is in the parts, but in no <hent>."""
+        found = _CALLING.read(task)
+        found["total"] = found["least"] = found["greatest"] = found["seconds"]
+        self._add(ids, found, unfinished=True)
+
+    def _add(self, ids: TaskIds, found: dict[str, Any], unfinished: bool) -> None:
         length = len(found["call"])
         found.update(
+            unfinished=[unfinished] * length,
             rank=[ids.rank] * length,
             region=looked_up(found["region"], ids.regions, NO_REGION),
             call=list(map(self.calls.__getitem__, found["call"])),
@@ -80,8 +91,8 @@ def _with_summed_rows(rows: dict[str, NDArray[Any]], totals: dict[str, NDArray[A
     if not len(totals["rank"]):
         return rows
     keys = {name: np.concatenate((totals[name], rows[name])) for name in _KEYS}
-    groups = Groups(*keys.values())
-    count, moved, seconds = (groups.sum(np.concatenate((totals[name], -rows[name]))) for name in _SUMS)
+    groups, listed = Groups(*keys.values()), ~rows["unfinished"]
+    count, moved, seconds = (groups.sum(np.concatenate((totals[name], -rows[name] * listed))) for name in _SUMS)
     unlisted, moved, seconds = count > 0, moved.clip(0), seconds.clip(0)
     if not unlisted.any():
         return rows
@@ -89,5 +100,6 @@ def _with_summed_rows(rows: dict[str, NDArray[Any]], totals: dict[str, NDArray[A
     summed["size"] = summed["bytes"] // summed["count"]
     summed["least_s"] = summed["greatest_s"] = summed["seconds"] / summed["count"]
     fixed = {"peer": NONE, "site": NONE, "file": NONE, "thread": 0, "comm_size": 0, "folded": SUMMED, "pending": 0}
+    fixed["unfinished"] = False
     summed |= {name: np.full(unlisted.sum(), value, rows[name].dtype) for name, value in fixed.items()}
     return {name: np.concatenate((column, summed[name])) for name, column in rows.items()}

@@ -1,17 +1,35 @@
-"""What a rank states only as it finishes, taken from the readings that it made as it ran."""
+"""What the totals of a rank that did not finish leave out."""
 
 from dataclasses import replace
 
 import numpy as np
 
+from ipm.model.calls import Kind
 from ipm.model.columns import Floats, Groups
-from ipm.model.profile import MAIN, Profile
+from ipm.model.profile import MAIN, NONE, Files, Profile
 from ipm.model.resources import memory_points
 
 LEAST_SHARE_READ = 0.9  # of the wall time
 
 
+def with_unfinished_accesses(profile: Profile) -> Profile:
+    """A <file> counts only the calls that have returned."""
+    rows = profile.rows
+    if not len(chosen := np.flatnonzero(rows.unfinished & (rows.file != NONE))):
+        return profile
+    files = Files(**{name: column.copy() for name, column in vars(profile.files).items()})
+    entries = {key: at for at, key in enumerate(zip(files.rank.tolist(), files.file.tolist(), strict=True))}
+    totals = {Kind.READ: (files.reads, files.read_s), Kind.WRITE: (files.writes, files.write_s)}
+    for row in chosen:
+        counts, seconds = totals.get(profile.calls[rows.call[row]].kind, (files.metas, files.meta_s))
+        entry = entries[rows.rank[row], rows.file[row]]
+        counts[entry] += 1
+        seconds[entry] += rows.seconds[row]
+    return replace(profile, files=files)
+
+
 def with_last_readings(profile: Profile) -> Profile:
+    """What a rank states only as it finishes is taken from the readings that it made as it ran."""
     if not profile.cut_short or not len(points := memory_points(profile)):
         return profile
     tasks, times, ranks = profile.tasks, profile.times, Groups(points.rank)

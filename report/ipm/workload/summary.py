@@ -55,7 +55,7 @@ def _hours(profile: Profile, cores: Floats) -> Record:
 
 def _calls(profile: Profile) -> list[CallSum]:
     rows = profile.rows
-    bits = np.where(rows.folded >= SIZE_LOST, -1, np.frexp(rows.size.clip(0, 2**62))[1])
+    bits = np.where((rows.folded >= SIZE_LOST) | rows.unfinished, -1, np.frexp(rows.size.clip(0, 2**62))[1])
     same = Groups(rows.call, bits)
     names = [profile.calls[call].name for call in rows.call[same.member].tolist()]
     sizes = [None if length < 0 else 1 << length >> 1 for length in bits[same.member].tolist()]

@@ -110,8 +110,8 @@ def _missing_from(arrived: list[Calling], profile: Profile) -> frozenset[int]:
         is_missing[within] |= (ranks[within] - run.start) % min(run.step, profile.job.ranks) == 0
     there = profile.task_of(np.array([call.rank for call in arrived]))
     is_missing[there] = False
-    if first.call in profile.calls and not finalizes:
-        same = (rows.call == profile.calls.index(first.call)) & (rows.comm_size == first.comm_size)
+    if not finalizes:
+        same = (rows.call == profile.calls.index(first.call)) & (rows.comm_size == first.comm_size) & ~rows.unfinished
         completed = np.bincount(profile.task_of(rows.rank[same]), rows.count[same], len(ranks))
         is_missing &= completed <= completed[there].min()
     return frozenset(ranks[is_missing].tolist())

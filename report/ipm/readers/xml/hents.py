@@ -9,7 +9,7 @@ from ipm.readers.xml.stream import Element
 from ipm.readers.xml.to_columns import Attributes
 
 # In the order in which they are written. None marks those that are required.
-_DEFAULTS = {
+DEFAULTS = {
     "call": None,
     "bytes": "0",
     "total_bytes": "-1",
@@ -24,11 +24,11 @@ _DEFAULTS = {
     "pending": "0",
 }
 TIMES = ("total", "least", "greatest")
-_ANY_ROW = Attributes("hent", **_DEFAULTS)
+_ANY_ROW = Attributes("hent", **DEFAULTS)
 _ALWAYS = ("call", "bytes", "orank", "region", "count")
 _USUAL_ROW = re.compile(
     r'<hent key="[^"]*"'
-    + "".join(f' {name}="([^"]+)"' if name in _ALWAYS else f'(?: {name}="([^"]+)"|)' for name in _DEFAULTS)
+    + "".join(f' {name}="([^"]+)"' if name in _ALWAYS else f'(?: {name}="([^"]+)"|)' for name in DEFAULTS)
     + r" ?>([^ ]+) ([^ ]+) ([^<]+)</hent>\s*"
 )
 RowTexts = dict[str, Sequence[Any]]
@@ -49,8 +49,8 @@ def _usual_rows(rows: bytes) -> RowTexts | None:
     fields, step = _USUAL_ROW.split(rows.decode()), _USUAL_ROW.groups + 1
     if any(fields[::step]) or rows.count(b"<") != 2 * (len(fields) // step):
         return None
-    columns: RowTexts = {name: fields[at::step] for at, name in enumerate((*_DEFAULTS, *TIMES), 1)}
-    for name, default in _DEFAULTS.items():
+    columns: RowTexts = {name: fields[at::step] for at, name in enumerate((*DEFAULTS, *TIMES), 1)}
+    for name, default in DEFAULTS.items():
         if not any(columns[name]):
             columns[name] = [default] * len(columns[name])
         elif not all(columns[name]):
