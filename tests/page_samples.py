@@ -1,5 +1,7 @@
 """Made-up jobs that fill every view of the page, or strain its limits."""
 
+from string import ascii_lowercase
+
 import numpy as np
 from profile_xml import Row, Task
 
@@ -51,12 +53,16 @@ def deadlock():
 
 def crowded_job(regions, sites, files, ranks=2):
     generator = np.random.default_rng(1)
+
+    def word():
+        return "".join(generator.choice(list(ascii_lowercase), 80))
+
     tasks = []
     for rank in range(ranks):
         seconds = iter(generator.uniform(1e-4, 1e-3, regions + sites + files).tolist())
         walls = {f"phase {number}": 1.0 + number for number in range(regions)}
         rows = [Row("MPI_Send", next(seconds), 5, 64, (rank + 1) % ranks, region) for region in walls]
         rows += [Row("MPI_Bcast", next(seconds), 5, 8, 0, site=f"0+{4096 + 16 * site:x}") for site in range(sites)]
-        rows += [Row("write", next(seconds), 1, 9, file=f"/data/{generator.bytes(40).hex()}") for _ in range(files)]
+        rows += [Row("write", next(seconds), 1, 9, file=f"/data/{word()}") for _ in range(files)]
         tasks.append(Task(walls, rows))
     return tasks

@@ -91,11 +91,20 @@ def test_every_view_shows_the_known_numbers(page_of, profile_of):
     expect(tile(messages, "Fitted bandwidth")).to_have_text(["8.00 GB/s", "1.00 GB/s"])
     expect(messages).to_contain_text("9.00 GB/s")
     expect(visit(page, "Traffic")).to_contain_text(re.compile(r"2-D grid, 6 . 6.*Between: 2\.52 GB \(25\.0%\)"))
-    assert cells(visit(page, "Files"), "out.dat")[3::5] == ["50.0 MB", "200"]
+    assert cells(visit(page, "Files"), "out.dat")[4::6] == ["50.0 MB", "200"]
     assert cells(visit(page, "Flops"), "step")[3:5] == ["1.00", "25.0%"]
     expect(tile(visit(page, "Memory"), "Most (rank 3)")).to_have_text("2.15 GB")
     expect(visit(page, "Timeline").locator("svg")).to_have_count(2)
     expect(visit(page, "Run")).to_contain_text("/apps/solver")
+
+
+def test_a_family_of_files_opens_to_its_members(page_of, profile_of):
+    rows = [Row("write", 0.1 * step, 4, 1000, file=f"/run/dump.{step}.txt") for step in range(1, 13)]
+    files = visit(page_of(profile_of([Task(rows=rows)])), "Files")
+    assert cells(files, "/run/dump.*.txt")[1:7] == ["12", "only rank 0", "0 B", "48.0 kB", "1.00 kB", "7.80 s"]
+    expect(files.get_by_text("/run/dump.12.txt")).to_be_hidden()
+    files.get_by_text("The 10 of its 12 files that took longest").click()
+    assert files.locator(".members code").all_inner_texts() == [f"/run/dump.{step}.txt" for step in range(12, 2, -1)]
 
 
 def test_every_control_of_every_view_works(page_of, profile_of):
@@ -188,7 +197,7 @@ def test_labels_and_paths_stay_text(page_of, profile_of):
 def test_a_crowded_page_says_what_it_left_out(page_of, profile_of):
     page = page_of(profile_of(crowded_job(regions=1000, sites=1500, files=1200, ranks=1)))
     text = printed(page)
-    for expected in ("40 of 1,002 regions", "250 longest regions", "500 of 1,500 sites", "500 of 1,200 files"):
+    for expected in ("40 of 1,002 regions", "250 longest regions", "500 of 1,500 sites", "500 of 1,200 paths"):
         assert expected in text
     visit(page, "Regions").get_by_role("button", name="Show all").click()
     expect(page.locator("#view-regions tbody tr")).to_have_count(1002)
@@ -197,7 +206,7 @@ def test_a_crowded_page_says_what_it_left_out(page_of, profile_of):
 def test_a_page_that_is_too_large_is_cut_down(page_of, profile_of, monkeypatch):
     monkeypatch.setattr(job_data, "MOST_BYTES", 20_000)
     text = printed(page_of(profile_of(crowded_job(regions=100, sites=1, files=600, ranks=1))))
-    assert int(re.search(r"top (\d+) of 600 files", text)[1]) < 500
+    assert int(re.search(r"top (\d+) of 600 paths", text)[1]) < 500
 
 
 def test_many_ranks_keep_their_map_and_their_outlier(page_of, profile_of):

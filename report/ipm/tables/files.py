@@ -3,30 +3,16 @@
 import numpy as np
 
 from ipm.model.calls import Kind
-from ipm.model.columns import Groups, largest, pick
 from ipm.model.profile import MAIN, NONE, Files, Profile
 from ipm.tables.records import Columns, named
 
 
 def export(profile: Profile, _peak_gflops: float | None) -> Columns:
     files = profile.files
-    return {"path": named(profile.paths, files.file), "rank": files.rank, **_amounts(files)}
+    return {"path": named(profile.paths, files.file), "rank": files.rank, **amounts(files)}
 
 
-def by_file(profile: Profile, region: int = MAIN) -> Columns:
-    """Summed over ranks, most seconds first."""
-    used = _files_in(profile, region)
-    same = Groups(used.file)
-    columns = {
-        "path": named(profile.paths, used.file[same.member]),
-        "ranks": np.bincount(same.index[Groups(used.file, used.rank).member], minlength=len(same)),
-        "first_rank": same.min(used.rank),
-        **{name: same.sum(column) for name, column in _amounts(used).items()},
-    }
-    return pick(columns, largest(columns["seconds"]))
-
-
-def _amounts(files: Files) -> Columns:
+def amounts(files: Files) -> Columns:
     return {
         "bytes_read": files.bytes_read,
         "bytes_written": files.bytes_written,
@@ -35,7 +21,7 @@ def _amounts(files: Files) -> Columns:
     }
 
 
-def _files_in(profile: Profile, region: int) -> Files:
+def files_in(profile: Profile, region: int) -> Files:
     """The profile's own totals serve the whole run, as they stay exact when rows are folded."""
     if region == MAIN:
         return profile.files

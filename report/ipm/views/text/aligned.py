@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 
 from rich.cells import cell_len
 
-from ipm.base.text import printable
+from ipm.base.text import counted, printable
 
 # A longer cell runs past its column, so that one long label does not widen every line.
 WIDEST_COLUMN = 60
@@ -20,3 +20,7 @@ def aligned(rows: Sequence[Sequence[str]], text_columns: Container[int]) -> list
         return cell + gap if column in text_columns else gap + cell
 
     return ["  ".join(padded(column, cell) for column, cell in enumerate(row)).rstrip() for row in cells]
+
+
+def more_lines(count: int, noun: str, hint: str = "; `ipm report --full` lists all") -> list[str]:
+    return [f"({counted(count, f'more {noun}')}{hint})"] if count > 0 else []

@@ -17,10 +17,10 @@ from ipm.analyses.trust import absences, is_terse, profiler_cost_s
 from ipm.base.text import counted, format_bytes, format_number, format_percent, format_seconds, printable
 from ipm.model.columns import largest, pick, ratio
 from ipm.model.profile import MAIN, NONE, Job, Profile
-from ipm.tables import breakdown, calls, cores, files, samples, sites
+from ipm.tables import breakdown, calls, cores, samples, sites
 from ipm.tables.records import Columns, Record, length, records
-from ipm.views.text import resources
-from ipm.views.text.aligned import aligned
+from ipm.views.text import files, resources
+from ipm.views.text.aligned import aligned, more_lines
 
 WIDTH = 100
 LEAST_SHARE_SHOWN = 0.001  # a warning about the profile itself may have next to nothing at stake
@@ -28,7 +28,7 @@ MOST_FINDINGS, MOST_REGIONS, MOST_LINES = 5, 20, 8
 
 
 def summary(profile: Profile, peak_gflops: float | None = None, full: bool = False) -> str:
-    """`full` leaves no finding, region, function, line, call, site or file out."""
+    """`full` leaves no finding, region, function, line, call, site or family of files out."""
     most = None if full else MOST_LINES
     sections = (
         _heading(profile),
@@ -40,7 +40,7 @@ def summary(profile: Profile, peak_gflops: float | None = None, full: bool = Fal
         resources.thread_lines(profile, most),
         _listing("call", calls.by_call(profile), most, _call_cells),
         _listing("site", sites.by_site(profile), most, _site_cells),
-        _listing("file", files.by_file(profile), most, _file_cells),
+        files.family_lines(profile, most),
     )
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
@@ -76,10 +76,6 @@ def hang_lines(profile: Profile) -> list[str]:
 def _wrapped(text: str, indent: int) -> list[str]:
     lines = textwrap.wrap(printable(text), WIDTH - indent, break_long_words=False, break_on_hyphens=False)
     return [" " * indent + line for line in lines]
-
-
-def more_lines(count: int, noun: str, hint: str = "; `ipm report --full` lists all") -> list[str]:
-    return [f"({counted(count, f'more {noun}')}{hint})"] if count > 0 else []
 
 
 def _heading(profile: Profile) -> list[str]:
@@ -213,13 +209,3 @@ def _site_cells(row: Record) -> dict[str, str]:
     source = row["source"]
     place = f"{source}, called from {chain_text(source.called_from)}" if source.called_from else str(source)
     return _call_cells(row, "Site, all ranks") | {"at": place}
-
-
-def _file_cells(row: Record) -> dict[str, str]:
-    return {
-        "File, all ranks": row["path"],
-        "ranks": f"{row['ranks']:,}",
-        "read": format_bytes(row["bytes_read"]),
-        "written": format_bytes(row["bytes_written"]),
-        "time": format_seconds(row["seconds"]),
-    }

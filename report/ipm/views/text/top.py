@@ -12,8 +12,8 @@ from ipm.model.absent import UNPROFILED
 from ipm.model.columns import ratio
 from ipm.model.profile import MAIN, NO_REGION, NONE, Calling, Profile
 from ipm.tables import breakdown
-from ipm.views.text.aligned import aligned
-from ipm.views.text.summary import hang_lines, more_lines, region_lines
+from ipm.views.text.aligned import aligned, more_lines
+from ipm.views.text.summary import hang_lines, region_lines
 
 MOST_REGIONS = 6
 FEWEST_RANKS, MOST_RANKS = 4, 64
