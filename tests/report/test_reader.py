@@ -141,7 +141,7 @@ def test_a_partial_profile_keeps_absent_ranks_and_open_calls(tmp_path):
     (tmp_path / "p.xml").write_bytes(xml)
     profile = read_profile(tmp_path / "p.xml")
     assert profile.job.absent == {1: "missing", 2: "damaged", 3: "damaged", 5: "missing", 6: "missing"}
-    assert profile.calling == [(0, call_from_name("MPI_Allreduce"), -1, 2, 0, 0, 12.5, 4, (range(0, 7, 2),))]
+    assert profile.calling == [(0, call_from_name("MPI_Allreduce"), -1, 2, 0, 0, 12.5, 4, (range(0, 7, 2),), -1)]
     assert (profile.tasks.state.tolist(), profile.lost) == (["dead", "finished"], {"site": 3})
     assert math.isnan(profile.tasks.idle_s[0]) and profile.tasks.idle_s[1] == 0.5
     assert (profile.rows.pending.tolist(), profile.rows.unfinished.tolist()) == ([True, False], [False, True])

@@ -1,7 +1,8 @@
 """A profile in memory: the facts of one job, as column tables.
 
-`rank` is always a rank of MPI_COMM_WORLD. `region`, `call`, `site` and `file` are positions in the profile's
-`regions`, `calls`, `sites` and `paths`, and mean the same on every rank. A float that is unknown is NaN.
+`rank` is always a rank of MPI_COMM_WORLD. `region`, `call`, `site`, `file` and `communicator` are positions in the
+profile's `regions`, `calls`, `sites`, `paths` and `communicators`, and mean the same on every rank. A float that is
+unknown is NaN.
 """
 
 from collections.abc import Callable
@@ -19,7 +20,7 @@ from ipm.model.columns import Floats, Ints, Mask, Table, Texts
 
 MAIN = 0  # the region ipm_main: the whole run
 NO_REGION = 1  # the region ipm_noregion: what happened outside all others
-NONE = -1  # no parent, peer, site or file
+NONE = -1  # no parent, peer, site, file or communicator
 SIZE_ROUNDED, SIZE_LOST = 2, 3  # values of Rows.folded
 SUMMED = 4  # Rows.folded of a row that stands for a call's whole total, as in a terse profile
 
@@ -101,6 +102,16 @@ class Timeline(NamedTuple):
     part_us: dict[str, Ints]  # all but CALC, which is the rest
 
 
+class Communicator(NamedTuple):
+    """One communicator, or several with the same members, such as those that a loop makes and frees."""
+
+    name: str  # the program's, or else made up
+    size: int  # of both groups, for an intercommunicator
+    members: tuple[range, ...]  # in rising order; those outside this world are left out, and absent ones may be
+    site: int  # that made it
+    made: int  # how many it stands for
+
+
 class Calling(NamedTuple):
     """A call that a thread was in when a partial profile was made. It is also a row."""
 
@@ -113,6 +124,7 @@ class Calling(NamedTuple):
     seconds: float
     comm_size: int
     members: tuple[range, ...]  # empty where unknown
+    communicator: int = NONE
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,7 +185,8 @@ class Rows(Table):
     site: Ints
     file: Ints
     thread: Ints  # 0 initialised MPI
-    comm_size: Ints  # 0 where it has none or is unknown
+    communicator: Ints  # of a collective, a point-to-point call or a window; NONE where it names none or is unknown
+    comm_size: Ints  # of a collective; 0 for other calls, and where it is unknown
     folded: Ints  # 0: exact; 1: site lost; 2: size rounded down too; 3: peer and size lost too; or SUMMED
     pending: Mask
     unfinished: Mask  # one call that has not returned: it has its time so far, and no size
@@ -266,6 +279,7 @@ class Profile:
     calls: list[Call]
     sites: list[Site]
     paths: list[str]
+    communicators: list[Communicator]
     tasks: Tasks
     times: Times
     counters: Counters

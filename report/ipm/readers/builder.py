@@ -1,7 +1,8 @@
-"""Collects <task> elements into a Profile, giving regions, calls, sites and files one number for all ranks."""
+"""Collects <task> elements into a Profile, giving all that its rows name one number for all ranks."""
 
 import math
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,9 @@ import numpy as np
 
 from ipm.base.errors import InputError
 from ipm.model.parts import CALC
-from ipm.model.profile import NO_REGION, NONE, Calling, Files, Job, Profile, Tasks, Timeline
+from ipm.model.profile import NO_REGION, NONE, Calling, Communicator, Files, Job, Profile, Rows, Tasks, Timeline
 from ipm.readers.absent import rank_runs, read_absent
+from ipm.readers.communicators import CommunicatorReader, of_all_ranks
 from ipm.readers.frames import FrameReader, TaskFrames
 from ipm.readers.header import Header
 from ipm.readers.module_tables import ModuleTableReader
@@ -39,6 +41,7 @@ class ProfileBuilder:
         self.job: dict[str, Any] = {}
         self.hosts, self.sites, self.paths = Numbering(), Numbering(), Numbering()
         self.frames = FrameReader(header)
+        self.communicators = CommunicatorReader()
         self.samples = SampleReader()
         self.regions = RegionReader(list(header.parts))
         self.rows = RowReader(hents)
@@ -60,7 +63,11 @@ class ProfileBuilder:
         self.job = self.job or _job_facts(task, children)
         regions = self.regions.read(rank, task, children)
         frames = self.frames.of_task(task, children)
-        ids = TaskIds(rank, regions.ids, self._read_sites(frames, children), self._read_files(rank, children))
+        site_of = partial(self._site, frames)
+        sites = {site.get("id", ""): site_of(site.get("frames", "")) for site in children.get("sites", ())}
+        listing = children.get("communicators")
+        communicators = {} if listing is None else self.communicators.read(rank, listing, site_of)
+        ids = TaskIds(rank, regions.ids, sites, self._read_files(rank, children), communicators)
         for tree in task.iterchildren("samples") if "samples" in children else ():
             self.samples.read(rank, regions.ids, frames, tree)
         if "hash" in children:
@@ -106,14 +113,11 @@ class ProfileBuilder:
             perf.get("omp_num_threads", 1),
         )
 
-    def _read_sites(self, frames: TaskFrames, children: dict[str, Element]) -> dict[str, int]:
-        ids, known = {}, frames.known_sites
-        for site in children.get("sites", ()):
-            words = site.get("frames", "")
-            if words not in known:
-                known[words] = self.sites[tuple(map(frames.caller, words.split()))] if words.strip() else NONE
-            ids[site.get("id", "")] = known[words]
-        return ids
+    def _site(self, frames: TaskFrames, words: str) -> int:
+        known = frames.known_sites
+        if words not in known:
+            known[words] = self.sites[tuple(map(frames.caller, words.split()))] if words.strip() else NONE
+        return known[words]
 
     def _read_files(self, rank: int, children: dict[str, Element]) -> dict[str, int]:
         ids = {}
@@ -137,6 +141,7 @@ class ProfileBuilder:
         for call in self.calling:
             ranks = max(ranks, call.peer + 1, *(run[-1] + 1 for run in call.members))
         job = self._finish_job(root, tasks, ranks)
+        communicators = self._finish_communicators(rows, ranks)
         profile = Profile(
             path=self.path,
             job=job,
@@ -146,6 +151,7 @@ class ProfileBuilder:
             calls=calls,
             sites=list(self.sites),
             paths=list(self.paths),
+            communicators=communicators,
             tasks=tasks,
             times=times,
             counters=counters,
@@ -161,6 +167,20 @@ class ProfileBuilder:
             stray_exits=self.stray_exits,
         )
         return with_last_readings(with_unfinished_accesses(with_derived(profile, self.without_traffic)))
+
+    def _finish_communicators(self, rows: Rows, ranks: int) -> list[Communicator]:
+        """Also gives the rows and the calls under way their positions in the result."""
+        found, positions = self.communicators.finish()
+        if any(not 0 < it.size <= 2 * MOST_RANKS or max(run[-1] for run in it.members) >= ranks for it in found):
+            raise ValueError("a <communicator> has a size or a member that cannot be")
+        if found:
+            rows.communicator[:] = positions[rows.communicator]
+            self.calling = [it._replace(communicator=int(positions[it.communicator])) for it in self.calling]
+            return found
+        is_whole = rows.comm_size == ranks
+        rows.communicator[is_whole] = 0
+        self.calling = [it._replace(communicator=0) if it.comm_size == ranks else it for it in self.calling]
+        return [of_all_ranks(ranks)] if is_whole.any() or any(it.comm_size == ranks for it in self.calling) else []
 
     def _finish_job(self, root: Element, tasks: Tasks, ranks: int) -> Job:
         if ranks > MOST_RANKS:
@@ -235,4 +255,5 @@ def _calling(ids: TaskIds, element: Element, header: Header) -> Calling:
         seconds=float(element.get("seconds", 0)),
         comm_size=int(element.get("comm_size", 0)),
         members=rank_runs(element.get("members", "")),
+        communicator=ids.communicators.get(element.get("comm", ""), NONE),
     )

@@ -15,7 +15,7 @@ from ipm.readers.xml.to_columns import Attributes, Columns, Numbering, looked_up
 
 _KEYS, _SUMS = ("rank", "region", "call"), ("count", "bytes", "seconds")
 _ROW_TYPES: dict[str, type] = dict.fromkeys((*_KEYS, "peer", "site", "file", "thread", "comm_size"), np.int32)
-_ROW_TYPES |= {"folded": np.int8, "pending": np.int8, "unfinished": np.bool_}
+_ROW_TYPES |= {"communicator": np.int32, "folded": np.int8, "pending": np.int8, "unfinished": np.bool_}
 _ROW_TYPES |= dict.fromkeys(("size", "count", "bytes"), np.int64)
 _ROW_TYPES |= dict.fromkeys(("seconds", "least_s", "greatest_s"), np.float64)
 _CALLING = Attributes("calling", **DEFAULTS | {"call": "", "count": "1", "seconds": "0"})
@@ -28,6 +28,7 @@ class TaskIds(NamedTuple):
     regions: dict[str, int]
     sites: dict[str, int]
     files: dict[str, int]
+    communicators: dict[str, int]
 
 
 class RowReader:
@@ -56,6 +57,7 @@ class RowReader:
             peer=found["orank"],
             site=looked_up(found["callsite"], ids.sites, NONE),
             file=looked_up(found["file"], ids.files, NONE),
+            communicator=looked_up(found["comm"], ids.communicators, NONE),
             thread=found["tid"],
             size=found["bytes"],
             bytes=found["total_bytes"],
@@ -99,7 +101,7 @@ def _with_summed_rows(rows: dict[str, NDArray[Any]], totals: dict[str, NDArray[A
     summed = pick(pick(keys, groups.member) | {"count": count, "bytes": moved, "seconds": seconds}, unlisted)
     summed["size"] = summed["bytes"] // summed["count"]
     summed["least_s"] = summed["greatest_s"] = summed["seconds"] / summed["count"]
-    fixed = {"peer": NONE, "site": NONE, "file": NONE, "thread": 0, "comm_size": 0, "folded": SUMMED, "pending": 0}
-    fixed["unfinished"] = False
+    fixed = dict.fromkeys(("peer", "site", "file", "communicator"), NONE)
+    fixed |= {"thread": 0, "comm_size": 0, "folded": SUMMED, "pending": 0, "unfinished": False}
     summed |= {name: np.full(unlisted.sum(), value, rows[name].dtype) for name, value in fixed.items()}
     return {name: np.concatenate((column, summed[name])) for name, column in rows.items()}

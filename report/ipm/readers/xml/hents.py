@@ -17,6 +17,7 @@ DEFAULTS = {
     "region": "0",
     "callsite": "0",
     "comm_size": "0",
+    "comm": "",
     "file": "",
     "count": None,
     "tid": "0",
