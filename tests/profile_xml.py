@@ -24,8 +24,8 @@ CALLS_BY_ROLE = {
     "other MPI": "MPI_Init MPI_Finalize MPI_Wait MPI_Waitall MPI_Test MPI_Comm_rank MPI_Comm_split MPI_Type_vector "
     "MPI_Alltoall_init MPI_Alltoallv_init",
     "read": "read fread",
-    "write": "write MPI_File_write",
-    "meta": "open fsync",
+    "write": "write pwrite fwrite fprintf MPI_File_write MPI_File_write_at MPI_File_write_at_all",
+    "meta": "open close fsync",
 }
 ROLE = {call: role for role, calls in CALLS_BY_ROLE.items() for call in calls.split()}
 PART_OF_ROLE = {"barrier": "lbst_s", "read": "io_s", "write": "io_s", "meta": "io_s"}  # The others are "mpi_s".

@@ -4,6 +4,7 @@ import pytest
 from profile_xml import Row, Task
 
 MB = 2**20
+OF_THE_WHOLE_RUN = ("starved", "slow_host", "distorted", "communication_bound", "sleeping")
 
 
 def job(*ranks_rows, **task):
@@ -41,6 +42,14 @@ def write(seconds, count=10, size=100 * MB):
     return Row("write", seconds, count, size, file="/out")
 
 
+def text(seconds):
+    return Row("fprintf", seconds, 10**7, 200, file="/out")
+
+
+def queued(seconds, cpu_share):
+    return {"cpu_share": cpu_share, "perf": {"queued_s": seconds}}
+
+
 def hosts(slow_wait_s):
     return job(*[[reduce(20.001)]] * 4) + job(*[[reduce(slow_wait_s + 0.001)]] * 2, host="node01")
 
@@ -48,7 +57,7 @@ def hosts(slow_wait_s):
 # For each kind: the job that has it, the rank and seconds to blame, and a healthy twin.
 CASES = {
     "late_rank": (job([reduce(40.001)], [reduce(0.001)]), 1, 20, job([reduce(8.001)], [reduce(0.001)])),
-    "serial_io": (job([write(30)], [reduce(30)], [reduce(30)]), 0, 20, both(write(30))),
+    "serial_io": (job([write(30)], [reduce(30)], [reduce(30)]), 0, 20, both(write(10))),
     "moving_imbalance": (job([reduce(30)], [reduce(29)]), 1, 29.5, both(reduce(3))),
     "tiny_messages": (exchange(20, 2 * 10**6, 64), 0, 20, exchange(4, 2 * 10**6, 64)),
     "latency_bound_reductions": (both(reduce(20, 10**6)), 0, 20, both(reduce(20, 10**6, 4096))),
@@ -60,14 +69,18 @@ CASES = {
     ),
     "bandwidth_bound": (exchange(20, 10**4, 8 * MB), 0, 20, exchange(2, 10**3, 8 * MB)),
     "small_io": (both(write(20, 10**6, 100)), 0, 20, both(write(20, 10**6, 8192))),
-    "metadata": (both(write(10), Row("fsync", 20, 50, file="/out")), 0, 20, both(write(40), Row("fsync", 10, 50))),
+    "metadata": (both(write(10), Row("fsync", 20, 50, file="/out")), 0, 20, both(write(20), Row("fsync", 5, 50))),
     "polling": (
         both(Row("MPI_Irecv", 0, 10, 8, 0), Row("MPI_Test", 20, 10**7)),
         0,
-        20,
+        20.2,
         both(Row("MPI_Irecv", 0, 10**6, 8192, 0), Row("MPI_Test", 20, 10**7)),
     ),
     "setup_churn": (both(Row("MPI_Type_vector", 20, 10**6)), 0, 20, both(Row("MPI_Type_vector", 20, 10))),
+    "io_bound": (both(write(40)), 0, 40, both(write(20))),
+    "formatting": (both(text(20)), 0, 20, both(text(2))),
+    "communication_bound": (exchange(60, 4 * 10**6, 16384), 0, 60, exchange(30, 2 * 10**6, 16384)),
+    "sleeping": (job([], [], **queued(0, 0.2)), 0, 80, job([], [], **queued(0, 0.8))),
     "starved": (job([]) + job([], cpu_share=0.5), 1, 25, job([], [], cpu_share=0.85)),
     "slow_host": (hosts(0), 4, 20 * 4 / 6, hosts(15)),
     "distorted": (both(Row("MPI_Comm_rank", 1, 2 * 10**8)), 0, 4, both(Row("MPI_Comm_rank", 1, 5 * 10**7))),
@@ -80,7 +93,7 @@ def test_a_problem_gets_its_one_finding(tables_of, kind):
     (finding,) = tables_of(tasks).findings
     assert (finding["kind"], finding["rank"]) == (kind, rank)
     assert finding["seconds"] == pytest.approx(seconds, rel=1e-3)
-    assert finding["region"] == ("ipm_main" if kind in ("starved", "slow_host", "distorted") else "work")
+    assert finding["region"] == ("ipm_main" if kind in OF_THE_WHOLE_RUN else "work")
     assert f"rank {rank}" in finding["text"].lower()
 
 
@@ -122,7 +135,11 @@ def test_serial_io_does_not_hide_a_late_rank(tables_of, regions):
     physics, output = regions
     walls = {physics: 60, output: 40} if physics else {}
     rows = (
-        [reduce(30, region=physics, site="0+1"), Row("write", 30, region=output), Row("MPI_Barrier", region=output)],
+        [
+            reduce(30, region=physics, site="0+1"),
+            Row("write", 30, 1, MB, region=output),
+            Row("MPI_Barrier", region=output),
+        ],
         [reduce(0, region=physics, site="0+1"), Row("MPI_Barrier", 30, region=output)],
     )
     tables = tables_of([Task(walls, own, wall=100) for own in rows])
@@ -183,9 +200,10 @@ def test_many_quick_barriers_are_latency_not_imbalance(tables_of):
     assert blamed(tables_of(both(Row("MPI_Barrier", 20, 10**7)))) == [("latency_bound_reductions", "work", 0, 20)]
 
 
-def test_noise_in_a_very_short_job_is_no_finding(tables_of):
+def test_nobody_is_blamed_for_noise_in_a_very_short_job(tables_of):
     tasks = [Task(rows=[Row("MPI_Barrier", wait)], wall=0.01, cpu_share=0.3) for wait in (0.009, 0)]
-    assert tables_of(tasks).findings == []
+    (finding,) = tables_of(tasks).findings
+    assert (finding["kind"], finding["rank"]) == ("little_work", None) and "too short" in finding["text"]
 
 
 def test_one_slow_communicator_is_not_blamed_for_many_quick_types(tables_of):
@@ -199,17 +217,13 @@ def test_lost_ranks_and_detail_always_show(tables_of):
     assert all(words in finding["text"] for words in ("Ranks 1-3 of 4: missing", "5 calls lost", "MPI_Send"))
 
 
-def queued(seconds, cpu_share):
-    return {"cpu_share": cpu_share, "perf": {"queued_s": seconds}}
-
-
 @pytest.mark.parametrize(
     ("tasks", "expected"),
     [
-        (job([], [], **queued(0.1, 0.01)), []),
+        (job([], [], **queued(0.1, 0.01)), [("sleeping", "ipm_main", 0, 98.9)]),
         (job([], [], **queued(50, 0.5)), [("starved", "ipm_main", 0, 50)]),
         # Sleepers on too few cores: the scheduler delays each reduction a little.
-        (job(*[[reduce(15, 3000)]] * 4, **queued(10, 0.05)), []),
+        (job(*[[reduce(15, 3000)]] * 4, **queued(10, 0.05)), [("sleeping", "ipm_main", 0, 85)]),
         (job(*[[reduce(60)]] * 4, **queued(30, 0.3)), [("moving_imbalance", "work", 0, 60)]),
         (
             job(*[[reduce(80)]] * 3, **queued(50, 0.3)) + job([reduce(0)], **queued(1, 0.01)),
@@ -223,8 +237,8 @@ def test_only_a_rank_that_wants_a_cpu_is_starved(tables_of, tasks, expected):
 
 def test_stalls_on_crowded_cores_do_not_hide_tiny_messages(tables_of):
     rows = [Row("MPI_Bcast", 2, 10**5, 16, 0), Row("MPI_Comm_split", 90, 10**2)]
-    assert [row["kind"] for row in tables_of(job(rows, rows, **queued(50, 0.5))).findings] == ["tiny_messages"]
-    assert tables_of(job(rows, rows, **queued(0, 1))).findings == []
+    assert "tiny_messages" in [row["kind"] for row in tables_of(job(rows, rows, **queued(50, 0.5))).findings]
+    assert "tiny_messages" not in [row["kind"] for row in tables_of(job(rows, rows, **queued(0, 1))).findings]
 
 
 def test_a_sendrecv_that_sends_to_nobody_still_waits_for_its_message(tables_of):
@@ -260,15 +274,14 @@ def test_a_call_that_never_returned_is_waiting(tables_of):
     assert waits(tables_of([stuck, Task(wall=100, state="dead")], partial=True)) == [30, 0]
 
 
-@pytest.mark.parametrize(("queued_s", "is_doubted"), [(1, False), (40, True)])
-def test_a_late_rank_that_lacked_a_core_is_told_so(tables_of, queued_s, is_doubted):
-    tasks = job([reduce(40)]) + job([reduce(0)], **queued(queued_s, 1 - queued_s / 100))
-    (late,) = (row for row in tables_of(tasks).findings if row["kind"] == "late_rank")
-    assert ("a core of its own" in late["text"]) == is_doubted
+@pytest.mark.parametrize(("queued_s", "kind", "seconds"), [(0, "late_rank", 20), (40, "starved", 40)])
+def test_a_rank_that_is_late_for_lack_of_a_cpu_is_not_told_to_shed_work(tables_of, queued_s, kind, seconds):
+    tasks = job([reduce(40)], **queued(0, 1)) + job([reduce(0)], **queued(queued_s, 1 - queued_s / 100))
+    assert [(found, rank, stake) for found, _, rank, stake in blamed(tables_of(tasks))] == [(kind, 1, seconds)]
 
 
 def test_lack_of_a_cpu_during_file_io_is_not_all_put_down_to_calc(tables_of):
-    (finding,) = tables_of(job([write(50)], **queued(60, 0.4))).findings
+    _, finding = tables_of(job([write(50)], **queued(60, 0.4))).findings
     assert (finding["kind"], finding["seconds"]) == ("starved", pytest.approx(30))
     assert "only 40.0%" in finding["text"]
 

@@ -53,8 +53,9 @@ def test_the_problem_is_found_with_its_site(kind):
 
 
 @pytest.mark.parametrize("kind", [*PROBLEMS, "starved"])
-def test_the_healthy_twin_gets_no_finding(kind):
-    assert ipm.load(recording(f"healthy/{kind}")).findings == []
+def test_the_healthy_twin_gets_no_finding_unless_it_only_writes_or_sleeps(kind):
+    idle = {"serial_io": ["io_bound"], "small_io": ["io_bound"], "metadata": ["io_bound"], "starved": ["sleeping"]}
+    assert [row["kind"] for row in ipm.load(recording(f"healthy/{kind}")).findings] == idle.get(kind, [])
 
 
 def test_a_rank_that_lacks_its_cpu_is_found_where_the_profile_does_not_say_why(tmp_path):

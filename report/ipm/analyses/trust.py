@@ -7,6 +7,7 @@ import numpy as np
 
 from ipm.base.text import counted, format_ranks, format_runs, named_ranks
 from ipm.model.absent import UNPROFILED
+from ipm.model.columns import Floats
 from ipm.model.profile import SUMMED, Job, Profile
 
 MOST_LABELS = 3
@@ -31,13 +32,17 @@ _LOSSES = {
 }
 
 
-def profiler_cost_s(profile: Profile) -> float | None:
-    """Calls x the measured cost of timing one, as a mean over ranks. IPM 2's logs do not say."""
+def timing_cost_s(profile: Profile) -> Floats:
+    """By rank: its main thread's calls x the measured cost of timing one, or 0 where that is unknown."""
     rows, tasks = profile.rows, profile.tasks
-    if np.isnan(tasks.call_cost_s).all():
-        return None
     calls = np.bincount(profile.task_of(rows.rank), np.where(rows.thread == 0, rows.count, 0), len(tasks))
-    return float(np.nanmean(calls * tasks.call_cost_s))
+    return np.asarray(calls * np.nan_to_num(tasks.call_cost_s))
+
+
+def profiler_cost_s(profile: Profile) -> float | None:
+    """A mean over ranks. IPM 2's logs do not say."""
+    is_known = ~np.isnan(profile.tasks.call_cost_s)
+    return float(timing_cost_s(profile)[is_known].mean()) if is_known.any() else None
 
 
 def absences(job: Job) -> list[str]:

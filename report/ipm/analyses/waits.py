@@ -21,7 +21,6 @@ class Waits(Table):
 
     seconds: Floats
     sync_point: Ints  # one number for all the rows of a call at which the same ranks synchronise; -1 for other rows
-    all_wait: Mask  # every rank waits at this row's synchronisation point, so they take turns at being last
 
 
 def row_waits(profile: Profile) -> Floats:
@@ -32,7 +31,7 @@ def row_waits(profile: Profile) -> Floats:
 @cached_per_profile
 def waits(profile: Profile) -> Waits:
     rows = profile.rows
-    result = Waits(np.zeros(len(rows)), np.full(len(rows), -1, np.int32), np.zeros(len(rows), np.bool_))
+    result = Waits(np.zeros(len(rows)), np.full(len(rows), -1, np.int32))
     # A call that has not returned says nothing of what such calls cost.
     stuck = rows.unfinished & (profile.rows_with(Trait.SYNCHRONISES) | profile.rows_with(Trait.BLOCKS))
     result.seconds[stuck] = rows.seconds[stuck]
@@ -40,32 +39,33 @@ def waits(profile: Profile) -> Waits:
         return result
     possible = (rows.count > 0) & (rows.comm_size != 1) & has_peer(profile) & ~rows.unfinished
     if len(chosen := np.flatnonzero(possible & profile.rows_with(Trait.SYNCHRONISES))):
-        result.seconds[chosen], result.sync_point[chosen], result.all_wait[chosen] = _at_sync_points(profile, chosen)
+        result.seconds[chosen], result.sync_point[chosen] = _at_sync_points(profile, chosen)
     if len(chosen := np.flatnonzero(possible & profile.rows_with(Trait.BLOCKS))):
         result.seconds[chosen] = _for_messages(profile, chosen)
     return result
 
 
-def _at_sync_points(profile: Profile, chosen: Ints) -> tuple[Floats, Ints, Mask]:
+def _at_sync_points(profile: Profile, chosen: Ints) -> tuple[Floats, Ints]:
     """The rank that comes last does not wait, so the smallest mean over the ranks is what the call costs."""
     rows = profile.rows.where(chosen)
     uneven = profile.rows_with(Trait.UNEVEN)[chosen]
     size = np.where(uneven, -1, rows.size)
-    site, region = rows.site, rows.region
+    site, region, same = rows.site, rows.region, (rows.call, size, rows.comm_size, rows.communicator)
     # Ranks may come to one collective from different lines, or even regions.
-    site = np.where(_lacks_ranks(profile, chosen, Groups(region, rows.call, size, site, rows.comm_size)), -2, site)
-    region = np.where(_lacks_ranks(profile, chosen, Groups(region, rows.call, size, site, rows.comm_size)), -2, region)
-    points = Groups(region, rows.call, size, site, rows.comm_size)
+    site = np.where(_lacks_ranks(profile, chosen, Groups(region, site, *same)), -2, site)
+    region = np.where(_lacks_ranks(profile, chosen, Groups(region, site, *same)), -2, region)
+    points = Groups(region, site, *same)
     visits = Groups(points.index, rows.rank)
     mean_s = (visits.sum(rows.seconds) / visits.sum(rows.count))[visits.index]
     smallest_s = points.min(mean_s)
     least_s = np.where(uneven, WORST_LATENCY_S + rows.size / WORST_BANDWIDTH, np.maximum(rows.least_s, BEST_LATENCY_S))
     least_s = np.where(uneven[points.member], points.max(least_s), points.min(least_s))
     overall_s = points.sum(rows.seconds) / points.sum(rows.count)
+    # If even the quickest rank is slow, the ranks take turns at being last.
     all_wait = (smallest_s > SLOW * least_s) & (smallest_s > overall_s / 4)
     cost_s = np.where(all_wait, least_s, smallest_s)[points.index]
     share = np.divide(mean_s - cost_s, mean_s, out=np.zeros(len(rows)), where=mean_s > 0)
-    return rows.seconds * share, points.index, all_wait[points.index]
+    return rows.seconds * share, points.index
 
 
 def _lacks_ranks(profile: Profile, chosen: Ints, groups: Groups) -> Mask:

@@ -1,19 +1,22 @@
 """Findings about the job's use of its cores: too many threads on some, or none on others."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from ipm.analyses.account import causes
+from ipm.analyses.account.calc import LEAST_MISSING_S
+from ipm.analyses.account.crowding import LEAST_CPU_SHARE
 from ipm.analyses.findings.binding import cores_option, ranks_option
-from ipm.analyses.findings.delay import delay_by
+from ipm.analyses.findings.diagnosis import Diagnosis
 from ipm.analyses.findings.finding import Finding, FindingKind
-from ipm.analyses.findings.machine import LEAST_CPU_SHARE, LEAST_MISSING_S, TIME_SLICE_S
-from ipm.analyses.findings.unexplained import Cost, Diagnosis, RegionDiagnosis
+from ipm.analyses.findings.machine import lost_to_cpus
 from ipm.analyses.resources.cores import Crowd, Host, crowds, hosts, is_busy
 from ipm.analyses.resources.threads import thread_counts
 from ipm.base.text import counted, format_number, format_percent, named_ranks
-from ipm.model.columns import Floats, Groups, ratio
+from ipm.model.columns import Groups
 from ipm.model.cpus import cpu_list
-from ipm.model.parts import CALC, IO
-from ipm.model.profile import MAIN, Profile
+from ipm.model.profile import Profile
 from ipm.model.resources import thread_times
 
 SHARED_CORES = FindingKind("shared_cores", "Shared cores", "cores")
@@ -24,67 +27,24 @@ LEAST_USED_SHARE = 0.5  # a smaller job outside a scheduler was not given the ho
 LEAST_IDLE_S = 0.25
 
 
-def bound_together(run: RegionDiagnosis) -> Finding | None:
-    """Threads that share CPUs though the host has enough. That makes ranks late, so it comes before them."""
-    misbound = [crowd for crowd in crowds(run.profile) if _has_room(run.profile, crowd.host)]
-    return _shared_cores(run, misbound, LEAST_MISBOUND_S)
-
-
-def too_many_threads(run: RegionDiagnosis) -> Finding | None:
-    """More busy threads than CPUs. That slows all ranks alike, so a late one is late in its own right."""
-    crowded = [crowd for crowd in crowds(run.profile) if not _has_room(run.profile, crowd.host)]
-    return _shared_cores(run, crowded, LEAST_MISSING_S)
+def shared_cores(job: Diagnosis) -> Iterator[Finding]:
+    profile = job.profile
+    if not (found := crowds(profile)):
+        return
+    lost_s, cost, seconds = lost_to_cpus(job, job.books.crowded.pressure > 1)
+    task, rank_of_thread = (
+        int(np.where(job.books.crowded.pressure > 1, lost_s, -1).argmax()),
+        thread_times(profile).rank,
+    )
+    worst = max((it for it in found if job.rank(task) in rank_of_thread[it.threads]), key=lambda crowd: crowd.pressure)
+    has_room = _busy_threads(profile, worst.host) <= worst.host.room_in(worst.host.given)
+    if job.is_worth(max(seconds, lost_s.max()), LEAST_MISBOUND_S if has_room else LEAST_MISSING_S):
+        problem, advice = _who_shares(profile, worst, len(found) - 1), _how_to_part(profile, worst.host)
+        yield job.finding(SHARED_CORES, problem, advice, seconds=seconds, rank=job.rank(task), cost=cost)
 
 
 def _busy_threads(profile: Profile, host: Host) -> int:
     return int(is_busy(profile)[host.threads].sum())
-
-
-def _has_room(profile: Profile, host: Host) -> bool:
-    return _busy_threads(profile, host) <= host.room_in(host.given)
-
-
-def _shared_cores(run: RegionDiagnosis, found: list[Crowd], least_s: float) -> Finding | None:
-    if not found:
-        return None
-    job, profile, rows = run.job, run.profile, run.profile.rows
-    task_of_thread = profile.task_of(thread_times(profile).rank)
-    pressure = np.ones(job.ranks)
-    for crowd in found:
-        np.maximum.at(pressure, task_of_thread[crowd.threads], crowd.pressure)
-    is_crowded, in_calc_s = pressure > 1, _calc_lost(job, pressure)
-    # A rank waits for its turn on a CPU at every call, and so do those that it talks to.
-    is_slowed = is_crowded[job.task] | (is_crowded.mean() >= 0.5)
-    turns = max(len(crowd.threads) / crowd.host.room_in(crowd.cpus) for crowd in found)
-    is_short = job.waiting <= TIME_SLICE_S * turns * rows.count
-    cost = job.unexplained(waiting=is_slowed & is_short & ~profile.rows_in_part(IO))
-    if not job.is_worth(max(job.mean(in_calc_s) + cost.mean_s, in_calc_s.max()), least_s):
-        return None
-    job.explain(cost)
-    lost_s = np.where(is_crowded, in_calc_s + np.bincount(job.task, cost.seconds, job.ranks), -1)
-    task, seconds = int(lost_s.argmax()), job.mean(in_calc_s) + cost.mean_s
-    if not is_crowded.all():
-        delay = delay_by(job, task, MAIN, max(in_calc_s[task] - job.mean(in_calc_s) - cost.mean_s, 0))
-        delay.explain(job)
-        seconds += delay.seconds
-        cost = Cost(cost.waiting + delay.cost.waiting, delay.cost.working, job.ranks)
-    calc_s = profile.times.part_s[CALC][profile.times.region == MAIN]
-    job.calc_s *= (1 - np.nan_to_num(ratio(in_calc_s, calc_s)))[profile.task_of(profile.times.rank)]
-    job.shares_cores |= is_crowded
-    worst = max((it for it in found if task in task_of_thread[it.threads]), key=lambda crowd: crowd.pressure)
-    problem, advice = _who_shares(profile, worst, len(found) - 1), _how_to_part(profile, worst.host)
-    return run.finding(SHARED_CORES, int(profile.tasks.rank[task]), seconds, cost, problem, advice)
-
-
-def _calc_lost(job: Diagnosis, pressure: Floats) -> Floats:
-    """By rank. None is lost in sleep, in work that a finding has called too much, or to others' work."""
-    threads, whole = thread_times(job.profile), job.profile.times.where(job.profile.times.region == MAIN)
-    awake_s, queued_s = np.zeros(job.ranks), np.zeros(job.ranks)
-    np.maximum.at(awake_s, job.profile.task_of(threads.rank), threads.cpu_s + threads.queued_s)
-    np.maximum.at(queued_s, job.profile.task_of(threads.rank), threads.queued_s)
-    asleep_s = whole.wall_s - whole.part_s[IO] - awake_s
-    computing_s = (whole.part_s[CALC] - np.maximum(asleep_s, job.blamed_s)).clip(0)
-    return np.asarray(np.minimum(computing_s * (1 - 1 / pressure), queued_s))
 
 
 def _who_shares(profile: Profile, crowd: Crowd, others: int) -> str:
@@ -129,22 +89,21 @@ def _how_to_part(profile: Profile, host: Host) -> str:
     )
 
 
-def idle_cores(run: RegionDiagnosis) -> Finding | None:
-    job, profile = run.job, run.profile
-    if job.shares_cores.any() or not hosts(profile):
-        return None
-    used = np.bincount(profile.tasks.host, thread_counts(profile, job.source_lines), len(profile.hosts))
+def idle_cores(job: Diagnosis) -> Iterator[Finding]:
+    profile = job.profile
+    if crowds(profile) or not hosts(profile):
+        return
+    used = np.bincount(profile.tasks.host, thread_counts(profile, job.open_binaries), len(profile.hosts))
     idle = {host: cores for host in hosts(profile) if (cores := _idle_on(profile, host, int(used[host.number])))}
     if not idle:
-        return None
+        return
     gain = np.zeros(len(profile.hosts))
     for host, cores in idle.items():
         gain[host.number] = cores / (cores + used[host.number])
-    whole = profile.times.where(profile.times.region == MAIN)
-    asleep_s = np.nan_to_num(whole.wall_s - whole.part_s[IO] - whole.cpu_s).clip(0)
-    saved_s = (run.by_task(job.calc_s) - asleep_s).clip(0) * gain[profile.tasks.host]
+    useful_s = np.sum([it for cause, it in job.books.calc_s.items() if cause.startswith(causes.USEFUL)], axis=0)
+    saved_s = useful_s * gain[profile.tasks.host]
     if not job.is_worth(job.mean(saved_s), LEAST_IDLE_S):
-        return None
+        return
     task = int(saved_s.argmax())
     host = next(host for host in idle if host.number == profile.tasks.host[task])
     threads = int(used[host.number])
@@ -162,7 +121,7 @@ def idle_cores(run: RegionDiagnosis) -> Finding | None:
         )
     advice = ", or ".join([*ways, "ask for fewer cores"])
     advice = f"{advice[0].upper()}{advice[1:]}."
-    return run.finding(IDLE_CORES, int(profile.tasks.rank[task]), job.mean(saved_s), job.unexplained(), problem, advice)
+    yield job.finding(IDLE_CORES, problem, advice, seconds=job.mean(saved_s), rank=job.rank(task))
 
 
 def _idle_on(profile: Profile, host: Host, threads: int) -> int:

@@ -18,7 +18,7 @@ class Finding:
     region: int
     rank: int | None  # the one at fault, where it is one
     where: str  # the site as text; empty where unknown
-    seconds: float  # at stake: an upper bound, and a mean over ranks
+    seconds: float  # an estimate of what a fix would save
     share: float  # of the wall time
     problem: str  # whole sentences that name the region, rank and line
     advice: str

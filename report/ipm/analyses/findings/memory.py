@@ -1,7 +1,9 @@
 """The finding about memory that keeps growing."""
 
+from collections.abc import Iterator
+
+from ipm.analyses.findings.diagnosis import Diagnosis
 from ipm.analyses.findings.finding import Finding, FindingKind
-from ipm.analyses.findings.unexplained import RegionDiagnosis
 from ipm.analyses.resources.memory import growth, outlook
 from ipm.base.text import counted, format_bytes, format_duration, format_ranks
 from ipm.model.resources import memory_points
@@ -12,11 +14,11 @@ SUSPECT_GROWTH = 1.5  # times, since a quarter of the run
 UNREAD_S = 0.25  # the longest time between two readings of a rank that runs
 
 
-def memory_growth(run: RegionDiagnosis) -> Finding | None:
+def memory_growth(job: Diagnosis) -> Iterator[Finding]:
     """It costs no time until it ends a job, and then all of it."""
-    profile, growing = run.profile, growth(run.profile)
+    profile, growing = job.profile, growth(job.profile)
     if not len(growing):
-        return None
+        return
     rank, rate = int(growing.rank[growing.bytes_per_s.argmax()]), float(growing.bytes_per_s.max())
     resident = memory_points(profile).resident_bytes[memory_points(profile).rank == rank]
     others = growing.rank[growing.rank != rank].tolist()
@@ -42,6 +44,6 @@ def memory_growth(run: RegionDiagnosis) -> Finding | None:
             )
     if is_suspect := has_died and not was_full and resident[-1] >= SUSPECT_GROWTH * resident[len(resident) // 4]:
         problem += " The job died, perhaps at a limit that IPM does not see, such as ulimit's or a scheduler's own."
-    seconds = run.job.wall_s if was_full or is_suspect else 0.0
+    seconds = job.wall_s if was_full or is_suspect else 0.0
     advice = "Free what each step allocates, MPI's requests and datatypes too, or write results out as they come."
-    return run.finding(MEMORY_GROWTH, rank, seconds, run.job.unexplained(), problem, advice)
+    yield job.finding(MEMORY_GROWTH, problem, advice, seconds=seconds, rank=rank)

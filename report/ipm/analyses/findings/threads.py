@@ -1,9 +1,12 @@
 """The finding about compute threads that have no work."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from ipm.analyses.account.run import WORTH_SHARE, Scope
+from ipm.analyses.findings.diagnosis import Diagnosis
 from ipm.analyses.findings.finding import Finding, FindingKind
-from ipm.analyses.findings.unexplained import WORTH_SHARE, RegionDiagnosis
 from ipm.analyses.resources.threads import team_work, thread_counts, usable_threads
 from ipm.analyses.samples.cpu_time import by_root
 from ipm.analyses.samples.functions import CATEGORY_NAMES, stack_facts
@@ -17,29 +20,33 @@ LEAST_IDLE_SHARE = 0.15  # of the region's CALC
 LEAST_IDLE_S = 0.05
 
 
-def idle_threads(region: RegionDiagnosis) -> Finding | None:
-    job, profile = region.job, region.profile
-    if job.idle_threads_s is None:
-        job.idle_threads_s = _gain_from_sharing(profile, job.source_lines)
-    gain_s = region.by_task(job.idle_threads_s).clip(0)
+def idle_threads(job: Diagnosis) -> Iterator[Finding]:
+    left = _gain_from_sharing(job.profile, job.open_binaries)
+    # Without samples, only the whole run's is known.
+    for region in [*job.long_regions, Scope(job, MAIN)] if left.any() else ():
+        if finding := _idle_in(job, region, region.by_task(left).clip(0)):
+            left[region.entries] = 0
+            yield finding
+
+
+def _idle_in(job: Diagnosis, region: Scope, gain_s: Floats) -> Finding | None:
+    profile = job.profile
     if (seconds := job.mean(gain_s)) < LEAST_IDLE_S:
         return None
-    team, here = team_work(profile, job.source_lines), profile.times.region == region.number
+    team, here = team_work(profile, job.open_binaries), profile.times.region == region.number
     # The saving leaves out time in the queue, so the run that it is held against does too.
     queued_s = job.mean((profile.times.part_s[CALC] - team.span_s)[profile.times.region == MAIN])
     if seconds < WORTH_SHARE * (job.wall_s - queued_s):
         return None
     if gain_s.sum() < LEAST_IDLE_SHARE * team.span_s[here & (team.threads > 1)].sum():
         return None
-    job.calc_s[region.times] = (job.calc_s - job.idle_threads_s).clip(0)[region.times]
-    job.idle_threads_s[region.times] = 0
     rank = int(profile.tasks.rank[gain_s.argmax()])
     own = team.where(here & (profile.times.rank == rank))
     threads, share = int(own.threads[0]), float(own.work_s[0] / (own.threads[0] * own.span_s[0]))
     others = int((gain_s > gain_s.max() / 2).sum()) - 1
     problem = (
         f"The {threads} threads of rank {rank} work for {'only' if own.is_sampled[0] else 'at most'} "
-        f"{format_percent(share)} of CALC{region.phrase}"
+        f"{format_percent(share)} of CALC{job.phrase(region.number)}"
         + (f", much as in {counted(others, 'other rank')}." if others else ".")
     )
     advice = "run more ranks with fewer threads each."
@@ -51,7 +58,7 @@ def idle_threads(region: RegionDiagnosis) -> Finding | None:
         advice = f"Share each step's work more evenly among the threads, or {advice}"
     else:
         advice = f"Run it under ipm run, whose samples name the serial function; or {advice}"
-    return region.finding(IDLE_THREADS, rank, seconds, job.unexplained(), problem, advice)
+    return job.finding(IDLE_THREADS, problem, advice, seconds=seconds, rank=rank, region=region.number)
 
 
 def _gain_from_sharing(profile: Profile, open_binaries: bool) -> Floats:
@@ -64,10 +71,10 @@ def _gain_from_sharing(profile: Profile, open_binaries: bool) -> Floats:
     return profile.without_nested(np.nan_to_num(gain_s).clip(0))
 
 
-def _serial_functions(region: RegionDiagnosis, rank: int, threads: int) -> list[tuple[str, float]]:
+def _serial_functions(region: Scope, rank: int, threads: int) -> list[tuple[str, float]]:
     """Where one thread works longer than the others' mean. A library's time goes to the program's function above it."""
     profile, roots = region.profile, region.profile.samples.roots
-    facts = stack_facts(profile, region.job.source_lines)
+    facts = stack_facts(profile, region.run.open_binaries)
 
     def stacks_in(*categories: str) -> Mask:
         return np.isin(facts.category, [CATEGORY_NAMES.index(name) for name in categories])

@@ -200,7 +200,9 @@ def _in_calc(
     # Samples say only roughly how much fell in CALC, but the main thread was awake for all of it that it did not sleep.
     least_s = calc_s - spread(threads.alive_s - threads.cpu_s - threads.queued_s) if is_main else 0
     awake_s = np.minimum(np.maximum(awake_s, least_s), calc_s)
-    return awake_s / stretch * work_share * spread(analysis.use.computes[rows]), awake_s - awake_s / stretch
+    # A thread that yields while it waits queues mostly inside MPI, which its samples show.
+    running_s = np.maximum(awake_s / stretch, np.minimum(cpu_s * is_sampled[task], awake_s))
+    return running_s * work_share * spread(analysis.use.computes[rows]), awake_s - running_s
 
 
 def thread_efficiency(profile: Profile) -> Floats:

@@ -1,0 +1,1 @@
+"""Where every second of the wall time went, and which ranks the waiting is for."""
