@@ -29,10 +29,10 @@ def teams(run: Run) -> Ints:
         np.r_[task, profile.task_of(sent.source)],
         np.r_[circles.min(task)[circles.index], profile.task_of(sent.dest)],
     )
-    return _components(run.ranks, *ends)
+    return components(run.ranks, *ends)
 
 
-def _components(nodes: int, one: Ints, other: Ints) -> Ints:
+def components(nodes: int, one: Ints, other: Ints) -> Ints:
     """Each node's least connected node. A round hangs each tree under a neighbour, and then flattens it."""
     root = np.arange(nodes)
     while (apart := root[one] != root[other]).any():
