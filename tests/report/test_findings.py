@@ -80,7 +80,7 @@ CASES = {
     "io_bound": (both(write(40)), 0, 40, both(write(20))),
     "formatting": (both(text(20)), 0, 20, both(text(2))),
     "communication_bound": (exchange(60, 4 * 10**6, 16384), 0, 60, exchange(30, 2 * 10**6, 16384)),
-    "sleeping": (job([], [], **queued(0, 0.2)), 0, 80, job([], [], **queued(0, 0.8))),
+    "sleeping": (job([], [], **queued(0, 0.2)), 0, 80, job([], [], **queued(0, 0.85))),
     "starved": (job([]) + job([], cpu_share=0.5), 1, 25, job([], [], cpu_share=0.85)),
     "slow_host": (hosts(0), 4, 20 * 4 / 6, hosts(15)),
     "distorted": (both(Row("MPI_Comm_rank", 1, 2 * 10**8)), 0, 4, both(Row("MPI_Comm_rank", 1, 5 * 10**7))),
@@ -183,6 +183,12 @@ def test_different_work_that_holds_nobody_up_is_healthy(tables_of):
 
 def test_a_rank_that_is_late_by_sleeping_is_blamed_once(tables_of):
     assert blamed(tables_of(job([reduce(60)]) + job([reduce(0)], cpu_share=0.4))) == [("late_rank", "work", 1, 30)]
+
+
+def test_sleep_that_all_ranks_have_is_told_from_that_of_a_late_rank(tables_of):
+    tables = tables_of(job([reduce(20)], **queued(0, 0.7)) + job([reduce(0)], **queued(0, 0.5)))
+    assert blamed(tables) == [("sleeping", "ipm_main", 1, 30), ("late_rank", "work", 1, 10)]
+    assert "It sleeps for 20.0 s longer" in tables.findings[1]["text"]
 
 
 def test_ranks_that_share_a_core_wait_for_that_reason(tables_of):

@@ -25,6 +25,7 @@ class Books:
     def __init__(self, run: Run) -> None:
         self.run, self.scheduled, calls = run, scheduling(run), call_time(run)
         self.calls, self.calc_s = calls, split_calc(run, self.scheduled)
+        self.useful_s = np.sum([it for cause, it in self.calc_s.items() if cause.startswith(causes.USEFUL)], axis=0)
         self.crowded = crowding.crowding(run, self.scheduled)
         self.formatting_by_entry = output.by_entry(run, "formatting", self.calc_s[causes.FORMATTING])
         self.io_library_by_entry = output.by_entry(run, "io_library", self.calc_s[causes.FILE_IO])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from ipm.analyses.findings import communication, cores, file_io, late, machine, memory, start, threads, waiting
+from ipm.analyses.findings import communication, cores, file_io, late, machine, memory, sleep, start, threads, waiting
 from ipm.analyses.findings.diagnosis import Diagnosis
 from ipm.analyses.findings.finding import Finding
 from ipm.analyses.findings.overall import overall
@@ -22,6 +22,7 @@ RULES: list[Callable[[Diagnosis], Iterator[Finding]]] = [
     machine.distorted,
     machine.starved,
     memory.memory_growth,
+    sleep.sleeping,
     start.slow_start,
     threads.idle_threads,
     waiting.polling,

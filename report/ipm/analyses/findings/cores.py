@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ipm.analyses.account import causes
 from ipm.analyses.account.calc import LEAST_MISSING_S
 from ipm.analyses.account.crowding import LEAST_CPU_SHARE
 from ipm.analyses.findings.binding import cores_option, ranks_option
@@ -100,8 +99,7 @@ def idle_cores(job: Diagnosis) -> Iterator[Finding]:
     gain = np.zeros(len(profile.hosts))
     for host, cores in idle.items():
         gain[host.number] = cores / (cores + used[host.number])
-    useful_s = np.sum([it for cause, it in job.books.calc_s.items() if cause.startswith(causes.USEFUL)], axis=0)
-    saved_s = useful_s * gain[profile.tasks.host]
+    saved_s = job.books.useful_s * gain[profile.tasks.host]
     if not job.is_worth(job.mean(saved_s), LEAST_IDLE_S):
         return
     task = int(saved_s.argmax())

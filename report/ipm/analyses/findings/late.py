@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ipm.analyses.account import causes
 from ipm.analyses.account.delays import Delay, Reason
 from ipm.analyses.findings.advice import Topic, application_advice, fitting
 from ipm.analyses.findings.diagnosis import Diagnosis
@@ -26,9 +27,9 @@ def late_ranks(job: Diagnosis) -> Iterator[Finding]:
 
 def _late_rank(job: Diagnosis, delay: Delay) -> Finding:
     rank, late, spent_s = job.rank(delay.task), latest(delay), delay.spent_s
-    mean_s, place = float(np.nanmean(spent_s)), job.phrase(delay.region)
+    excess_s, place = float(spent_s[delay.task] - np.nanmean(spent_s)), job.phrase(delay.region)
     others = ~late & ~np.isnan(spent_s)
-    traced = extra_work(job, delay.region, late, others, float(spent_s[delay.task]) - mean_s)
+    traced = extra_work(job, delay.region, late, others, excess_s)
     times = f"for {against_the_mean(delay)}"
     kind = LATE_RANK._replace(evidence="functions") if traced else LATE_RANK
     if delay.reason == Reason.WORK_BEFORE_CALL:
@@ -48,6 +49,9 @@ def _late_rank(job: Diagnosis, delay: Delay) -> Finding:
         )
         moved = f"Move work off rank {rank}; the call that they wait in is not slow."
         advice = fitting(job, Topic.BALANCE, delay.waited, moved)
+    asleep_s = job.books.calc_s[causes.SLEEP]
+    if not traced and others.any() and (longer_s := asleep_s[delay.task] - asleep_s[others].mean()) > excess_s / 2:
+        traced = f" It sleeps for {format_seconds(longer_s)} longer than they do, outside MPI and file I/O."
     if job.profile.job.absent:
         advice += " A rank that the profile lacks may be later still."
     return finding_of_delay(job, kind, delay, problem + traced, advice)

@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from ipm.analyses.account import causes
 from ipm.analyses.account.run import WORTH_SHARE
 from ipm.analyses.findings import communication, waiting
 from ipm.analyses.findings.advice import Topic, fitting
 from ipm.analyses.findings.diagnosis import Diagnosis
 from ipm.analyses.findings.finding import Finding, FindingKind
+from ipm.analyses.findings.sleep import asleep
 from ipm.base.text import format_percent
 from ipm.model.parts import LBST, MPI
 
 COMMUNICATION_BOUND = FindingKind("communication_bound", "Bound by communication", "calls")
-SLEEPING = FindingKind("sleeping", "Asleep", "cores")
 LITTLE_WORK = FindingKind("little_work", "Little useful work", "ranks")
 MOST = 0.5
 LEAST_RUN_S = 0.02  # a shorter run is all noise
@@ -78,12 +76,7 @@ def _little_work(job: Diagnosis) -> Finding | None:
         f"Only {format_percent(max(useful, 0))} of the run is useful work. The largest losses: {', '.join(shares)}."
     )
     if largest[0] == causes.SLEEP:
-        rank = job.rank(np.argmax(job.books.calc_s[causes.SLEEP]))
-        advice = (
-            f"Rank {rank} sleeps most, outside MPI and file I/O: on a timer, a lock, a child process, a socket or a "
-            "device. `ipm top --stacks` shows the line while the job runs."
-        )
-        return job.finding(SLEEPING, problem, advice, seconds=losses[causes.SLEEP], rank=rank)
+        return asleep(job, problem, losses[causes.SLEEP])
     advice = f"No rule knows why. Start with the first of these: {causes.CAUSES[largest[0]].meaning}."
     if job.wall_s < LEAST_RUN_S:
         advice = "The run is too short to tell why: profile a longer one."
