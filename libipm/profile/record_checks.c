@@ -74,6 +74,9 @@ bool ipm_record_is_sound(const struct ipm_head *head, unsigned type) {
       return bytes >= sizeof(struct ipm_region_time);
     case IPM_COMMUNICATOR:
       return HOLDS(bytes, (const struct ipm_communicator *)record, runs, run_count);
+    case IPM_COMMUNICATOR_USE:
+      return bytes >= sizeof(struct ipm_communicator_use) &&
+             IS_TERMINATED(((const struct ipm_communicator_use *)record)->name);
     case IPM_BINARY:
       return text_fits(head, offsetof(struct ipm_binary, path), bytes) &&
              IS_TERMINATED(((const struct ipm_binary *)record)->build_id);

@@ -187,6 +187,8 @@ static const char *read_records(struct ipm_snapshot *snapshot, bool lacks_later_
   if (!snapshot->rank->began) return "the rank died while MPI was starting";
   snapshot->timeline = record_with_id(&records[IPM_TIMELINE], snapshot->rank->main_thread);
   list_texts(snapshot);
+  size_t trait = ipm_snapshot_find_text(snapshot, IPM_TEXT_TRAIT, "collective");
+  snapshot->collective = trait < snapshot->texts[IPM_TEXT_TRAIT].count && trait < 32 ? 1U << trait : 0;
   qsort(records[IPM_SAMPLES].items, records[IPM_SAMPLES].count, sizeof(void *), by_id_and_place);
   bool is_sound = snapshot->timeline && records[IPM_BINARY].count && ids_count_from(&records[IPM_REGION], 0) &&
                   ids_count_from(&records[IPM_FILE], 1) && ids_count_from(&records[IPM_COMMUNICATOR], 1) &&

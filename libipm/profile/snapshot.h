@@ -34,6 +34,7 @@ struct ipm_snapshot {
   const struct ipm_call_table *call_table;
   const struct ipm_timeline *timeline; /* the main thread's */
   struct ipm_region_node *regions;     /* by id */
+  uint32_t collective;                 /* the bit of that trait, or 0 in a store from before it */
 
   /* totals.h fills in these, and the regions' sums. */
   enum ipm_task_state state;
@@ -70,6 +71,11 @@ size_t ipm_snapshot_find_text(const struct ipm_snapshot *snapshot, enum ipm_text
 
 static inline const struct ipm_call_info *ipm_snapshot_call(const struct ipm_snapshot *snapshot, uint64_t call_word) {
   return &snapshot->call_table->calls[ipm_call_in(call_word)];
+}
+
+/* For a call that names a communicator. In a store without the trait, only collectives do. */
+static inline bool ipm_snapshot_is_collective(const struct ipm_snapshot *snapshot, uint64_t call_word) {
+  return !snapshot->collective || (ipm_snapshot_call(snapshot, call_word)->traits & snapshot->collective);
 }
 
 static inline const char *ipm_snapshot_program(const struct ipm_snapshot *snapshot) {

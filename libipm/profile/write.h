@@ -21,11 +21,18 @@ void ipm_write_rows(struct ipm_xml *xml, const struct ipm_snapshot *snapshot);
 void ipm_write_traffic(struct ipm_xml *xml, struct ipm_snapshot *snapshot);
 void ipm_write_files(struct ipm_xml *xml, struct ipm_snapshot *snapshot);
 void ipm_write_sites(struct ipm_xml *xml, struct ipm_snapshot *snapshot);
+void ipm_write_communicators(struct ipm_xml *xml, const struct ipm_snapshot *snapshot);
 void ipm_write_samples(struct ipm_xml *xml, const struct ipm_snapshot *snapshot);
 void ipm_write_module_tables(struct ipm_xml *xml, const struct ipm_snapshot *snapshot);
 
 /* A frame of a site or of a sample. */
 void ipm_write_frame(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint64_t frame);
+
+/* The attribute `frames`, if the site is known. */
+void ipm_write_frames_of(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint32_t site);
+
+/* The attribute `members`, if they are known. */
+void ipm_write_members(struct ipm_xml *xml, const struct ipm_communicator *communicator);
 
 /* The attributes that a row and a call under way share. */
 void ipm_write_place(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint64_t site_word, uint64_t call_word);

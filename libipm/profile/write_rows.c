@@ -2,9 +2,12 @@
 #include "profile/row_groups.h"
 #include "profile/write.h"
 
+static bool is_known(const struct ipm_snapshot *snapshot, uint32_t site) {
+  return site && (site < IPM_STACK_SITE || site - IPM_STACK_SITE < snapshot->records[IPM_STACK].count);
+}
+
 static uint32_t known_site(const struct ipm_snapshot *snapshot, uint64_t site_word, uint64_t call_word) {
-  uint32_t site = ipm_sums_bytes(call_word) ? 0 : ipm_site_in(site_word);
-  return site >= IPM_STACK_SITE && site - IPM_STACK_SITE >= snapshot->records[IPM_STACK].count ? 0 : site;
+  return !ipm_sums_bytes(call_word) && is_known(snapshot, ipm_site_in(site_word)) ? ipm_site_in(site_word) : 0;
 }
 
 void ipm_write_place(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint64_t site_word, uint64_t call_word) {
@@ -12,7 +15,8 @@ void ipm_write_place(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, u
   const struct ipm_communicator *communicator = ipm_snapshot_communicator(snapshot, site_word, call_word);
   IPM_TAG(xml, "", "", INTEGER("orank", ipm_peer_in(call_word)), COUNT("region", ipm_region_in(call_word)),
           COUNT("callsite", known_site(snapshot, site_word, call_word)), ONLY_IF(file, COUNT("file", file)),
-          ONLY_IF(communicator, COUNT("comm_size", communicator->size)));
+          ONLY_IF(communicator && ipm_snapshot_is_collective(snapshot, call_word), COUNT("comm_size", communicator->size)),
+          ONLY_IF(communicator && communicator->family, COUNT("comm", communicator->head.id)));
 }
 
 static uint64_t size_of_one(const struct ipm_row *row) {
@@ -145,17 +149,24 @@ static void write_script_functions(struct ipm_xml *xml, const struct ipm_snapsho
   }
 }
 
-static void write_site(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint32_t site) {
+void ipm_write_frames_of(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint32_t site) {
+  if (!is_known(snapshot, site)) return;
   const struct ipm_stack *stack =
       site < IPM_STACK_SITE ? NULL : snapshot->records[IPM_STACK].items[site - IPM_STACK_SITE];
-  IPM_TAG(xml, "<site", " frames=\"", COUNT("id", site));
+  ipm_xml_raw(xml, " frames=\"");
   for (size_t at = 0; at < (stack ? stack->depth : 1); at++) {
     uint64_t frame = stack ? stack->frames[at] : site;
     if (!ipm_snapshot_knows_frame(snapshot, frame)) break;
     if (at) ipm_xml_raw(xml, " ");
     ipm_write_frame(xml, snapshot, frame);
   }
-  ipm_xml_raw(xml, "\"/>\n");
+  ipm_xml_raw(xml, "\"");
+}
+
+static void write_site(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint32_t site) {
+  IPM_TAG(xml, "<site", "", COUNT("id", site));
+  ipm_write_frames_of(xml, snapshot, site);
+  ipm_xml_raw(xml, "/>\n");
 }
 
 static uint64_t by_site(const struct ipm_snapshot *snapshot, const struct ipm_row *row) {

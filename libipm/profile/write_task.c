@@ -81,19 +81,6 @@ static void write_timeline(struct ipm_xml *xml, const struct ipm_snapshot *snaps
   ipm_xml_raw(xml, "</timeline>\n");
 }
 
-static void write_members(struct ipm_xml *xml, const struct ipm_communicator *communicator) {
-  if (!communicator || !communicator->run_count) return;
-  for (uint32_t at = 0; at < communicator->run_count; at++) {
-    ipm_xml_raw(xml, at ? "," : " members=\"");
-    ipm_xml_number(xml, (uint32_t)communicator->runs[at].first, 10);
-    ipm_xml_raw(xml, "-");
-    ipm_xml_number(xml, (uint32_t)communicator->runs[at].last, 10);
-    ipm_xml_raw(xml, ":");
-    ipm_xml_number(xml, (uint32_t)communicator->runs[at].step, 10);
-  }
-  ipm_xml_raw(xml, "\"");
-}
-
 static void write_calls_under_way(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
   const struct ipm_activity *idle_main = NULL;
   for (size_t at = 0; snapshot->state != IPM_TASK_FINISHED && at < snapshot->records[IPM_THREAD].count; at++) {
@@ -107,7 +94,8 @@ static void write_calls_under_way(struct ipm_xml *xml, const struct ipm_snapshot
     ipm_write_place(xml, snapshot, site_word, call_word);
     IPM_TAG(xml, "", "", COUNT("tid", is_main ? 0 : thread->head.id),
             SECONDS("seconds", ipm_snapshot_ns(snapshot, ticks)));
-    write_members(xml, ipm_snapshot_communicator(snapshot, site_word, call_word));
+    if (ipm_snapshot_is_collective(snapshot, call_word))
+      ipm_write_members(xml, ipm_snapshot_communicator(snapshot, site_word, call_word));
     ipm_xml_raw(xml, "/>\n");
   }
   if (!idle_main) return;
@@ -145,6 +133,7 @@ void ipm_write_profile_task(struct ipm_xml *xml, struct ipm_snapshot *snapshot, 
   ipm_write_traffic(xml, snapshot);
   ipm_write_files(xml, snapshot);
   if (with_rows) ipm_write_sites(xml, snapshot);
+  if (with_rows) ipm_write_communicators(xml, snapshot);
   if (with_rows) ipm_write_samples(xml, snapshot);
   write_timeline(xml, snapshot);
   ipm_write_module_tables(xml, snapshot);

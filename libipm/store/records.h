@@ -57,6 +57,7 @@ enum ipm_record_type {
   IPM_MODULE_ROW,
   IPM_SAMPLES,
   IPM_SCRIPT_FUNCTION,
+  IPM_COMMUNICATOR_USE,
   IPM_RECORD_TYPES
 };
 
@@ -203,11 +204,20 @@ struct ipm_region_time {
 /* Communicators count from 1. */
 struct ipm_communicator {
   struct ipm_head head;
-  uint64_t identity; /* the same on all of its ranks; 0 where its members are unknown */
+  uint64_t family; /* a hash of its members, the same on all of them; 0 where only its size is known */
   uint32_t size, run_count;
   struct ipm_run {
     int32_t first, last, step;
   } runs[]; /* its members, as ranks of the world */
+};
+
+/* What the IPM_COMMUNICATOR with the same id stands for: one of the program's communicators, or several. */
+struct ipm_communicator_use {
+  struct ipm_head head;
+  uint64_t identity; /* the sum of theirs */
+  uint64_t made;     /* how many */
+  uint32_t site;
+  char name[128];
 };
 
 /* Binary 0 is the program. */

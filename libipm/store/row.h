@@ -24,7 +24,7 @@ enum { IPM_NO_PEER = -1, IPM_NULL_PEER = -2, IPM_FOREIGN_PEER = -3 };
  *   call_word   peer:32 region:13 call:13 flags:4 fold:2
  *
  * A site is 0, an offset in the program, or IPM_STACK_SITE + the id of a stack. The object is the id of a file for
- * file I/O, that of a communicator for a collective, and otherwise 0. */
+ * file I/O, that of a communicator for a call that names one or its window, and otherwise 0. */
 enum { IPM_OBJECT_SHIFT = 32, IPM_REGION_SHIFT = 32, IPM_CALL_SHIFT = 45, IPM_FOLD_SHIFT = 62, IPM_ID_MASK = 0x1fff };
 #define IPM_STACK_SITE 0x80000000U
 #define IPM_SENT (1ULL << 58)        /* the row is also traffic */

@@ -23,6 +23,8 @@ void ipm_table_set_budget(size_t rows) {
   room_at_fold[IPM_WITHOUT_SIZE] = rows / 16 * 15; /* leaves the last fold room in the index */
 }
 
+bool ipm_table_is_half_full(void) { return ipm_get(&budgeted_rows) >= room_at_fold[IPM_EXACT] / 2; }
+
 static bool give_index(struct ipm_table *table, int bits) {
   bool is_first = table->thread == 1 && bits == FIRST_INDEX_BITS;
   uint32_t *offsets = is_first ? first_index : ipm_pages(sizeof *offsets << bits);

@@ -17,6 +17,9 @@ struct ipm_table {
 /* How many rows may keep their detail. */
 void ipm_table_set_budget(size_t rows);
 
+/* Whether half of those are in use. */
+bool ipm_table_is_half_full(void);
+
 bool ipm_table_open(struct ipm_table *table, uint32_t thread);
 
 /* Records a call whose row is not in its first slot; a new one gets as much detail as the budget leaves. */

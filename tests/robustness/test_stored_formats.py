@@ -27,6 +27,12 @@ FORMAT_OFFSET, USED_BYTES_OFFSET = 8, 24
 RANKS_OFFSET_1 = 136
 
 
+def as_stored(profile):
+    """Its facts, less those that the release which wrote the samples left out."""
+    kept = (fact for fact in facts(profile) if not fact[0].startswith("communicator"))
+    return [(tag, {name: it for name, it in attributes.items() if name != "comm"}, text) for tag, attributes, text in kept]
+
+
 @pytest.fixture(params=SAMPLES_BY_FORMAT)
 def samples(request):
     return SAMPLES_BY_FORMAT[request.param]
@@ -39,7 +45,7 @@ def spool(samples, tmp_path):
 
 def test_the_sample_spool_gives_the_sample_profile(samples):
     profile, messages = recover(samples)
-    assert messages == "" and facts(profile) == facts(read_profile(samples / "profile.ipm.xml"))
+    assert messages == "" and as_stored(profile) == facts(read_profile(samples / "profile.ipm.xml"))
     assert [totals(task, "setup", "MPI_Sendrecv") for task in profile.iter("task")] == [sent_to_self(10)] * 3
     assert [call.get("call") for call in profile.iter("calling")] == ["MPI_Ssend", "MPI_Ssend", "MPI_Abort"]
 
@@ -110,13 +116,20 @@ def test_records_of_a_later_release_are_skipped(tmp_path):
         (tmp_path / path.name).write_bytes(header + later + records)
         overwrite(tmp_path / path.name, USED_BYTES_OFFSET, struct.pack("<Q", path.stat().st_size + len(later)))
     profile, messages = recover(tmp_path)
-    assert messages == "" and facts(profile) == facts(read_profile(samples / "profile.ipm.xml"))
+    assert messages == "" and as_stored(profile) == facts(read_profile(samples / "profile.ipm.xml"))
 
 
 def test_a_spool_of_format_1_keeps_its_communicators_files_and_pending_calls():
     """Ranks 0 and 2 of this sample wait in a collective of the even ranks that rank 4 never enters."""
     samples = SAMPLES.with_name("format-1-hung")
     profile, _ = recover(samples)
-    assert facts(profile) == facts(read_profile(samples / "profile.ipm.xml"))
+    assert as_stored(profile) == facts(read_profile(samples / "profile.ipm.xml"))
     assert {call.get("members") for call in profile.iterfind(".//calling[@call='MPI_Allreduce']")} == {"0-4:2"}
     assert profile.find(".//file") is not None and profile.find(".//hent[@pending]") is not None
+
+
+def test_an_older_spool_tells_communicators_by_their_members():
+    profile, _ = recover(SAMPLES_BY_FORMAT[2])
+    for task in profile.iter("task"):
+        listed = {it.get("id"): it.get("members") for it in task.iter("communicator")}
+        assert {listed[row.get("comm")] for row in task.iterfind(".//hent[@call='MPI_Allreduce']")} == {"0-2:1"}

@@ -32,7 +32,8 @@ class Entry:
 
     peer: str = ""  # the row's peer
     size: str = ""  # the row's bytes; worked out only after success, and never for MPI_PROC_NULL
-    collective: bool = False  # the row names the communicator
+    collective: bool = False  # all ranks of the communicator make the call; gives the trait of that name
+    origin: str = ""  # of the communicator that the call makes
     needs_status: bool = False  # a status that the program ignores is replaced with one of ours
     before: list[str] = field(default_factory=list)  # function calls before the real call,
     instead: str = ""  # one that makes the real call,
@@ -136,6 +137,7 @@ def _completed(spec: Spec, family: Toml, name: str, fields: Toml) -> Entry:
         raise ValueError(f"{name} is of the unknown kind {fields['kind']}")
     part = (family | kind | fields)["part"]
     traits = {*fields.get("traits", []), *kind.get("traits", [])}
+    traits |= {"collective"} if fields.get("collective") else set()
     if unknown := (traits - spec.traits.keys()) | ({part} - spec.parts.keys()):
         raise ValueError(f"{name} has the unknown part or trait {min(unknown)}")
     return Entry(**{**fields, "part": part, "traits": [trait for trait in spec.traits if trait in traits]})

@@ -25,7 +25,7 @@ class Wrapper:
         """The parameter whose ranks the row needs, if any."""
         if not self.call.entry.peer and not self.call.entry.collective:
             return ""
-        return "comm" if "comm" in self.names else "win"
+        return next(iter(self.of_type("MPI_Comm")), "win")
 
     def of_type(self, handle_type: str) -> list[str]:
         return [parameter.name for parameter, declared in self.parameters.items() if declared.type == handle_type]

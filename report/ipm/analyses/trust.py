@@ -24,7 +24,7 @@ _LOSSES = {
     "calls": "{} went unrecorded, for lack of memory",
     "requests": "{} passed the limit on outstanding requests; a rank that dies loses those that it has not completed",
     "threads": "The limit on threads was passed by {count:,}; a rank that dies loses the calls that those were in",
-    "communicators": "{} made a communicator whose members are unknown, as there were too many different ones",
+    "communicators": "{} made a communicator that is not told apart from others, as there were too many",
     "store": "{} lost the region or other detail, as the rank's memory for the profile was full",
     "census": "The limit on threads was passed by {count:,}, which have no samples and no times",
     "functions": "The limit on Python functions was passed, so {count:,} places in sites and samples lack a name",

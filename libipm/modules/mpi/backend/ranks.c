@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-/* Listing the members translates them all, and Open MPI searches the whole world for each. */
-enum { MOST_MEMBERS_LISTED = 1024, MOST_TRANSLATION_STEPS = 1 << 22 };
+#include "modules/mpi/backend/members.h"
 
 struct ipm_handles known_comms, known_wins;
 int own_world_rank, world_size = 1;
@@ -35,7 +34,12 @@ void release_ranks(struct ranks *ranks) {
   free(ranks);
 }
 
-static void release_slot(struct ipm_slot *slot) { release_ranks(slot->object); }
+static void release_handle(struct ranks *ranks) {
+  ipm_communicator_release(record_of(ranks));
+  release_ranks(ranks);
+}
+
+static void release_slot(struct ipm_slot *slot) { release_handle(slot->object); }
 
 void ranks_end(void) {
   if (!has_world) return;
@@ -55,28 +59,8 @@ int translate_rank(struct ranks *ranks, int rank) {
   return world;
 }
 
-/* Returns how many runs the members make: 0 if they are too many, or too irregular. */
-static uint32_t list_members(struct ranks *ranks, struct ipm_run runs[IPM_MAX_RUNS]) {
-  int members[MOST_MEMBERS_LISTED], count = ranks->size;
-  runs[0] = (struct ipm_run){0, world_size - 1, 1};
-  if (ranks->is_inter) return 0;
-  if (count == world_size) return 1;
-  if (count > MOST_MEMBERS_LISTED || (int64_t)count * world_size > MOST_TRANSLATION_STEPS) return 0;
-  for (int rank = 0; rank < count; rank++) members[rank] = rank_peer(ranks, rank);
-  qsort(members, count, sizeof *members, ipm_ascending_ints);
-  uint32_t used = 0;
-  for (int at = 0; at < count; at++) {
-    if (used == IPM_MAX_RUNS || members[at] < 0) return 0;
-    struct ipm_run run = {.first = members[at], .step = at + 1 < count ? members[at + 1] - members[at] : 1};
-    while (at + 1 < count && members[at + 1] - members[at] == run.step) at++;
-    run.last = members[at];
-    runs[used++] = run;
-  }
-  return used;
-}
-
-/* `draft` has all but the peers' number; its group passes to the result. */
-static struct ranks *remember(struct ipm_handles *table, uintptr_t key, struct ranks *draft) {
+/* `draft` has all but the peers' number; its group and its hold on the record pass to the result. */
+static struct ranks *remember(struct ipm_handles *table, uintptr_t key, struct ranks *draft, uint32_t record) {
   REAL(MPI_Group_size)(draft->group, &draft->peers);
   draft->size += draft->peers;
   struct ranks *ranks = calloc(1, sizeof *ranks + (draft->is_world ? 0 : draft->peers) * sizeof *ranks->world);
@@ -84,35 +68,58 @@ static struct ranks *remember(struct ipm_handles *table, uintptr_t key, struct r
   if (!slot || draft->is_world) REAL(MPI_Group_free)(&draft->group);
   if (!slot) {
     free(ranks);
+    ipm_communicator_release(record);
     ipm_note_loss(IPM_LOST_CALLS);
     return &unknown;
   }
   *ranks = *draft;
   ranks->users = 1;
-  struct ipm_run runs[IPM_MAX_RUNS];
-  ranks->communicator = ipm_communicator_with(ranks->size, runs, list_members(ranks, runs));
+  ranks->object_word = ipm_site_word(0, record);
   slot->object = ranks;
   ipm_slot_name(slot, key);
   return ranks;
 }
 
-struct ranks *learn_comm(MPI_Comm comm) {
-  if (!has_world) return &unknown;
-  IPM_KEEP_ERRNO();
+static bool ask_about(MPI_Comm comm, struct ranks *draft, struct ipm_members *members) {
   int is_inter = 0;
+  MPI_Group local;
+  if (!has_world || REAL(MPI_Comm_group)(comm, &local) != MPI_SUCCESS) return false;
   REAL(MPI_Comm_test_inter)(comm, &is_inter);
-  struct ranks draft = {.is_inter = is_inter, .is_world = comm == MPI_COMM_WORLD};
-  REAL(MPI_Comm_rank)(comm, &draft.own_rank);
-  if (is_inter) REAL(MPI_Comm_size)(comm, &draft.size);
-  int error = (is_inter ? REAL(MPI_Comm_remote_group) : REAL(MPI_Comm_group))(comm, &draft.group);
-  return error == MPI_SUCCESS ? remember(&known_comms, KEY(comm), &draft) : &unknown;
+  REAL(MPI_Comm_rank)(comm, &draft->own_rank);
+  draft->is_inter = is_inter;
+  draft->group = local;
+  if (!is_inter) {
+    *members = members_of(local, world_group);
+    return true;
+  }
+  REAL(MPI_Comm_size)(comm, &draft->size);
+  bool has_remote = REAL(MPI_Comm_remote_group)(comm, &draft->group) == MPI_SUCCESS;
+  if (has_remote) *members = members_of_both(local, draft->group, world_group);
+  REAL(MPI_Group_free)(&local);
+  return has_remote;
+}
+
+/* Of those whose making was not seen, all but the predefined ones are known by their members alone. */
+static uint32_t record_by_name(struct ranks *draft, const struct ipm_members *members, const char *name) {
+  draft->identity = ipm_hash_bytes(members->family, name, strlen(name));
+  return ipm_communicator_found(members, draft->identity, name);
+}
+
+struct ranks *learn_comm(MPI_Comm comm) {
+  IPM_KEEP_ERRNO();
+  struct ranks draft = {.is_world = comm == MPI_COMM_WORLD};
+  struct ipm_members members;
+  if (!ask_about(comm, &draft, &members)) return &unknown;
+  const char *name = draft.is_world ? "MPI_COMM_WORLD" : comm == MPI_COMM_SELF ? "MPI_COMM_SELF" : "";
+  return remember(&known_comms, KEY(comm), &draft, record_by_name(&draft, &members, name));
 }
 
 struct ranks *learn_win(MPI_Win win) {
   IPM_KEEP_ERRNO();
   struct ranks draft = {0};
   if (!has_world || REAL(MPI_Win_get_group)(win, &draft.group) != MPI_SUCCESS) return &unknown;
-  return remember(&known_wins, KEY(win), &draft);
+  struct ipm_members members = members_of(draft.group, world_group);
+  return remember(&known_wins, KEY(win), &draft, record_by_name(&draft, &members, ""));
 }
 
 /* Two threads may have learnt the same handle at once. */
@@ -120,7 +127,7 @@ static void forget(struct ipm_handles *table, uintptr_t key) {
   for (struct ipm_slot *slot; (slot = ipm_handles_find(table, key));) {
     struct ranks *ranks = slot->object;
     ipm_slot_name(slot, IPM_SLOT_FREE);
-    release_ranks(ranks);
+    release_handle(ranks);
   }
 }
 
@@ -134,9 +141,46 @@ void renew_comm(MPI_Comm comm) {
   if (comm == MPI_COMM_WORLD) world_ranks = ranks;
 }
 
-void renew_win(MPI_Win win) {
+static struct ranks *known_or_learnt(MPI_Comm comm) {
+  struct ranks *ranks = known_comm(comm);
+  return ranks ? ranks : learn_comm(comm);
+}
+
+/* MPI forbids two collectives at once on one communicator, so no other thread is counting. */
+struct origin child_of(struct ranks *parent) {
+  if (parent == &unknown) return tagged("");
+  return (struct origin){ipm_hash_word(parent->identity, ++parent->children), true};
+}
+
+struct origin within(MPI_Comm parent, int tag) {
+  return (struct origin){ipm_hash_bytes(known_or_learnt(parent)->identity, &tag, sizeof tag), false};
+}
+
+struct origin tagged(const char *tag) { return (struct origin){ipm_hash_bytes(0, tag, tag ? strlen(tag) : 0), false}; }
+
+void make_comm(const struct ipm_call *call, MPI_Comm comm, MPI_Comm like, struct origin origin) {
+  if (comm == MPI_COMM_NULL) return;
+  IPM_KEEP_ERRNO();
+  forget_comm(comm);
+  struct ranks draft = {0};
+  struct ipm_members members;
+  if (!ask_about(like, &draft, &members)) return;
+  uint64_t lineage = ipm_hash_bytes(origin.hash, &members.family, sizeof members.family);
+  draft.identity = origin.is_counted ? lineage : ipm_hash_word(lineage, ipm_communicator_count(lineage));
+  remember(&known_comms, KEY(comm), &draft, ipm_communicator_made(&members, draft.identity, ipm_site_in(call->site_word)));
+}
+
+void name_comm(MPI_Comm comm, const char *name) {
+  if (comm != MPI_COMM_NULL && name) ipm_communicator_name(record_of(known_or_learnt(comm)), name);
+}
+
+void make_win(MPI_Win win, const struct ranks *parent) {
+  IPM_KEEP_ERRNO();
   forget_win(win);
-  learn_win(win);
+  struct ranks draft = {0};
+  if (!has_world || REAL(MPI_Win_get_group)(win, &draft.group) != MPI_SUCCESS) return;
+  ipm_communicator_hold(record_of(parent));
+  remember(&known_wins, KEY(win), &draft, record_of(parent));
 }
 
 static int count_neighbours(MPI_Comm comm, int topology, int own_rank, int *sources) {

@@ -9,7 +9,9 @@ struct ranks {
   int peers; /* how many a message can name: an intercommunicator's remote group */
   int own_rank, size;
   bool is_inter, is_world;
-  uint32_t communicator; /* the id of its record in the store */
+  uint64_t object_word;    /* the id of its record in the store, where a site word has it */
+  uint64_t identity;       /* the same on all of its ranks */
+  uint64_t children;       /* how often its ranks have together made a communicator from it */
   _Atomic int users;
   MPI_Group group;         /* of the peers */
   int *_Atomic neighbours; /* their number, then each one's world rank; made at first use */
@@ -35,9 +37,28 @@ struct ranks *learn_win(MPI_Win win);
 void forget_comm(MPI_Comm comm);
 void forget_win(MPI_Win win);
 
-/* For a handle that a call has just made. */
+/* For a handle that a call has just given out, but not made. */
 void renew_comm(MPI_Comm comm);
-void renew_win(MPI_Win win);
+
+/* What all ranks of a new communicator know of its making. With its members, that is its identity. */
+struct origin {
+  uint64_t hash;
+  bool is_counted; /* whether the hash differs from that of each earlier one */
+};
+
+/* For a call that all ranks of the parent make, in one order. Those that get MPI_COMM_NULL count it too. */
+struct origin child_of(struct ranks *parent);
+
+/* For a call that only the new members make. Threads that do so at once must differ in the parent or the tag. */
+struct origin within(MPI_Comm parent, int tag);
+struct origin tagged(const char *tag);
+
+/* `like` has the same groups, and may be asked about them. */
+void make_comm(const struct ipm_call *call, MPI_Comm comm, MPI_Comm like, struct origin origin);
+void name_comm(MPI_Comm comm, const char *name);
+
+/* Its calls count as its communicator's. */
+void make_win(MPI_Win win, const struct ranks *parent);
 
 /* A receive from any source may outlive its communicator. */
 struct ranks *hold_ranks(struct ranks *ranks);
@@ -54,6 +75,8 @@ IPM_INLINE struct ranks *ranks_in(struct ipm_handles *table, uintptr_t key) {
   struct ipm_slot *slot = ipm_handles_find(table, key);
   return IPM_LIKELY(slot) ? slot->object : NULL;
 }
+
+IPM_INLINE uint32_t record_of(const struct ranks *ranks) { return ipm_object_in(ranks->object_word); }
 
 IPM_INLINE struct ranks *known_comm(MPI_Comm comm) { return ranks_in(&known_comms, KEY(comm)); }
 IPM_INLINE struct ranks *known_win(MPI_Win win) { return ranks_in(&known_wins, KEY(win)); }

@@ -12,15 +12,15 @@ void send_to_neighbours(struct ipm_call *call, struct ranks *ranks, MPI_Comm com
 void remember_message(MPI_Message message, struct ranks *ranks, int source, const MPI_Status *status) {
   struct ipm_slot *slot = source == MPI_PROC_NULL ? NULL : ipm_handles_hold(&matched_messages, KEY(message), true);
   if (!slot) return;
-  slot->number = (uint32_t)sender(ranks, source, status);
+  slot->number = ranks->object_word | (uint32_t)sender(ranks, source, status);
   ipm_slot_name(slot, KEY(message));
 }
 
-int take_message(const MPI_Message *message) {
-  if (message && *message == MPI_MESSAGE_NO_PROC) return IPM_NULL_PEER;
+uint64_t take_message(const MPI_Message *message) {
+  if (message && *message == MPI_MESSAGE_NO_PROC) return (uint32_t)IPM_NULL_PEER;
   struct ipm_slot *slot = message ? ipm_handles_find(&matched_messages, KEY(*message)) : NULL;
-  if (!slot) return IPM_NO_PEER;
-  int peer = (int32_t)slot->number;
+  if (!slot) return (uint32_t)IPM_NO_PEER;
+  uint64_t object_and_peer = slot->number;
   ipm_slot_name(slot, IPM_SLOT_FREE);
-  return peer;
+  return object_and_peer;
 }

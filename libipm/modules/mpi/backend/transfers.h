@@ -5,9 +5,15 @@
 
 void send_to_neighbours(struct ipm_call *call, struct ranks *ranks, MPI_Comm comm, struct blocks blocks);
 
-/* A matched receive names no communicator, so its probe leaves the source here for it. */
+/* A matched receive names no communicator, so its probe leaves that and the source here for it. */
 void remember_message(MPI_Message message, struct ranks *ranks, int source, const MPI_Status *status);
-int take_message(const MPI_Message *message);
+uint64_t take_message(const MPI_Message *message);
+
+IPM_INLINE void describe_message(struct ipm_call *call, const MPI_Message *message) {
+  uint64_t object_and_peer = take_message(message);
+  ipm_call_set_object(call, ipm_object_in(object_and_peer));
+  ipm_call_set_peer(call, ipm_peer_in(object_and_peer));
+}
 
 #define NEED_STATUS(status) \
   MPI_Status spare_status;  \

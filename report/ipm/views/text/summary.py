@@ -19,7 +19,7 @@ from ipm.model.columns import largest, pick, ratio
 from ipm.model.profile import MAIN, NONE, Job, Profile
 from ipm.tables import breakdown, calls, cores, samples, sites
 from ipm.tables.records import Columns, Record, length, records
-from ipm.views.text import files, resources
+from ipm.views.text import communicators, files, resources
 from ipm.views.text.aligned import aligned, more_lines
 
 WIDTH = 100
@@ -28,7 +28,7 @@ MOST_FINDINGS, MOST_REGIONS, MOST_LINES = 5, 20, 8
 
 
 def summary(profile: Profile, peak_gflops: float | None = None, full: bool = False) -> str:
-    """`full` leaves no finding, region, function, line, call, site or family of files out."""
+    """`full` leaves no finding, region, function, line, call, site, communicator or family of files out."""
     most = None if full else MOST_LINES
     sections = (
         _heading(profile),
@@ -40,6 +40,7 @@ def summary(profile: Profile, peak_gflops: float | None = None, full: bool = Fal
         resources.thread_lines(profile, most),
         _listing("call", calls.by_call(profile), most, _call_cells),
         _listing("site", sites.by_site(profile), most, _site_cells),
+        communicators.communicator_lines(profile, most),
         files.family_lines(profile, most),
     )
     return "\n\n".join("\n".join(lines) for lines in sections if lines)

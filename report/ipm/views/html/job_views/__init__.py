@@ -33,6 +33,7 @@ VIEWS = [
     View("ranks", "Ranks", by_region=True),
     View("functions", "Functions", by_region=True),
     View("calls", "Calls", by_region=True),
+    View("communicators", "Communicators", by_region=True),
     View("messages", "Messages", by_region=True),
     View("traffic", "Traffic", by_region=True),
     View("files", "Files", by_region=True),
