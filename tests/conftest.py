@@ -5,7 +5,7 @@ import tempfile
 import hypothesis
 import pytest
 
-pytest_plugins = ["browser", "skips"]
+pytest_plugins = ["accounts", "browser", "skips"]
 
 # Property tests try the same examples on every run, and do not time them.
 hypothesis.settings.register_profile(

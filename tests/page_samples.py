@@ -46,6 +46,20 @@ def halo_job(side=6, ranks_a_host=12):
     return tasks
 
 
+def lopsided_job(io_s=1.0):
+    """Rank 1 computes for 6 s more than rank 0. Both write for `io_s`, and spend 50 ms on messages."""
+
+    def rows(rank):
+        return [
+            Row("MPI_Barrier", 1e-6 if rank else 6.0),
+            Row("write", io_s, 10, 10**7, file=f"/run/out.{rank}"),
+            Row("MPI_Sendrecv", 0.04, 100, 10**6, 1 - rank),
+            Row("MPI_Allreduce", 0.01, 1000, 8),
+        ]
+
+    return [Task(rows=rows(rank), wall=9 + io_s) for rank in range(2)]
+
+
 def deadlock():
     calling = '<calling call="MPI_Recv" orank="{}" region="0" callsite="0" tid="0" seconds="12.5"/>'
     return [Task(wall=13.0, state="dead", extra=calling.format(1 - rank)) for rank in range(2)]

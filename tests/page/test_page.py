@@ -74,7 +74,7 @@ def test_the_first_screen_gives_the_verdict(page_of, profile_of):
     page = page_of(profile_of(halo_job()))
     expect(page.locator("#verdict")).to_contain_text(re.compile(r"rank 7.*2\.\d\d s"))
     expect(page.locator(".trust")).to_contain_text("Complete profile · all 36 ranks")
-    for part in (".bar.large", ".efficiency", ".finding"):
+    for part in ("#account", ".parts", ".finding"):
         expect(page.locator(part).first).to_be_in_viewport(ratio=1)
     page.click("text=See the evidence")
     expect(page.locator("#view-ranks")).to_be_visible()
@@ -165,7 +165,7 @@ def test_a_partial_profile_says_who_waits_for_whom(page_of, profile_of):
 @pytest.mark.parametrize(
     ("tasks", "job", "expected"),
     [
-        ([Task(wall=2.0)], {}, "No problem found. The job computes for 100%"),
+        ([Task(wall=2.0)], {}, "No problem found. Useful work takes 100%"),
         ([Task(wall=0.0)], {}, "No MPI or I/O call"),
         (halo_job(side=2), {"terse": True}, "A terse profile has no message sizes"),
         ([Task(rows=[Row("MPI_Barrier", 1)])], {"terse": True}, "No rank sent a message to a single peer"),

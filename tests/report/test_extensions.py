@@ -90,7 +90,7 @@ def test_a_fifth_part_is_on_the_job_page_in_a_colour_of_its_own(write, command, 
     expect(page.locator(".parts")).to_contain_text("GPU 30.0% 3.00 s waiting for the device")
     colours = page.locator(".parts i").evaluate_all("all => all.map((it) => getComputedStyle(it).fill)")
     assert len(set(colours)) == 6
-    bar, piece = page.locator(".bar.large"), page.get_by_title("GPU 30.0%", exact=True).first
+    bar, piece = page.locator(".bar:has(+ .parts)"), page.get_by_title("GPU 30.0%", exact=True).first
     expect(piece).to_have_css("background-color", colours[2])
     assert piece.bounding_box()["width"] / bar.bounding_box()["width"] == pytest.approx(0.3, abs=0.005)
 

@@ -66,7 +66,7 @@ def command(old_path: Path, new_path: Path, fail_above: float | None, min_second
 def as_json(old: Profile, new: Profile, found: Changes, gate: Gate | None) -> str:
     lists = {
         table: [asdict(change) | {"region": change.region.name} for change in getattr(found, table)]
-        for table in ("regions", "functions", "calls", "sites", "counts")
+        for table in ("causes", "regions", "functions", "calls", "sites", "counts")
     }
     for region in lists["regions"]:
         region["parts"] = {f"{part}_s": seconds for part, seconds in region["parts"].items()}

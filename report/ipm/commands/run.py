@@ -98,9 +98,9 @@ def _report(path: Path) -> None:
 
     profile = read_with_progress(path)
     with _harmless("could not work out the findings"):
-        from ipm.views.text.summary import verdict
+        from ipm.views.text.summary import trust_line, verdict
 
-        _write("", *verdict(profile), "")
+        _write("", trust_line(profile), "", *verdict(profile), "")
     _say(f"profile: {path}")
     with _harmless("could not write the page"):
         from ipm.views.html import write_page

@@ -1,4 +1,4 @@
-"""What changed between two runs, by region, function, call and site."""
+"""What changed between two runs, by cause, region, function, call and site."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ipm.analyses.comparison.causes import matched_causes
 from ipm.analyses.comparison.functions import matched_functions
 from ipm.analyses.comparison.runs import WHOLE_RUN, Key, Run, matched, matched_regions, parts_of, region_keys, summarise
 from ipm.analyses.sites import Source, sources
@@ -72,6 +73,14 @@ class FunctionChange(TimeChange):
 
 
 @dataclass(frozen=True)
+class CauseChange(TimeChange):
+    """A line of the account, so the changes add up to that of the wall time."""
+
+    cause: str
+    title: str
+
+
+@dataclass(frozen=True)
 class CountChange:
     """Sums over ranks."""
 
@@ -88,6 +97,7 @@ class Changes:
     """Each list has its greatest change first."""
 
     whole: RegionChange
+    causes: list[CauseChange]
     regions: list[RegionChange]  # `whole` too
     functions: list[FunctionChange]
     calls: list[CallChange]
@@ -109,6 +119,10 @@ class Changes:
 def changes(old: Profile, new: Profile) -> Changes:
     runs = [summarise(old), summarise(new)]
     regions = _region_changes(runs)
+    causes = [
+        CauseChange(WHOLE_RUN, row.seconds[0], row.seconds[1], row.cause, row.title)
+        for row in matched_causes([run.cause_s for run in runs], least_share=0)
+    ]
     functions = [
         FunctionChange(WHOLE_RUN, row.seconds[0], row.seconds[1], row.function, row.module)
         for row in matched_functions([run.functions for run in runs])
@@ -123,6 +137,7 @@ def changes(old: Profile, new: Profile) -> Changes:
     shared = np.intersect1d(old.tasks.rank, new.tasks.rank) if lacks_ranks else None
     return Changes(
         whole=regions[0],
+        causes=sorted((change for change in causes if round(change.change_s, 9)), key=_by_seconds),
         regions=sorted(regions, key=_by_seconds),
         functions=sorted((change for change in functions if change.change_s), key=_by_seconds),
         calls=sorted((change for change in calls if change.change_s), key=_by_seconds),

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ipm.analyses.breakdown import depth_first, region_means, tree_order
+from ipm.analyses.comparison.causes import cause_times
 from ipm.analyses.comparison.functions import FunctionTimes, function_times
 from ipm.analyses.efficiency import efficiency
 from ipm.analyses.resources.threads import cores_used
@@ -74,6 +75,7 @@ class Run:
     cpu_share: float  # of the time outside I/O
     cut_short: bool
     functions: FunctionTimes
+    cause_s: dict[str, float]
 
     @property
     def ranks(self) -> int:
@@ -145,6 +147,7 @@ def summarise(profile: Profile, peak_gflops: float | None = None) -> Run:
         cpu_share,
         profile.cut_short,
         function_times(profile),
+        cause_times(profile),
     )
 
 

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from ipm.analyses.comparison.causes import matched_causes
 from ipm.analyses.comparison.functions import MOST_COMPARED, matched_functions
 from ipm.analyses.comparison.runs import WHOLE_RUN, Key, overheads_first, parts_of
 from ipm.analyses.comparison.scaling import Comparison, Entry
@@ -34,6 +35,7 @@ def compare_page(comparison: Comparison) -> str:
         "cautions": cautions(comparison),
         "shown": shown,
         "hidden": hidden_note(comparison, shown),
+        "causes": matched_causes([entry.run.cause_s for entry in comparison.runs]),
         "functions": matched_functions([entry.run.functions for entry in comparison.runs])[:MOST_COMPARED],
         "curves": _curves(comparison, shown),
     }

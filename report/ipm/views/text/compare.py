@@ -2,6 +2,7 @@
 
 import textwrap
 
+from ipm.analyses.comparison.causes import matched_causes
 from ipm.analyses.comparison.functions import MOST_COMPARED, matched_functions
 from ipm.analyses.comparison.scaling import Comparison, Entry
 from ipm.analyses.comparison.verdict import cautions, hidden_note, limit_of, seconds_decimals, shown_regions, verdict
@@ -35,7 +36,13 @@ def regions_text(comparison: Comparison) -> str:
         )
     notes.append(hidden_note(comparison, shown))
     tables = [_region_table(comparison.regions[key], comparison.parts) for key in shown]
-    return "\n\n".join([*tables, *_function_table(comparison.runs), _paragraphs(notes)])
+    return "\n\n".join([_cause_table(comparison.runs), *tables, *_function_table(comparison.runs), _paragraphs(notes)])
+
+
+def _cause_table(runs: list[Entry]) -> str:
+    decimals = seconds_decimals(runs)
+    found = matched_causes([entry.run.cause_s for entry in runs])
+    return _table("by cause", runs, {row.title: [f"{it:.{decimals}f}" for it in row.seconds] for row in found})
 
 
 def _function_table(runs: list[Entry]) -> list[str]:

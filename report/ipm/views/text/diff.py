@@ -106,6 +106,12 @@ def sections(found: Changes) -> list[Section]:
     regions = [(it.region.name, *times(it), *map(signed_seconds, it.parts.values())) for it in found.regions]
     every = [
         Section(
+            "Causes (the account; mean over ranks)",
+            1,
+            ("cause", *TIME_HEADER),
+            [(it.title, *times(it)) for it in found.causes],
+        ),
+        Section(
             "Regions (slowest rank; parts are means)",
             1,
             ("region", *TIME_HEADER, *map(str.upper, found.whole.parts)),

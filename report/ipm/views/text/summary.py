@@ -18,8 +18,10 @@ from ipm.base.text import counted, format_bytes, format_number, format_percent, 
 from ipm.model.columns import largest, pick, ratio
 from ipm.model.profile import MAIN, NONE, Job, Profile
 from ipm.tables import breakdown, calls, cores, samples, sites
+from ipm.tables.account_outline import outline
 from ipm.tables.records import Columns, Record, length, records
 from ipm.views.text import communicators, files, resources
+from ipm.views.text.account import account_lines
 from ipm.views.text.aligned import aligned, more_lines
 
 WIDTH = 100
@@ -47,16 +49,21 @@ def summary(profile: Profile, peak_gflops: float | None = None, full: bool = Fal
 
 
 def verdict(profile: Profile, full: bool = False) -> list[str]:
-    """Why a job hung, if it did, and its findings."""
+    """The account, why a job hung if it did, and its findings."""
     found = findings(profile)
     shown = found if full else found[:MOST_FINDINGS]
-    lines = hang_lines(profile)
-    lines.append("Findings" if found else "No findings: no known problem costs 5% of the run.")
+    lines = [*account_lines(profile, WIDTH), *hang_lines(profile), "Findings" if found else _all_clear(profile)]
     for number, finding in enumerate(shown, 1):
         stake = f"{format_seconds(finding.seconds)} at stake, {format_percent(finding.share)} of the run"
         lines.append(f"{number:3}. {finding.title}" + (f": {stake}" if finding.share >= LEAST_SHARE_SHOWN else ""))
         lines += _wrapped(finding.problem, 5) + _wrapped(finding.advice, 5)
     return lines + more_lines(len(found) - len(shown), "finding")
+
+
+def _all_clear(profile: Profile) -> str:
+    account = outline(profile)
+    useful = f" Useful work takes {format_percent(account.useful.share)} of it." if account else ""
+    return f"No findings: no known problem costs 5% of the run.{useful}"
 
 
 def _absent_lines(job: Job) -> list[str]:
@@ -80,8 +87,14 @@ def _wrapped(text: str, indent: int) -> list[str]:
 
 
 def _heading(profile: Profile) -> list[str]:
-    job, cost_s = profile.job, profiler_cost_s(profile)
+    job = profile.job
     size = f"{counted(job.ranks, 'rank')} on {counted(len(profile.hosts), 'host')}, {format_seconds(job.wall_s)}"
+    command = job.command if len(job.command) <= 2 * WIDTH else f"{job.command[: 2 * WIDTH]} ..."
+    return [printable(f"{command or job.name}: {size}"), trust_line(profile), *_absent_lines(job)]
+
+
+def trust_line(profile: Profile) -> str:
+    job, cost_s = profile.job, profiler_cost_s(profile)
     notes = [f"Partial profile of {counted(len(profile.tasks), 'rank')}" if job.partial else "Complete profile"]
     if job.format == 0:
         notes.append(f"written by IPM {job.ipm_version}")
@@ -91,8 +104,7 @@ def _heading(profile: Profile) -> list[str]:
         notes.append("some detail lost")
     if cost_s is not None and job.wall_s:
         notes.append(f"the profiler cost about {format_percent(cost_s / job.wall_s)} of the run")
-    command = job.command if len(job.command) <= 2 * WIDTH else f"{job.command[: 2 * WIDTH]} ..."
-    return [printable(f"{command or job.name}: {size}"), printable("; ".join(notes) + "."), *_absent_lines(job)]
+    return printable("; ".join(notes) + ".")
 
 
 def _parts(profile: Profile, peak_gflops: float | None) -> list[str]:

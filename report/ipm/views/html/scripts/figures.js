@@ -17,19 +17,14 @@ function quarters(most) {
   return listOf(5, (quarter) => Number(((end * quarter) / 4).toPrecision(6)));
 }
 
-/** The parts' shares. A large bar names them inside. @param {Record<string, Maybe>} amounts by part */
-function shares(amounts, full = 0, isLarge = false) {
+/** The parts' shares. @param {Record<string, Maybe>} amounts by part */
+function shares(amounts, full = 0) {
   const pieces = piecesOf((name) => amounts[name]);
   const total = sum(Object.values(pieces));
   const drawn = PARTS.filter(({ style }) => pieces[style] > 0);
   const texts = drawn.map(({ style, label }) => `${label} ${formatPercent(pieces[style] / total)}`);
   const element = bar(pieces, full || total, texts.join(", "));
-  element.classList.toggle("large", isLarge);
-  for (const [at, { style, label }] of drawn.entries()) {
-    element.children[at].setAttribute("title", texts[at]);
-    if (isLarge && pieces[style] / total > 0.012 * label.length + 0.02)
-      element.children[at].append(html("b", {}, label));
-  }
+  for (const [at, text] of texts.entries()) element.children[at].setAttribute("title", text);
   return element;
 }
 

@@ -8,6 +8,7 @@ from ipm.analyses.sites import sources
 from ipm.analyses.trust import absences, is_terse
 from ipm.model.columns import largest, pick
 from ipm.model.profile import MAIN, NONE, Profile
+from ipm.tables.account_outline import in_sentence, outline
 from ipm.tables.breakdown import by_region, time_names
 from ipm.tables.calls import by_call
 from ipm.tables.records import records
@@ -28,6 +29,8 @@ def for_template(profile: Profile) -> Json:
         return next(records({name: means[f"{name}_s"][[region]] for name in time_names(profile)}))
 
     return {
+        "account": outline(profile),
+        "in_sentence": in_sentence,
         "whole": times(MAIN),
         "efficiency": pick(means, MAIN),
         "thread_efficiency": thread_efficiency(profile)[MAIN] if thread_counts(profile).max() > 1 else np.nan,
