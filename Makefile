@@ -88,7 +88,7 @@ $(LOWEST)/.ready: pyproject.toml scripts/make-lowest-venv
 	@touch $@
 
 test-lowest: all $(LOWEST)/.ready
-	@ln -sf $(abspath $(BUILD))/bin/ipm-recover $(LOWEST)/bin
+	@ln -sf $(abspath $(PROGRAMS)) $(LOWEST)/bin
 	@ln -sf $(abspath $(BUILD))/lib/libipm*.so $(LOWEST)/lib
 	env -u MAKEFLAGS -u MAKELEVEL IPM_BUILD=$(abspath $(BUILD)) IPM_COMMAND=$(LOWEST)/bin/ipm \
 	  $(LOWEST)/bin/python -m pytest -n auto $(LOWEST_TESTS) $(PYTEST_FLAGS)
@@ -134,7 +134,7 @@ $(TIDY_PROGRAMS): tidy/%: $(GENERATED)/call_list.h
 install: native install-module
 	scripts/make-venv $(SYSTEM_PYTHON) '$(PREFIX)/libexec/ipm'
 	$(call PIP_INSTALL,'$(PREFIX)/libexec/ipm/bin/python') .
-	install -D -t '$(PREFIX)/bin' $(BUILD)/bin/ipm-recover $(COMMANDS:%='$(PREFIX)/libexec/ipm/bin/%')
+	install -D -t '$(PREFIX)/bin' $(PROGRAMS) $(COMMANDS:%='$(PREFIX)/libexec/ipm/bin/%')
 	install -D -t '$(PREFIX)/lib' $(BUILD)/lib/libipm*.so
 	install -D -m 644 -t '$(PREFIX)/lib/ipm-python/ipm' $(PYTHON_PACKAGE)/*.py
 	install -D -m 644 -t '$(PREFIX)/lib/pkgconfig' $(BUILD)/lib/pkgconfig/ipm.pc

@@ -1,4 +1,4 @@
-# The front library, a backend for each MPI, and the spool reader. Included by the top Makefile.
+# The front library, a backend for each MPI, the spool reader and the tracer. Included by the top Makefile.
 
 # The folders of libipm/modules that are built in; runtime/modules.h says what one may do.
 MODULES = mpi papi posix python resources sampling
@@ -80,6 +80,19 @@ $(BUILD)/bin/ipm-recover: $(call objects_of,collect/recover) $(LIB_OBJ)/libcore.
 	@mkdir -p $(@D)
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ -pthread -o $@
+
+# Only this program links libunwind, and all else works without it.
+UNWIND_LIBS ?= -lunwind-ptrace -lunwind-generic -lunwind
+HAS_UNWIND := $(shell echo 'int main(void) { return !_UPT_create(0); }' | \
+  $(CC) $(CFLAGS) $(LDFLAGS) -include libunwind-ptrace.h -x c - $(UNWIND_LIBS) -o /dev/null 2> /dev/null && echo yes)
+PROGRAMS = $(BUILD)/bin/ipm-recover $(if $(HAS_UNWIND),$(BUILD)/bin/ipm-stacks)
+native: $(PROGRAMS)
+	$(if $(HAS_UNWIND),,@echo 'libunwind was not found, so `ipm top --stacks` is left out.')
+
+$(BUILD)/bin/ipm-stacks: $(call objects_of,tracer) $(LIB_OBJ)/collect/recover/spools.o $(LIB_OBJ)/libcore.a
+	@mkdir -p $(@D)
+	@echo "LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(UNWIND_LIBS) -pthread -o $@
 
 $(BUILD)/include/ipm.h $(BUILD)/include/ipm.f90: $(BUILD)/include/%: libipm/include/%
 	install -D -m 644 $< $@

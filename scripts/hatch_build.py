@@ -19,7 +19,7 @@ class LibraryHook(BuildHookInterface):
         subprocess.run(make, cwd=self.root, check=True)
         for pattern in ("lib/libipm*.so", "lib/ipm-python/ipm/*.py", "lib/pkgconfig/ipm.pc", "include/ipm.*"):
             build_data["shared_data"] |= {str(path): str(path.relative_to(build)) for path in build.glob(pattern)}
-        build_data["shared_scripts"][str(build / "bin" / "ipm-recover")] = "ipm-recover"
+        build_data["shared_scripts"] |= {str(path): path.name for path in build.glob("bin/ipm-*")}
         build_data["pure_python"] = False
         build_data["tag"] = "py3-none-" + sysconfig.get_platform().replace("-", "_")
 

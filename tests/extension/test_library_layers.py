@@ -18,6 +18,7 @@ LAYERS = [
     "collect/recover",
     "loader",
     "launcher",
+    "tracer",
 ]
 SOURCES = ROOT / "libipm"
 

@@ -3,8 +3,11 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from ipm.analyses.findings import findings
+from ipm.analyses.findings.hung import hung
 from ipm.analyses.hangs.explain import explain_hang
 from ipm.readers import read_profile
+from ipm.views.text.summary import verdict
 from profile_xml import Row, Task, write_profile
 
 
@@ -115,3 +118,45 @@ def test_a_deadlock_is_named_exactly_when_there_is_a_cycle(explain, sources):
         assert [sources[rank] for rank in hang.culprits] == [*hang.culprits[1:], hang.culprits[0]]
     else:
         assert (hang.kind, hang.culprits) == ("held_up", (6,))
+
+
+@pytest.fixture
+def profile_of(tmp_path):
+    return lambda *tasks: read_profile(write_profile(tmp_path / "job.ipm.xml", tasks, partial=True))
+
+
+def test_a_deadlock_comes_first_however_short_it_has_been(profile_of):
+    chatter = [Row("MPI_Bcast", 9, 10**6, 8, 0)]
+    profile = profile_of(*(inside("MPI_Ssend", peer, chatter, seconds=0, state="dead") for peer in (1, 0)))
+    first, *others = findings(profile)
+    assert (first.kind, first.rank, first.seconds) == ("deadlock", 0, 10)
+    assert max(other.seconds for other in others) > 5
+    assert "MPI_Sendrecv" in first.advice
+    assert " ".join(verdict(profile)).count("0 -> 1") == 1
+
+
+def test_waiting_for_a_rank_that_has_finished_is_a_deadlock(profile_of):
+    finding = hung(profile_of(inside("MPI_Recv", 1, seconds=0, state="dead"), Task(wall=10)))
+    assert (finding.kind, finding.rank) == ("deadlock", 1)
+
+
+def test_the_rank_that_holds_up_the_rest_is_named_once(profile_of):
+    waiting = collective("MPI_Allreduce", 3, seconds=4)
+    waiting.perf = {"calc_s": 6, "mpi_s": 4}
+    found = findings(profile_of(waiting, waiting, computing()))
+    assert [(it.kind, it.seconds) for it in found if it.rank == 2] == [("held_up", 4)]
+
+
+@pytest.mark.parametrize(
+    "tasks",
+    [
+        pytest.param([inside("MPI_Recv", 1, seconds=0.5), computing()], id="a short wait"),
+        pytest.param([inside("MPI_Recv", 1, [Row("MPI_Recv", 3)]), computing([Row("MPI_Send")])], id="a usual wait"),
+        pytest.param([inside("MPI_Recv", 1), Task(wall=10, state="running", extra='<idle seconds="0"/>')], id="busy"),
+        pytest.param([inside("MPI_Recv", 1, seconds=2, state="dead"), computing(state="dead")], id="a slow launcher"),
+        pytest.param([inside("MPI_Isend", peer, seconds=0, state="dead") for peer in (1, 0)], id="nonblocking"),
+        pytest.param([inside("MPI_Send", 1, seconds=0, state="dead"), Task(wall=10)], id="a last send"),
+    ],
+)
+def test_a_job_that_may_be_making_progress_is_not_hung(profile_of, tasks):
+    assert hung(profile_of(*tasks)) is None

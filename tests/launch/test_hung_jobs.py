@@ -7,6 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import ipm
 import pytest
 from job_facts import tasks
 from mpi_jobs import HANG_S, IPM, job_command, kill_job, launcher, only_profile, run
@@ -60,12 +61,14 @@ def test_ipm_run_explains_the_deadlock_that_it_was_killed_in(trouble, started, t
     job = started([IPM, "run", *launcher(2), trouble(), "recv_cycle"], {**os.environ, "IPM_SPOOL": "spool"})
     assert line in top_once_it_says(verdict, tmp_path)
     job.terminate()
-    assert verdict in flat(job.communicate(timeout=HANG_S)[1])
+    said = job.communicate(timeout=HANG_S)[1]
     profile = only_profile(tmp_path)
-    report = flat(run([IPM, "report", profile], tmp_path).stdout)
-    assert verdict in report
-    assert line in report
-    assert verdict in profile.with_suffix(".html").read_text()
+    told = f"Rank 0 waits in MPI_Recv at {line} (receive) for rank 1; rank 1 waits in MPI_Recv at {line} (receive)"
+    for text in (said, run([IPM, "report", profile], tmp_path).stdout, profile.with_suffix(".html").read_text()):
+        assert told in flat(text) and flat(text).count("for rank 1") == 1
+    tables = ipm.load(profile)
+    assert [tables.findings[0][name] for name in ("kind", "rank", "site")] == ["deadlock", 0, f"{line} (receive)"]
+    assert [row["count"] for row in tables.sites if row["call"] == "MPI_Recv"] == [2]
 
 
 def test_live_view_ends_with_the_job(trouble, started, tmp_path):

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 static int rank, number;
@@ -30,7 +31,7 @@ static void hang(int other) {
     MPI_Wait(&request, MPI_STATUS_IGNORE);
   }
   if (rank == 1 && is("recv_in_barrier")) receive(0);
-  if (rank == 1 && is("sleeper")) pause();
+  if (rank == 1 && is("sleeper")) pause(); /* SLEEP */
   if (rank == 0 && is("early_finalize")) MPI_Barrier(MPI_COMM_WORLD);
 }
 
@@ -42,13 +43,14 @@ static void die(void) {
 
 int main(int argc, char **argv) {
   MPI_Init(&argc, &argv);
+  prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY); /* for a host with Yama */
   trouble = argc > 1 ? argv[1] : "none";
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   for (int i = 0; i < 3; i++) MPI_Barrier(MPI_COMM_WORLD);
   say_ready();
-  hang(1 - rank);
+  hang(1 - rank); /* HANG */
   if (rank == 1) die();
-  if (!is("early_finalize")) MPI_Barrier(MPI_COMM_WORLD);
+  if (!is("early_finalize")) MPI_Barrier(MPI_COMM_WORLD); /* MEET */
   MPI_Finalize();
   return is("status") ? 9 : 0;
 }

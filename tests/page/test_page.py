@@ -156,7 +156,8 @@ def test_the_map_zooms_and_reads_out(page_of, profile_of):
 
 def test_a_partial_profile_says_who_waits_for_whom(page_of, profile_of):
     page = page_of(profile_of(deadlock(), ranks=3, partial=True))
-    expect(page.locator("#verdict")).to_contain_text("Deadlock: rank 0 waits in MPI_Recv for rank 1")
+    expect(page.locator("#verdict")).to_contain_text("Deadlock of ranks 0-1")
+    expect(page.locator(".finding").first).to_contain_text("Rank 0 waits in MPI_Recv for rank 1")
     expect(page.locator(".trust")).to_contain_text("Partial profile · 2 of 3 ranks")
     assert cells(page.locator("#ending"), "MPI_Recv")[:6] == ["0", "node00", "dead", "MPI_Recv", "1", "12.5 s"]
     assert "Rank 2 of 3: missing" in printed(page)

@@ -120,6 +120,17 @@ static size_t read_range(int fd, char *copy, size_t from, size_t to) {
   return from;
 }
 
+bool read_rank_record(const struct spool_file *file, struct ipm_rank *rank) {
+  struct stat status;
+  struct ipm_store_header header;
+  int fd = open_spool(file, &status);
+  if (fd < 0) return false;
+  bool is_read = pread(fd, &header, sizeof header, 0) == sizeof header &&
+                 pread(fd, rank, sizeof *rank, sizeof header) == sizeof *rank;
+  close(fd);
+  return is_read && header.format == IPM_SPOOL_FORMAT && rank->head.type == IPM_RANK;
+}
+
 /* A living rank counts a record only once it has its length, so the header, which is read first, counts none that the
  * copy lacks. Only the file's length can be out of date: it grows before the count does. */
 void *read_spool_file(const struct spool_file *file, size_t *bytes) {

@@ -27,6 +27,9 @@ struct spool_files job_at(struct spool_files all, size_t first);
 
 bool rank_is_alive(const struct spool_file *file);
 
+/* The first record alone, unchecked. False if there is none of the present format. */
+bool read_rank_record(const struct spool_file *file, struct ipm_rank *rank);
+
 /* A copy of the file's bytes, to be freed; NULL, with errno, if it can't be read. */
 void *read_spool_file(const struct spool_file *file, size_t *bytes);
 

@@ -8,7 +8,6 @@ import contextlib
 import os
 import secrets
 import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,6 +19,7 @@ from ipm.base.text import printable
 from ipm.launch import spool
 from ipm.launch.diagnosis import why_no_profile
 from ipm.launch.installation import installed
+from ipm.launch.last_look import LastLook
 from ipm.launch.preload import assignments, preloaded
 from ipm.launch.process import callers_environment, end_on_signal, run_to_end
 from ipm.launch.results import Results
@@ -44,15 +44,18 @@ def command(output: Path | None, words: tuple[str, ...]) -> None:
     words_run, environment = preloaded(words, _with_settings(callers_environment(), output), library)
     results = Results({**environment, **assignments(words), "IPM_RUN_ID": environment["IPM_RUN_ID"]})
 
-    status = run_to_end(words_run, environment)
-    ended = time.time()
+    look = LastLook(results)
+    status = run_to_end(words_run, environment, look.take)
+    ended = look.end_of_job()
     with _harmless("could not look for spools"):
         for cookie, folders in results.leftovers().items():
             with _harmless(f"could not make a profile from what the job left in {folders[0]}"):
                 load_numpy()
                 from ipm.launch.leftovers import collect
 
-                collect(results, cookie, folders, ended, _say)
+                collect(results, cookie, folders, ended, look.stacks.get(cookie, {}), _say)
+    if look.failure:
+        _say(f"could not take the ranks' stacks: {look.failure}")
     end_on_signal(status)
     with _harmless("could not look for the profile"):
         profiles = results.profiles()

@@ -1,4 +1,4 @@
-"""The compiled parts: where they are, and running ipm-recover."""
+"""The compiled parts: where they are, and running the programs among them."""
 
 import os
 import signal
@@ -23,8 +23,16 @@ def installed(name: str) -> Path:
 def run_recover(
     arguments: list[str], output: IO[bytes] | int = subprocess.PIPE, environment: Mapping[str, str] | None = None
 ) -> tuple[bytes, list[str]]:
+    return run_program(installed("bin/ipm-recover"), arguments, output, environment)
+
+
+def run_program(
+    program: Path,
+    arguments: list[str],
+    output: IO[bytes] | int = subprocess.PIPE,
+    environment: Mapping[str, str] | None = None,
+) -> tuple[bytes, list[str]]:
     """Returns what it printed, unless that went to `output`, and its notes."""
-    program = installed("bin/ipm-recover")
     done = subprocess.run(
         [program, *arguments], stdin=subprocess.DEVNULL, stdout=output, stderr=subprocess.PIPE, env=environment
     )

@@ -13,6 +13,7 @@ from ipm.launch import spool
 from ipm.launch.installation import installed
 from ipm.launch.recovery import Recovered, recovered
 from ipm.launch.results import Results, cookie_of
+from ipm.launch.stacks import Stacks
 from ipm.model.absent import MISSING, UNPROFILED
 from ipm.model.profile import Profile
 from ipm.readers import read_profile
@@ -21,10 +22,10 @@ LAST_RANK_WAIT_S = 2.0
 Say = Callable[[str], None]
 
 
-def collect(results: Results, cookie: str, folders: list[Path], ended: float, say: Say) -> None:
+def collect(results: Results, cookie: str, folders: list[Path], ended: float, stacks: Stacks, say: Say) -> None:
     """`folders` hold that world's spools or parts."""
     try:
-        profile = _recover_once_dead(results, cookie, folders, ended, say)
+        profile = _recover_once_dead(results, cookie, folders, ended, stacks, say)
     except InputError:
         if any(spool.files(folder, cookie) for folder in folders):
             raise
@@ -33,11 +34,13 @@ def collect(results: Results, cookie: str, folders: list[Path], ended: float, sa
         _clear(folders, profile, results, say)
 
 
-def _recover_once_dead(results: Results, cookie: str, folders: list[Path], ended: float, say: Say) -> Profile | None:
+def _recover_once_dead(
+    results: Results, cookie: str, folders: list[Path], ended: float, stacks: Stacks, say: Say
+) -> Profile | None:
     """None for another job."""
     deadline = time.monotonic() + LAST_RANK_WAIT_S
     while True:
-        with recovered(folders, cookie, ended) as found:
+        with recovered(folders, cookie, ended, stacks) as found:
             if not results.is_ours(found.profile.path):
                 return None
             # A killed launcher's ranks outlive it for a moment.

@@ -23,6 +23,7 @@ FORWARDED = {
     signal.SIGALRM,
     signal.SIGXCPU,
 }
+ENDING = {signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGXCPU}
 TYPED = {signal.SIGINT, signal.SIGQUIT}
 SI_KERNEL = 0x80
 
@@ -33,7 +34,7 @@ def callers_environment() -> dict[str, str]:
     return {name: value for name, _, value in entries if name}
 
 
-def run_to_end(words: Sequence[str], environment: Mapping[str, str]) -> int:
+def run_to_end(words: Sequence[str], environment: Mapping[str, str], before_ending: Callable[[], None]) -> int:
     """Returns the job's status as a shell gives it. Signals stay blocked until `end_on_signal`."""
     awaited = {*FORWARDED, signal.SIGCHLD}
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
@@ -41,6 +42,9 @@ def run_to_end(words: Sequence[str], environment: Mapping[str, str]) -> int:
     job = _start(words, environment, functools.partial(signal.pthread_sigmask, signal.SIG_SETMASK, mask))
     while True:
         received = signal.sigwaitinfo(awaited)
+        if received.si_signo in ENDING:
+            with contextlib.suppress(Exception):  # Nothing may keep the signal from the job.
+                before_ending()
         if received.si_signo == signal.SIGCHLD:
             if (code := job.poll()) is not None:
                 return code if code >= 0 else 128 - code

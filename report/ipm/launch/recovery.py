@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ipm.base.output import write_file
 from ipm.base.scratch import path_of, scratch_file
 from ipm.launch import spool
+from ipm.launch.stacks import Stacks, with_stacks
 from ipm.model.profile import Profile
 from ipm.readers import read_profile
 
@@ -21,8 +22,13 @@ class Recovered(NamedTuple):
 
 
 @contextlib.contextmanager
-def recovered(folders: Sequence[Path], cookie: str | None = None, ended: float | None = None) -> Iterator[Recovered]:
+def recovered(
+    folders: Sequence[Path], cookie: str | None = None, ended: float | None = None, stacks: Stacks | None = None
+) -> Iterator[Recovered]:
     """That job, or the newest. Its XML lies in memory until the block ends, so no full disk can lose it."""
     with scratch_file() as draft:
         notes = spool.recover(folders, draft, cookie, ended)
+        if stacks:
+            path = Path(path_of(draft))
+            path.write_bytes(with_stacks(path.read_bytes(), stacks))
         yield Recovered(read_profile(path_of(draft)), notes)

@@ -42,15 +42,16 @@ class Results:
                 found[cookie].append(folder)
         return {cookie: folders for cookie, folders in sorted(found.items()) if self._may_be_ours(cookie, folders)}
 
+    def spooling(self) -> dict[str, Path]:
+        """By cookie, the folder of each world that has spools and is surely this run's."""
+        if not (folder := self.spool):
+            return {}
+        new = sorted(spool.cookies(folder) - self._old_cookies)
+        return {cookie: folder for cookie in new if any(self._tag in head for head in _own_heads(cookie, [folder]))}
+
     def _may_be_ours(self, cookie: str, folders: list[Path]) -> bool:
         """A damaged spool names no run, and its damage must not pass in silence."""
-        for path in (path for folder in folders for path in spool.files(folder, cookie)):
-            with contextlib.suppress(OSError):
-                if path.lstat().st_uid == os.geteuid() and path.is_file():
-                    head = _head(path)
-                    if self._tag in head or RUN_ID not in head:
-                        return True
-        return False
+        return any(self._tag in head or RUN_ID not in head for head in _own_heads(cookie, folders))
 
     def is_ours(self, profile: Path) -> bool:
         try:
@@ -74,6 +75,13 @@ def cookie_of(profile: Path) -> str | None:
     """Of a file that the library wrote."""
     found = re.search(rb'<task [^>]*cookie="([\w-]*)"', _head(profile))
     return found[1].decode() if found else None
+
+
+def _own_heads(cookie: str, folders: list[Path]) -> Iterator[bytes]:
+    for path in (path for folder in folders for path in spool.files(folder, cookie)):
+        with contextlib.suppress(OSError):
+            if path.lstat().st_uid == os.geteuid() and path.is_file():
+                yield _head(path)
 
 
 def _head(path: Path) -> bytes:

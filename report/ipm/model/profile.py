@@ -127,6 +127,14 @@ class Calling(NamedTuple):
     communicator: int = NONE
 
 
+class LastStack(NamedTuple):
+    """Where a rank was found by `ipm top --stacks`, or by `ipm run` as the job was told to end."""
+
+    time_s: float  # since its wall time began
+    frames: Site
+    why: str  # there are no frames; docs/profile-format.md lists the words
+
+
 @dataclass(frozen=True, eq=False)
 class Tasks(Table):
     """One entry for each rank that is present, in rank order."""
@@ -290,6 +298,7 @@ class Profile:
     samples: Samples
     timelines: dict[int, Timeline]  # by rank
     calling: list[Calling]
+    last_stacks: dict[int, LastStack]  # by rank
     module_tables: dict[str, ModuleTable]
     lost: dict[str, int]  # which limits were passed and how often, over all ranks
     stray_exits: dict[int, str]  # by rank, the first label by which it left a region that was not open

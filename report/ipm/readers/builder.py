@@ -10,7 +10,7 @@ import numpy as np
 
 from ipm.base.errors import InputError
 from ipm.model.parts import CALC
-from ipm.model.profile import NO_REGION, NONE, Calling, Communicator, Files, Job, Profile, Rows, Tasks, Timeline
+from ipm.model.profile import NO_REGION, NONE, Calling, Communicator, Files, Job, LastStack, Profile, Rows, Tasks, Timeline
 from ipm.readers.absent import rank_runs, read_absent
 from ipm.readers.communicators import CommunicatorReader, of_all_ranks
 from ipm.readers.frames import FrameReader, TaskFrames
@@ -51,6 +51,7 @@ class ProfileBuilder:
         self.files = Columns({"rank": np.int32, "file": np.int32} | _FILE_TYPES)
         self.timelines: dict[int, Timeline] = {}
         self.calling: list[Calling] = []
+        self.last_stacks: dict[int, LastStack] = {}
         self.lost: Counter[str] = Counter()
         self.stray_exits: dict[int, str] = {}
         self.ranks: set[int] = set()
@@ -86,6 +87,8 @@ class ProfileBuilder:
             self.timelines[rank] = _timeline(children["timeline"], self.header)
         for calling in task.iterchildren("calling") if "calling" in children else ():
             self.calling.append(_calling(ids, calling, self.header))
+        if "stack" in children:
+            self.last_stacks[rank] = self._read_stack(children["stack"])
         for table in task.iterchildren("table") if "table" in children else ():
             if (name := table.get("name", "").strip().lower()) not in self.module_tables:
                 self.module_tables[name] = ModuleTableReader(table)
@@ -118,6 +121,12 @@ class ProfileBuilder:
         if words not in known:
             known[words] = self.sites[tuple(map(frames.caller, words.split()))] if words.strip() else NONE
         return known[words]
+
+    def _read_stack(self, stack: Element) -> LastStack:
+        """It numbers its binaries for itself."""
+        frames = self.frames.of_task(stack, {str(child.tag): child for child in stack})
+        callers = tuple(map(frames.caller, stack.get("frames", "").split()))
+        return LastStack(float(stack.get("time_s", 0)), callers, stack.get("why", ""))
 
     def _read_files(self, rank: int, children: dict[str, Element]) -> dict[str, int]:
         ids = {}
@@ -162,6 +171,7 @@ class ProfileBuilder:
             samples=self.samples.finish(list(self.frames.numbers)),
             timelines=self.timelines,
             calling=self.calling,
+            last_stacks=self.last_stacks,
             module_tables={name: reader.finish() for name, reader in self.module_tables.items()},
             lost=dict(self.lost),
             stray_exits=self.stray_exits,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from ipm.analyses.findings import communication, cores, file_io, late, machine, memory, sleep, start, threads, waiting
 from ipm.analyses.findings.diagnosis import Diagnosis
 from ipm.analyses.findings.finding import Finding
+from ipm.analyses.findings.hung import DEADLOCK, with_hang
 from ipm.analyses.findings.overall import overall
 from ipm.model.profile import Profile
 
@@ -31,8 +32,8 @@ RULES: list[Callable[[Diagnosis], Iterator[Finding]]] = [
 
 
 def findings(profile: Profile, source_lines: bool = True) -> list[Finding]:
-    """Most seconds first; none for a healthy job. Without `source_lines`, no binary is opened."""
+    """A deadlock first, then most seconds; none for a healthy job. Without `source_lines`, no binary is opened."""
     job = Diagnosis(profile, source_lines)
     found = [finding for rule in RULES for finding in rule(job)]
-    found += overall(job, found.copy())
-    return sorted(found, key=lambda finding: (-finding.seconds, finding.kind))
+    found = with_hang(profile, [*found, *overall(job, found)], source_lines)
+    return sorted(found, key=lambda finding: (finding.kind != DEADLOCK.name, -finding.seconds, finding.kind))

@@ -73,7 +73,7 @@ def blocked_ranks(profile: Profile, messages: Messages) -> dict[int, Blocked]:
     for rank, call in messages.calls.items():
         if is_collective(call):
             collectives[call.call, call.comm_size, call.members].append(call)
-        elif call.call.kind in (*SENDING, *RECEIVING, Kind.WAIT):
+        elif call.call.kind in (*SENDING, *RECEIVING, Kind.WAIT) and Trait.NONBLOCKING not in call.call.traits:
             blocked[rank] = _point_to_point(call, messages)
     for arrived in collectives.values():
         missing = _missing_from(arrived, profile)

@@ -2,18 +2,21 @@
 
 import graphlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ipm.analyses.hangs.blocked import Blocked, Messages, blocked_ranks, is_collective
 from ipm.analyses.trust import absences
 from ipm.base.text import counted, format_seconds, named_ranks
-from ipm.model.profile import Profile, cached_per_profile
+from ipm.model.columns import Floats
+from ipm.model.profile import Calling, Profile, cached_per_profile
 
 STUCK_S = 0.25  # A running rank that has been in a call for less is taken to be making progress.
 CYCLE_STEPS_SHOWN = 6
+At = Callable[[Calling], str]  # " at solve.c:12", or nothing
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,15 @@ class Wait:
 class Hang:
     kind: str  # "deadlock": a cycle; "held_up": `culprits` are not taking part; "waiting": no cause is known
     culprits: tuple[int, ...]  # for a deadlock, in the order in which each waits for the next
-    verdict: str  # whole sentences
+    is_certain: bool  # a deadlock that the calls prove, however short they have been
+    told: Callable[[At], str]  # what is wrong, in whole sentences, with the words that `At` gives after each call
+    blocked: dict[int, Blocked]
     waits: tuple[Wait, ...]  # the culprits' first, then the longest first
+
+    @property
+    def verdict(self) -> str:
+        text = self.told(lambda _: "")
+        return f"Deadlock: {text[0].lower()}{text[1:]}" if self.kind == "deadlock" else text
 
 
 @cached_per_profile
@@ -48,31 +58,30 @@ def explain_hang(profile: Profile) -> Hang | None:
     }
     if not blocked:
         return None
-    kind, culprits, verdict = _diagnose(profile, blocked, messages)
-    return Hang(kind, culprits, verdict, _waits(blocked, set(culprits)))
-
-
-def _diagnose(profile: Profile, blocked: dict[int, Blocked], messages: Messages) -> tuple[str, tuple[int, ...], str]:
     if cycle := _cycle({rank: entry.on for rank, entry in blocked.items() if entry.certain}):
-        return "deadlock", cycle, f"Deadlock: {_cycle_text(cycle, blocked)}."
+        return Hang("deadlock", cycle, True, partial(_cycle_text, cycle, blocked), blocked, _waits(blocked, set(cycle)))
+    kind, culprits, told = _diagnose(profile, blocked, messages)
+    return Hang(kind, culprits, False, told, blocked, _waits(blocked, set(culprits)))
+
+
+def _diagnose(
+    profile: Profile, blocked: dict[int, Blocked], messages: Messages
+) -> tuple[str, tuple[int, ...], Callable[[At], str]]:
+    """No function that it returns holds on to the profile, or the cache would keep that alive."""
     awaited = sorted(frozenset().union(*{entry.on for entry in blocked.values()}) - set(blocked))
     if outside := [rank for rank in awaited if rank not in profile.job.absent]:
-        return "held_up", tuple(outside), _held_up_text(profile, outside, blocked, messages)
-    if awaited:
-        return "waiting", (), _unseen_text(profile, blocked)
-    lasting = {rank: entry for rank, entry in blocked.items() if entry.call.seconds >= STUCK_S}
+        return "held_up", *_held_up(profile, outside, blocked, messages)
+    lasting = {} if awaited else {rank: entry for rank, entry in blocked.items() if entry.call.seconds >= STUCK_S}
     if cycle := _cycle({rank: entry.on for rank, entry in lasting.items()}):
         advice = "Unless a large message is on its way, the tags or communicators do not match."
-        return "deadlock", cycle, f"Deadlock: {_cycle_text(cycle, blocked)}. {advice}"
+        return "deadlock", cycle, lambda at: f"{_cycle_text(cycle, blocked, at)} {advice}"
     finished = int((profile.tasks.state == "finished").sum())
     if len(lasting) + finished == profile.job.ranks and any(entry.any_source for entry in lasting.values()):
         ranks = tuple(rank for rank, entry in lasting.items() if entry.any_source)
-        return (
-            "deadlock",
-            ranks,
-            f"Deadlock: no rank is left to send to {named_ranks(ranks)}, waiting on MPI_ANY_SOURCE.",
-        )
-    return "waiting", (), _waiting_text(profile, blocked)
+        call, text = blocked[ranks[0]].call, f"No rank is left to send to {named_ranks(ranks)}"
+        return "deadlock", ranks, lambda at: f"{text}, waiting on MPI_ANY_SOURCE in {call.call}{at(call)}."
+    text = _unseen_text(profile, blocked) if awaited else _waiting_text(profile, blocked)
+    return "waiting", (), lambda _: text
 
 
 def _cycle(waits_for: dict[int, frozenset[int]]) -> tuple[int, ...]:
@@ -88,32 +97,47 @@ def _cycle(waits_for: dict[int, frozenset[int]]) -> tuple[int, ...]:
     return ()
 
 
-def _cycle_text(cycle: tuple[int, ...], blocked: dict[int, Blocked]) -> str:
+def _cycle_text(cycle: tuple[int, ...], blocked: dict[int, Blocked], at: At) -> str:
     steps = []
     for rank, target in zip(cycle[:CYCLE_STEPS_SHOWN], [*cycle[1:], cycle[0]], strict=False):
         call = blocked[rank].call
         absent = ", which never reached it" if is_collective(call) else ""
-        steps.append(f"rank {rank} waits in {call.call} for rank {target}{absent}")
+        steps.append(f"{'rank' if steps else 'Rank'} {rank} waits in {call.call}{at(call)} for rank {target}{absent}")
     if len(cycle) > CYCLE_STEPS_SHOWN:
-        steps.append(f"and so on, in a cycle of {counted(len(cycle), 'rank')}")
-        return "; ".join(steps)
-    return f"{'; '.join(steps)} (cycle {' -> '.join(map(str, [*cycle, cycle[0]]))})"
+        return f"{'; '.join(steps)}; and so on, in a cycle of {counted(len(cycle), 'rank')}."
+    return f"{'; '.join(steps)} (cycle {' -> '.join(map(str, [*cycle, cycle[0]]))})."
 
 
-def _held_up_text(profile: Profile, outside: list[int], blocked: dict[int, Blocked], messages: Messages) -> str:
-    """Tells of the longest wait for a rank that itself waits for nobody."""
+def _held_up(
+    profile: Profile, outside: list[int], blocked: dict[int, Blocked], messages: Messages
+) -> tuple[tuple[int, ...], Callable[[At], str]]:
+    """Tells of the longest wait for ranks that wait for nobody. Of those, the longest silent is the first culprit."""
     outsiders = set(outside)
     held = {on for on in {entry.on for entry in blocked.values()} if not outsiders.isdisjoint(on)}
     longest = max((entry for entry in blocked.values() if entry.on in held), key=lambda entry: entry.call.seconds)
     call, late = longest.call, sorted(outsiders.intersection(longest.on))
+    first = late[int(silent_s(profile)[profile.task_of(np.array(late))].argmax())]
     running = profile.is_running
     if is_collective(call):
         verb = "never reached" if not running else "have not reached" if len(late) > 1 else "has not reached"
         waiters = named_ranks(rank for rank, entry in blocked.items() if entry.on is longest.on)
-        problem = f"{named_ranks(late).capitalize()} {verb} {call.call}, holding up {waiters}."
+        before, after = f"{named_ranks(late).capitalize()} {verb}", f", holding up {waiters}"
     else:
-        problem = f"Rank {call.rank} {'waits' if running else 'was waiting'} in {call.call} for {named_ranks(late)}."
-    return f"{problem} Rank {late[0]} {_doing(profile, late[0], messages)}."
+        before, after = f"Rank {call.rank} {'waits' if running else 'was waiting'} in", f" for {named_ranks(late)}"
+    doing, own_call = _doing(profile, first, messages), messages.calls.get(first)
+
+    def told(at: At) -> str:
+        return f"{before} {call.call}{at(call)}{after}. Rank {first} {doing}{at(own_call) if own_call else ''}."
+
+    return (first, *(rank for rank in outside if rank != first)), told
+
+
+def silent_s(profile: Profile) -> Floats:
+    """For each task, how long ago its main thread last began or ended a call. Infinite once it has finished."""
+    tasks, rows = profile.tasks, profile.rows.where(profile.rows.unfinished & (profile.rows.thread == 0))
+    seconds = np.where(tasks.state == "finished", np.inf, np.nan_to_num(tasks.idle_s))
+    seconds[profile.task_of(rows.rank)] = rows.seconds
+    return seconds
 
 
 def _doing(profile: Profile, rank: int, messages: Messages) -> str:
@@ -125,6 +149,8 @@ def _doing(profile: Profile, rank: int, messages: Messages) -> str:
         return f"{'has' if state == 'running' else 'had'} been in {call.call} for {format_seconds(call.seconds)}"
     if state == "running":
         return f"has been outside MPI for {format_seconds(idle_s)}"
+    if rank in profile.last_stacks and profile.last_stacks[rank].why != "ended":
+        return f"had been outside MPI for {format_seconds(idle_s)}"
     return "ended outside MPI: it crashed, exited or was killed there"
 
 

@@ -1,11 +1,13 @@
 """Tables in plain text, which read the same in a terminal, a pipe and a CI log."""
 
+import textwrap
 from collections.abc import Container, Sequence
 
 from rich.cells import cell_len
 
 from ipm.base.text import counted, printable
 
+WIDTH = 100
 # A longer cell runs past its column, so that one long label does not widen every line.
 WIDEST_COLUMN = 60
 
@@ -20,6 +22,11 @@ def aligned(rows: Sequence[Sequence[str]], text_columns: Container[int]) -> list
         return cell + gap if column in text_columns else gap + cell
 
     return ["  ".join(padded(column, cell) for column, cell in enumerate(row)).rstrip() for row in cells]
+
+
+def wrapped(text: str, indent: int) -> list[str]:
+    lines = textwrap.wrap(printable(text), WIDTH - indent, break_long_words=False, break_on_hyphens=False)
+    return [" " * indent + line for line in lines]
 
 
 def more_lines(count: int, noun: str, hint: str = "; `ipm report --full` lists all") -> list[str]:

@@ -1,6 +1,5 @@
 """A profile's summary in plain text."""
 
-import textwrap
 from collections.abc import Callable, Container
 from itertools import islice
 
@@ -8,23 +7,21 @@ import numpy as np
 
 from ipm.analyses.breakdown import tree_order
 from ipm.analyses.findings import findings
-from ipm.analyses.hangs.explain import explain_hang
 from ipm.analyses.resources.threads import thread_counts, thread_efficiency
 from ipm.analyses.samples.functions import file_name
 from ipm.analyses.samples.notes import sample_notes
-from ipm.analyses.sites import chain_text, sources
+from ipm.analyses.sites import chain_text
 from ipm.analyses.trust import absences, is_terse, profiler_cost_s
 from ipm.base.text import counted, format_bytes, format_number, format_percent, format_seconds, printable
 from ipm.model.columns import largest, pick, ratio
-from ipm.model.profile import MAIN, NONE, Job, Profile
+from ipm.model.profile import MAIN, Job, Profile
 from ipm.tables import breakdown, calls, cores, samples, sites
 from ipm.tables.account_outline import outline
 from ipm.tables.records import Columns, Record, length, records
-from ipm.views.text import communicators, files, resources
+from ipm.views.text import communicators, files, hang, resources
 from ipm.views.text.account import account_lines
-from ipm.views.text.aligned import aligned, more_lines
+from ipm.views.text.aligned import WIDTH, aligned, more_lines, wrapped
 
-WIDTH = 100
 LEAST_SHARE_SHOWN = 0.001  # a warning about the profile itself may have next to nothing at stake
 MOST_FINDINGS, MOST_REGIONS, MOST_LINES = 5, 20, 8
 
@@ -49,15 +46,16 @@ def summary(profile: Profile, peak_gflops: float | None = None, full: bool = Fal
 
 
 def verdict(profile: Profile, full: bool = False) -> list[str]:
-    """The account, why a job hung if it did, and its findings."""
+    """The account, why a job hung if it did, its findings, and where its ranks were."""
     found = findings(profile)
     shown = found if full else found[:MOST_FINDINGS]
-    lines = [*account_lines(profile, WIDTH), *hang_lines(profile), "Findings" if found else _all_clear(profile)]
+    lines = [*account_lines(profile), *hang.lines_before_findings(profile)]
+    lines.append("Findings" if found else _all_clear(profile))
     for number, finding in enumerate(shown, 1):
         stake = f"{format_seconds(finding.seconds)} at stake, {format_percent(finding.share)} of the run"
         lines.append(f"{number:3}. {finding.title}" + (f": {stake}" if finding.share >= LEAST_SHARE_SHOWN else ""))
-        lines += _wrapped(finding.problem, 5) + _wrapped(finding.advice, 5)
-    return lines + more_lines(len(found) - len(shown), "finding")
+        lines += wrapped(finding.problem, 5) + wrapped(finding.advice, 5)
+    return lines + more_lines(len(found) - len(shown), "finding") + hang.stack_lines(profile, full)
 
 
 def _all_clear(profile: Profile) -> str:
@@ -67,23 +65,7 @@ def _all_clear(profile: Profile) -> str:
 
 
 def _absent_lines(job: Job) -> list[str]:
-    return [line for sentence in absences(job) for line in _wrapped(sentence, 0)]
-
-
-def hang_lines(profile: Profile) -> list[str]:
-    hang = explain_hang(profile)
-    if not hang:
-        return []
-    lines = _wrapped(hang.verdict, 0)
-    for wait in hang.waits[:MOST_LINES]:
-        place = "" if wait.site == NONE else f", at {sources(profile)[wait.site]}"
-        lines += _wrapped(f"{wait.text} ({format_seconds(wait.seconds)}){place}", 2)
-    return [*lines, *more_lines(len(hang.waits) - MOST_LINES, "wait", hint=""), ""]
-
-
-def _wrapped(text: str, indent: int) -> list[str]:
-    lines = textwrap.wrap(printable(text), WIDTH - indent, break_long_words=False, break_on_hyphens=False)
-    return [" " * indent + line for line in lines]
+    return [line for sentence in absences(job) for line in wrapped(sentence, 0)]
 
 
 def _heading(profile: Profile) -> list[str]:
@@ -162,7 +144,7 @@ def region_lines(profile: Profile, most: int | None) -> list[str]:
 
 
 def _inside_calc(profile: Profile, most: int | None) -> list[list[str]]:
-    notes = [line for note in sample_notes(profile) for line in _wrapped(note, 0)] if profile.job.format else []
+    notes = [line for note in sample_notes(profile) for line in wrapped(note, 0)] if profile.job.format else []
     if not (calc := samples.inside_calc(profile)):
         return [notes]
     late, usual = calc.ranks.late, calc.ranks.usual
@@ -186,7 +168,7 @@ def _inside_calc(profile: Profile, most: int | None) -> list[list[str]]:
         return times(row) | {"category": row["category"], "line": str(row["line"])}
 
     ranks = f" Rank {late} has most CALC, and rank {usual} is a usual one." if late != usual else ""
-    heading = _wrapped(f"Inside CALC, by CPU time of all threads: {shares}.{ranks}", 0)
+    heading = wrapped(f"Inside CALC, by CPU time of all threads: {shares}.{ranks}", 0)
     texts = {2, 3} if late == usual else {4, 5}
     has_lines = any(line.line for line in calc.lines["line"])
     lines = _listing("line", calc.lines, most, line_cells, texts) if has_lines else []

@@ -13,7 +13,8 @@ from ipm.model.columns import ratio
 from ipm.model.profile import MAIN, NO_REGION, NONE, Calling, Profile
 from ipm.tables import breakdown
 from ipm.views.text.aligned import aligned, more_lines
-from ipm.views.text.summary import hang_lines, region_lines
+from ipm.views.text.hang import hang_lines, stack_lines
+from ipm.views.text.summary import region_lines
 
 MOST_REGIONS = 6
 FEWEST_RANKS, MOST_RANKS = 4, 64
@@ -26,7 +27,7 @@ def top_view(profile: Profile, height: int | None = None) -> str:
     if regions:
         lines += [*regions, ""]
     room = MOST_RANKS if height is None else max(height - len(lines) - 3, FEWEST_RANKS)
-    return "\n".join(lines + _ranks(profile, room))
+    return "\n".join(lines + _ranks(profile, room) + stack_lines(profile, full=True))
 
 
 def _heading(profile: Profile) -> list[str]:

@@ -1,11 +1,14 @@
 from itertools import islice
 
 import numpy as np
+from ipm.analyses.findings.hung import headline
 from ipm.analyses.hangs.blocked import current_calls
 from ipm.analyses.hangs.explain import explain_hang
+from ipm.analyses.hangs.stacks import stack_tree, unseen_ranks
 from ipm.analyses.resources.threads import thread_counts, thread_efficiency
 from ipm.analyses.sites import sources
 from ipm.analyses.trust import absences, is_terse
+from ipm.base.text import format_ranks
 from ipm.model.columns import largest, pick
 from ipm.model.profile import MAIN, NONE, Profile
 from ipm.tables.account_outline import in_sentence, outline
@@ -40,6 +43,9 @@ def for_template(profile: Profile) -> Json:
         "longest_calls": list(records(by_call(profile)))[:MOST_ROWS],
         "absences": absences(profile.job),
         "hang": hang,
+        "hang_headline": headline(profile),
+        "stack_tree": [(format_ranks(it.ranks), it.depth, it.step) for it in stack_tree(profile)],
+        "unseen_ranks": unseen_ranks(profile),
         "stopped": order[:MOST_STOPPED].tolist(),
         "calling": current_calls(profile),
         "place_of": lambda site: "" if site == NONE else str(sources(profile)[site]),
