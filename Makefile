@@ -6,6 +6,7 @@
 # make record     records the profiles that the tests of findings read; JOBS='sick/polling' picks some
 # make lint       runs the formatters, linters and type checker
 # make bench      runs the benchmarks; PEER=/path/to/profiler.so measures that tool too
+# make bench-corpus scores the findings on planted mistakes; make record-corpus records them for the tests
 # make study      runs MADbench at several sizes, and writes a page that compares them
 # make backend    adds a backend for the MPI of MPICC=/path/to/mpicc
 # make install    installs under PREFIX; LOGDIR=/path makes its module file collect every job's profile there
@@ -97,7 +98,7 @@ record: all $(TOOLS_READY)
 	IPM_BUILD=$(abspath $(BUILD)) PYTHONPATH=tests $(PYTHON) -m recordings.record $(JOBS)
 
 C_FILES = $(shell find libipm examples bench report tests -name '*.[ch]' -o -name '*.cpp')
-SHELL_FILES = $(shell grep -rlI '^.!/bin/sh' .ci scripts libipm examples bench)
+SHELL_FILES = $(shell grep -rlI '^.!/bin/sh' .ci scripts libipm examples bench tests/corpus)
 
 run-lint: $(TOOLS_READY) lint-scripts tidy-library tidy-programs
 	@$(MAKE) --silent library BUILD=$(BUILD)/lint WERROR=-Werror > /dev/null

@@ -1,6 +1,7 @@
 #!/bin/sh
-# Writes a lid-driven cavity for OpenFOAM, split in two, into the present folder.
+# Writes a lid-driven cavity for OpenFOAM, split in two, into the present folder. SHARE is rank 0's share of the cells.
 set -eu
+: "${END_TIME:=0.03}" "${WRITE_INTERVAL:=1000}" "${WRITE_FORMAT:=ascii}" "${SHARE:=0.5}"
 export WM_PROJECT_DIR=/usr/share/openfoam
 mkdir -p 0 constant system
 put() { { echo "FoamFile { version 2.0; format ascii; class $2; object ${1##*/}; }"; cat; } > "$1"; }
@@ -11,8 +12,8 @@ boundary (lid { type wall; faces ((3 7 6 2)); } walls { type wall; faces ((0 4 7
           sides { type empty; faces ((0 3 2 1) (4 5 6 7)); });
 X
 put system/controlDict dictionary <<X
-application icoFoam; startFrom startTime; startTime 0; stopAt endTime; endTime 0.03; deltaT 0.0005;
-writeControl timeStep; writeInterval 1000; writeFormat ascii; writePrecision 8; runTimeModifiable true;
+application icoFoam; startFrom startTime; startTime 0; stopAt endTime; endTime $END_TIME; deltaT 0.0005;
+writeControl timeStep; writeInterval $WRITE_INTERVAL; writeFormat $WRITE_FORMAT; writePrecision 8; runTimeModifiable true;
 X
 put system/fvSchemes dictionary <<X
 ddtSchemes { default Euler; } gradSchemes { default Gauss linear; } divSchemes { default Gauss linear; }
@@ -26,7 +27,7 @@ X
 put system/decomposeParDict dictionary <<X
 numberOfSubdomains 2; method manual; manualCoeffs { dataFile "owners"; }
 X
-awk 'BEGIN { n = 140 * 140; print n "("; for (i = 0; i < n; i++) print (i >= n / 2); print ")" }' |
+awk -v share="$SHARE" 'BEGIN { n = 140 * 140; print n "("; for (i = 0; i < n; i++) print (i >= share * n); print ")" }' |
   put constant/owners labelList
 echo 'nu 0.01;' | put constant/transportProperties dictionary
 put 0/U volVectorField <<X

@@ -65,12 +65,17 @@ def run_undisturbed(folder, job, priority=()):
     return output, root
 
 
-def remove_local_names(root, job):
-    """No path, host or user of the recording machine stays, so no machine finds the programs either."""
+def remove_host_and_user(root):
     for task in root.iter("task"):
         task.attrib.update({"username": "user", "allocationname": "unknown"})
         task.find("job").text = "unknown"
         task.find("host").text = "node00"
+
+
+def remove_local_names(root, job):
+    """No path, host or user of the recording machine stays, so no machine finds the programs either."""
+    remove_host_and_user(root)
+    for task in root.iter("task"):
         task.find("cmdline").text = f"./{job.program.stem} {job.arguments}".strip()
         task.find("cmdline").set("realpath", f"/apps/{job.program.stem}")
     for tag, folder in (("binary", "/apps"), ("file", "/scratch")):

@@ -1,0 +1,6 @@
+"""The corpora. Each is scored on its own."""
+
+from corpus import first
+from corpus.case import Case
+
+SETS: dict[str, list[Case]] = {"first": first.CASES}
