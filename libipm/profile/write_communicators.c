@@ -26,7 +26,8 @@ static void write_communicator(struct ipm_xml *xml, const struct ipm_snapshot *s
   write_hash(xml, "family", communicator->family);
   if (use) {
     write_hash(xml, "identity", use->identity);
-    IPM_TAG(xml, "", "", ONLY_IF(use->made > 1, COUNT("made", use->made)), ONLY_IF(use->name[0], TEXT("name", use->name)));
+    IPM_TAG(xml, "", "", ONLY_IF(use->made > 1, COUNT("made", use->made)),
+            ONLY_IF(use->name[0], TEXT("name", use->name)));
     ipm_write_frames_of(xml, snapshot, use->site);
   }
   ipm_write_members(xml, communicator);

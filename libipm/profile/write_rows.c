@@ -13,10 +13,11 @@ static uint32_t known_site(const struct ipm_snapshot *snapshot, uint64_t site_wo
 void ipm_write_place(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, uint64_t site_word, uint64_t call_word) {
   uint32_t file = ipm_snapshot_file(snapshot, site_word, call_word);
   const struct ipm_communicator *communicator = ipm_snapshot_communicator(snapshot, site_word, call_word);
-  IPM_TAG(xml, "", "", INTEGER("orank", ipm_peer_in(call_word)), COUNT("region", ipm_region_in(call_word)),
-          COUNT("callsite", known_site(snapshot, site_word, call_word)), ONLY_IF(file, COUNT("file", file)),
-          ONLY_IF(communicator && ipm_snapshot_is_collective(snapshot, call_word), COUNT("comm_size", communicator->size)),
-          ONLY_IF(communicator && communicator->family, COUNT("comm", communicator->head.id)));
+  IPM_TAG(
+      xml, "", "", INTEGER("orank", ipm_peer_in(call_word)), COUNT("region", ipm_region_in(call_word)),
+      COUNT("callsite", known_site(snapshot, site_word, call_word)), ONLY_IF(file, COUNT("file", file)),
+      ONLY_IF(communicator && ipm_snapshot_is_collective(snapshot, call_word), COUNT("comm_size", communicator->size)),
+      ONLY_IF(communicator && communicator->family, COUNT("comm", communicator->head.id)));
 }
 
 static uint64_t size_of_one(const struct ipm_row *row) {

@@ -52,7 +52,8 @@ static uint32_t by_size_alone(uint32_t size) {
 
 static bool has_room(void) { return record_count < MOST_KNOWN && ipm_store_has_room_for(IPM_DETAIL); }
 
-static uint32_t add_twin(struct entry *entry, const struct ipm_members *members, const struct ipm_communicator_use *use) {
+static uint32_t add_twin(struct entry *entry, const struct ipm_members *members,
+                         const struct ipm_communicator_use *use) {
   uint32_t id = entry && has_room() ? add_record(members) : 0;
   if (!id) return by_size_alone(members->size);
   known[id].use = ipm_store_add(IPM_COMMUNICATOR_USE, id, use, sizeof *use);
@@ -80,7 +81,8 @@ uint32_t ipm_communicator_made(const struct ipm_members *members, uint64_t ident
   IPM_LOCKED();
   struct entry *entry = entry_for((struct key){MADE_AT, members->family, site}, has_room());
   uint32_t id = twin_to_share(entry ? entry->value : 0);
-  if (!id) return add_twin(entry, members, &(struct ipm_communicator_use){.identity = identity, .made = 1, .site = site});
+  if (!id)
+    return add_twin(entry, members, &(struct ipm_communicator_use){.identity = identity, .made = 1, .site = site});
   ipm_communicator_hold(id);
   struct ipm_communicator_use *use = known[id].use;
   if (!use) return id;

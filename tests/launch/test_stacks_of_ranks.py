@@ -87,7 +87,9 @@ def test_no_call_is_cut_short_and_no_signal_lost_even_if_the_tracer_is_killed(st
     eventually(lambda: "".join(state_of(ranks[rank]) for rank in (0, 1, 2, 5)), "SSSD".__eq__)
     lines = {rank: f"{line('fragile.c', mark)} (wait_for_go)" for rank, mark in enumerate(("EPOLL", "RECEIVE", "SEND"))}
     stacks = eventually(lambda: stacks_now(tmp_path), lambda stacks: len(stacks) == 6)
-    assert all(stacks[rank][:2] == [f"{line('fragile.c', 'WAIT')} (main)", text] for rank, text in lines.items()), stacks
+    assert all(stacks[rank][:2] == [f"{line('fragile.c', 'WAIT')} (main)", text] for rank, text in lines.items()), (
+        stacks
+    )
     command = [BUILD / "bin" / "ipm-stacks", "spool", *cookies(tmp_path / "spool")]
     for _ in range(20):
         assert run(command, tmp_path).returncode == 0

@@ -32,7 +32,9 @@ def marked(profile):
     """By size, the communicators of the Allreduce calls, each with the ranks that name it."""
     rows = profile.rows.where(profile.rows_of(lambda call: call.name == "MPI_Allreduce"))
     found = defaultdict(lambda: defaultdict(set))
-    for size, communicator, rank in zip(rows.size.tolist(), rows.communicator.tolist(), rows.rank.tolist(), strict=True):
+    for size, communicator, rank in zip(
+        rows.size.tolist(), rows.communicator.tolist(), rows.rank.tolist(), strict=True
+    ):
         found[size][communicator].add(rank)
     return found
 

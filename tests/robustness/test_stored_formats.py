@@ -30,7 +30,9 @@ RANKS_OFFSET_1 = 136
 def as_stored(profile):
     """Its facts, less those that the release which wrote the samples left out."""
     kept = (fact for fact in facts(profile) if not fact[0].startswith("communicator"))
-    return [(tag, {name: it for name, it in attributes.items() if name != "comm"}, text) for tag, attributes, text in kept]
+    return [
+        (tag, {name: it for name, it in attributes.items() if name != "comm"}, text) for tag, attributes, text in kept
+    ]
 
 
 @pytest.fixture(params=SAMPLES_BY_FORMAT)

@@ -10,7 +10,19 @@ import numpy as np
 
 from ipm.base.errors import InputError
 from ipm.model.parts import CALC
-from ipm.model.profile import NO_REGION, NONE, Calling, Communicator, Files, Job, LastStack, Profile, Rows, Tasks, Timeline
+from ipm.model.profile import (
+    NO_REGION,
+    NONE,
+    Calling,
+    Communicator,
+    Files,
+    Job,
+    LastStack,
+    Profile,
+    Rows,
+    Tasks,
+    Timeline,
+)
 from ipm.readers.absent import rank_runs, read_absent
 from ipm.readers.communicators import CommunicatorReader, of_all_ranks
 from ipm.readers.frames import FrameReader, TaskFrames

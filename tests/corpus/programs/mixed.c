@@ -22,7 +22,9 @@ static inline __attribute__((always_inline)) void sweep(int count) {
 
 __attribute__((noinline)) static void relax(void) { sweep(SWEEPS); }
 
-__attribute__((noinline)) static void chemistry(int sweeps, bool is_fixed) { sweep(is_fixed ? sweeps / 2 : sweeps * rank); }
+__attribute__((noinline)) static void chemistry(int sweeps, bool is_fixed) {
+  sweep(is_fixed ? sweeps / 2 : sweeps * rank);
+}
 
 static void swap(int first, int count) {
   MPI_Sendrecv(field + first, count, MPI_DOUBLE, 1 - rank, 0, other + first, count, MPI_DOUBLE, 1 - rank, 0,

@@ -23,7 +23,9 @@ def idup(parent):
 
 
 def chosen(parent, colours):
-    return parent.group.Incl([at for at, it in enumerate(parent.group.Translate_ranks(None, world.group)) if colours[it]])
+    return parent.group.Incl(
+        [at for at, it in enumerate(parent.group.Translate_ranks(None, world.group)) if colours[it]]
+    )
 
 
 def between_halves(parent, _colours):

@@ -156,7 +156,9 @@ struct origin within(MPI_Comm parent, int tag) {
   return (struct origin){ipm_hash_bytes(known_or_learnt(parent)->identity, &tag, sizeof tag), false};
 }
 
-struct origin tagged(const char *tag) { return (struct origin){ipm_hash_bytes(0, tag, tag ? strlen(tag) : 0), false}; }
+struct origin tagged(const char *tag) {
+  return (struct origin){ipm_hash_bytes(0, tag, tag ? strlen(tag) : 0), false};
+}
 
 void make_comm(const struct ipm_call *call, MPI_Comm comm, MPI_Comm like, struct origin origin) {
   if (comm == MPI_COMM_NULL) return;
@@ -167,7 +169,8 @@ void make_comm(const struct ipm_call *call, MPI_Comm comm, MPI_Comm like, struct
   if (!ask_about(like, &draft, &members)) return;
   uint64_t lineage = ipm_hash_bytes(origin.hash, &members.family, sizeof members.family);
   draft.identity = origin.is_counted ? lineage : ipm_hash_word(lineage, ipm_communicator_count(lineage));
-  remember(&known_comms, KEY(comm), &draft, ipm_communicator_made(&members, draft.identity, ipm_site_in(call->site_word)));
+  remember(&known_comms, KEY(comm), &draft,
+           ipm_communicator_made(&members, draft.identity, ipm_site_in(call->site_word)));
 }
 
 void name_comm(MPI_Comm comm, const char *name) {

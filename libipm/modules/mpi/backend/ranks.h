@@ -9,9 +9,9 @@ struct ranks {
   int peers; /* how many a message can name: an intercommunicator's remote group */
   int own_rank, size;
   bool is_inter, is_world;
-  uint64_t object_word;    /* the id of its record in the store, where a site word has it */
-  uint64_t identity;       /* the same on all of its ranks */
-  uint64_t children;       /* how often its ranks have together made a communicator from it */
+  uint64_t object_word; /* the id of its record in the store, where a site word has it */
+  uint64_t identity;    /* the same on all of its ranks */
+  uint64_t children;    /* how often its ranks have together made a communicator from it */
   _Atomic int users;
   MPI_Group group;         /* of the peers */
   int *_Atomic neighbours; /* their number, then each one's world rank; made at first use */
