@@ -16,7 +16,7 @@ void ipm_write_frame(struct ipm_xml *xml, const struct ipm_snapshot *snapshot, u
     ipm_xml_raw(xml, "call:");
     ipm_xml_text(xml, snapshot->call_table->calls[value].name);
   } else {
-    static const char words[][8] = {"kernel", "gap", "full"};
+    static const char words[][12] = {"kernel", "gap", "full", "unknown", "profiler"};
     ipm_xml_raw(xml, tag - IPM_FRAME_KERNEL < IPM_LENGTH(words) ? words[tag - IPM_FRAME_KERNEL] : "unknown");
   }
 }

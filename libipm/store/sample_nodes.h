@@ -15,9 +15,10 @@ enum ipm_frame_tag {
   IPM_FRAME_REGION_ASIDE,    /* a root of what another thread did while the main one was in a call */
   IPM_FRAME_CALL,            /* by its id */
   IPM_FRAME_KERNEL,
-  IPM_FRAME_GAP,     /* callers that the walk did not reach */
-  IPM_FRAME_FULL,    /* callers for which the tree had no room */
-  IPM_FRAME_UNKNOWN, /* code that lies in no file */
+  IPM_FRAME_GAP,      /* callers that the walk did not reach */
+  IPM_FRAME_FULL,     /* callers for which the tree had no room */
+  IPM_FRAME_UNKNOWN,  /* code that lies in no file */
+  IPM_FRAME_PROFILER, /* our own work on a call */
 };
 
 static inline uint64_t ipm_frame_word(unsigned tag, uint64_t value) {

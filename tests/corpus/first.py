@@ -12,6 +12,7 @@ PROGRAMS = Path(__file__).with_name("programs")
 SET_UPS = ROOT / "bench" / "applications"
 UNBOUND = "--bind-to none"
 ON_ONE_CORE = "--cpu-set 0 --bind-to core:overload-allowed"
+OVER_TCP = "--bind-to core --mca btl self,tcp --mca btl_tcp_if_include lo"
 SHARED_CORES = fault("shared_cores")
 
 
@@ -94,8 +95,8 @@ GROMACS = [
     Case(
         "gromacs-too-many-threads",
         SHARED_CORES,
-        gromacs("water", 100, threads=4, launch=UNBOUND),
-        gromacs("water", 100, launch=UNBOUND),
+        gromacs("water", 250, threads=4, launch=UNBOUND),
+        gromacs("water", 250, launch=UNBOUND),
     ),
     Case(
         "gromacs-output",
@@ -142,13 +143,13 @@ LAMMPS = [
     Case(
         "lammps-over-tcp",
         fault("communication_bound"),
-        replace(lammps(20000, 4, 4, 3), launch="--bind-to core --mca btl self,tcp --mca btl_tcp_if_include lo"),
+        replace(lammps(20000, 4, 4, 3), launch=OVER_TCP),
         lammps(20000, 4, 4, 3),
     ),
 ]
 
 LIBRARIES = [
-    Case("lu-column-grid", fault("tiny_messages"), lu(300, 8, 2, 1, 20), lu(300, 8, 1, 2, 20)),
+    Case("lu-column-grid", fault("tiny_messages"), lu(400, 32, 2, 1, 20), lu(400, 32, 1, 2, 20)),
     Case(
         "madbench-block-and-turns",
         fault("late_rank", 0),

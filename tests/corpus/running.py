@@ -87,7 +87,8 @@ def _profile(job: Job, program: list[str], place: Path) -> Run:
         except (subprocess.TimeoutExpired, KeyboardInterrupt):
             kill_job(process)
             raise
-    disturbance = (_others_cpu_s() - others_before) / (time.monotonic() - began) / 2
+    # Killed ranks are not reaped by their launcher, so their CPU time would count as other work.
+    disturbance = 0 if job.hangs else (_others_cpu_s() - others_before) / (time.monotonic() - began) / 2
     if bool(process.returncode) != (job.dies or job.hangs) or not any(place.glob("*.ipm.xml")):
         raise Failed(f"{shlex.join(command)} ended with status {process.returncode}\n{output}")
     return Run(only_profile(place).read_bytes(), disturbance)

@@ -125,6 +125,12 @@ bool ipm_sampler_sent(const siginfo_t *signal) {
 
 static bool is_in_call(const struct ipm_thread *thread) { return thread && ipm_get(&thread->now.since) >= IPM_IN_CALL; }
 
+/* What stands for the frames of MPI and of IPM, or 0. */
+static uint64_t frame_of_call(const struct ipm_thread *thread) {
+  if (is_in_call(thread)) return ipm_frame_word(IPM_FRAME_CALL, ipm_call_in(ipm_get(&thread->now.call_word)));
+  return thread && ipm_thread_doing(thread) == IPM_IN_PROFILER ? ipm_frame_word(IPM_FRAME_PROFILER, 0) : 0;
+}
+
 /* A sample weighs what the thread has used since its last, so the sums are exact however late a signal comes. */
 static uint64_t micros_since_last(struct sampler *sampler) {
   uint64_t now = ipm_clock_ns(CLOCK_THREAD_CPUTIME_ID);
@@ -139,7 +145,7 @@ static void record(struct workspace *workspace, const ucontext_t *context, uint6
   struct ipm_sample *sample = &workspace->sample;
   bool is_aside = workspace->tree.thread && is_in_call(ipm_main_thread());
   sample->root = ipm_frame_word(is_aside ? IPM_FRAME_REGION_ASIDE : IPM_FRAME_REGION, ipm_current_region());
-  sample->call = is_in_call(thread) ? ipm_frame_word(IPM_FRAME_CALL, ipm_call_in(ipm_get(&thread->now.call_word))) : 0;
+  sample->call = frame_of_call(thread);
   ipm_read_interrupted_stack(&workspace->reader, context, sample);
   ipm_sample_put_in_script(sample);
   ipm_sample_tree_add(&workspace->tree, sample, micros);

@@ -1,13 +1,10 @@
-"""How far a profile can be trusted: the profiler's own cost, and what it lost."""
+"""How far a profile can be trusted: what it lacks, and what it lost."""
 
 from collections import defaultdict
 from itertools import islice
 
-import numpy as np
-
 from ipm.base.text import counted, format_ranks, format_runs, named_ranks
 from ipm.model.absent import UNPROFILED
-from ipm.model.columns import Floats
 from ipm.model.profile import SUMMED, Job, Profile
 
 MOST_LABELS = 3
@@ -30,19 +27,6 @@ _LOSSES = {
     "functions": "The limit on Python functions was passed, so {count:,} places in sites and samples lack a name",
     "spool": "The spool could not grow, so later calls are missing",
 }
-
-
-def timing_cost_s(profile: Profile) -> Floats:
-    """By rank: its main thread's calls x the measured cost of timing one, or 0 where that is unknown."""
-    rows, tasks = profile.rows, profile.tasks
-    calls = np.bincount(profile.task_of(rows.rank), np.where(rows.thread == 0, rows.count, 0), len(tasks))
-    return np.asarray(calls * np.nan_to_num(tasks.call_cost_s))
-
-
-def profiler_cost_s(profile: Profile) -> float | None:
-    """A mean over ranks. IPM 2's logs do not say."""
-    is_known = ~np.isnan(profile.tasks.call_cost_s)
-    return float(timing_cost_s(profile)[is_known].mean()) if is_known.any() else None
 
 
 def absences(job: Job) -> list[str]:

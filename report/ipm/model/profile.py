@@ -91,7 +91,7 @@ class Running(NamedTuple):
 Site = tuple[Frame | ScriptLine, ...]  # innermost first
 # A text is one of the four words below.
 StackFrame = Frame | ScriptLine | Running | Call | str
-KERNEL, GAP, FULL, UNKNOWN_CODE = "kernel", "gap", "full", "unknown"
+KERNEL, GAP, FULL, UNKNOWN_CODE, PROFILER = "kernel", "gap", "full", "unknown", "profiler"
 EMPTY_STACK = 0
 
 

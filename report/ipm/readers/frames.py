@@ -2,7 +2,7 @@
 
 import re
 
-from ipm.model.profile import FULL, GAP, KERNEL, UNKNOWN_CODE, Binary, Frame, Running, ScriptLine, StackFrame
+from ipm.model.profile import FULL, GAP, KERNEL, PROFILER, UNKNOWN_CODE, Binary, Frame, Running, ScriptLine, StackFrame
 from ipm.readers.header import Header
 from ipm.readers.xml.stream import Element
 from ipm.readers.xml.to_columns import Numbering
@@ -61,7 +61,7 @@ class TaskFrames(dict[str, int]):
             return ScriptLine(*self.functions[script[1]], int(script[2]))
         if word.startswith("call:"):
             return self.reader.header.call(word.removeprefix("call:"))
-        return word if word in (KERNEL, GAP, FULL) else UNKNOWN_CODE
+        return word if word in (KERNEL, GAP, FULL, PROFILER) else UNKNOWN_CODE
 
 
 def _binary(element: Element) -> Binary:

@@ -29,6 +29,8 @@ class Books:
         self.crowded = crowding.crowding(run, self.scheduled)
         self.formatting_by_entry = output.by_entry(run, "formatting", self.calc_s[causes.FORMATTING])
         self.io_library_by_entry = output.by_entry(run, "io_library", self.calc_s[causes.FILE_IO])
+        counts = run.profile.rows.count * (run.profile.rows.thread == 0)
+        self.profiling = counts * np.nan_to_num(ratio(self.calc_s[causes.PROFILER], run.by_task(counts)))[run.task]
         pool, no_cpu_s = Pool(run, calls, self.calc_s[causes.POLLING]), self.calc_s[causes.NO_CPU]
         off_cpu = (causes.NO_CPU, causes.SLEEP, causes.POLLING)
         running_s = np.sum([seconds for cause, seconds in self.calc_s.items() if cause not in off_cpu], axis=0)
@@ -44,11 +46,13 @@ class Books:
         self.hidden = pool.hidden  # waiting that only the late rank's shorter calls gave away
         self.moving = (calls.moving - pool.hidden).clip(0)
         self.io = (calls.io - pool.hidden).clip(0)
+        self.io_cost = self.io + self.profiling * run.profile.rows_in_part(IO)  # fewer calls also spare the profiler
 
     def _late_ranks(self, pool: Pool, starved_s: Floats) -> tuple[list[Delay], Mask]:
         run, profile = self.run, self.run.profile
         entry, entries = row_entries(profile), len(profile.times)
         in_calc = self.formatting_by_entry + self.io_library_by_entry
+        in_calc = in_calc + np.bincount(entry, self.profiling * profile.rows_in_part(IO), entries)
         work = profile.without_nested(profile.times.part_s[CALC]) - np.bincount(entry, pool.in_loops, entries)
         work = (work - in_calc - run.spread(starved_s, work.clip(0))).clip(0)
         work_s = np.bincount(run.task_of_entry, work, run.ranks).astype(np.float64)

@@ -7,13 +7,13 @@ import numpy as np
 from ipm.analyses.account import causes
 from ipm.analyses.account.polling_loops import polling_loops
 from ipm.analyses.account.run import Run
+from ipm.analyses.profiler_cost import cost_by_task, in_profiler
 from ipm.analyses.resources.threads import team_work, thread_counts, usable_threads
-from ipm.analyses.samples.cpu_time import cpu_time
-from ipm.analyses.samples.functions import CATEGORY_NAMES
-from ipm.analyses.trust import timing_cost_s
+from ipm.analyses.samples.cpu_time import by_root
+from ipm.analyses.samples.functions import CATEGORY_NAMES, stack_facts
 from ipm.model.columns import Floats, Mask, ratio
 from ipm.model.parts import CALC, IO
-from ipm.model.profile import MAIN
+from ipm.model.profile import EMPTY_STACK, MAIN
 
 LEAST_MISSING_S = 0.25  # IPM 2 counts MPI's start-up, which idles for nearly as long
 
@@ -51,7 +51,7 @@ def split_calc(run: Run, scheduled: Scheduling) -> dict[str, Floats]:
     loops = polling_loops(run, asleep_s)
     spinning_s, napping_s = np.minimum(loops.spinning_s, working_s), np.minimum(loops.napping_s, asleep_s)
     split[causes.POLLING] = spinning_s + napping_s
-    split[causes.PROFILER] = np.minimum((timing_cost_s(run.profile) - loops.spinning_s).clip(0), working_s - spinning_s)
+    split[causes.PROFILER] = np.minimum((cost_by_task(run.profile) - loops.spinning_s).clip(0), working_s - spinning_s)
     asleep_s, working_s = asleep_s - napping_s, working_s - spinning_s - split[causes.PROFILER]
 
     # Nothing is known of a pause, so it takes its share of each.
@@ -83,9 +83,12 @@ def _use_of_cpus(run: Run, scheduled: Scheduling, calc_s: Floats) -> tuple[Float
 
 def _sampled(run: Run) -> dict[str, Floats]:
     """CPU seconds in CALC, by category and rank. Of spinning, only the main thread's takes wall time."""
-    seconds = np.zeros((len(CATEGORY_NAMES), run.ranks))
-    if len(run.profile.samples):
-        used = cpu_time(run.profile, run.open_binaries)
-        used = used.where(~(used.in_call | used.aside | (used.of_category("thread_wait", "mpi") & (used.thread > 0))))
-        np.add.at(seconds, (used.category, run.profile.task_of(used.rank)), used.seconds)
+    profile, seconds = run.profile, np.zeros((len(CATEGORY_NAMES), run.ranks))
+    if len(profile.samples):
+        facts, roots = stack_facts(profile, run.open_binaries), profile.samples.roots
+        in_calc = (facts.call == EMPTY_STACK) & ~in_profiler(profile)
+        root, category, used_s = by_root(profile, np.where(in_calc, facts.category, -1))
+        spins = np.isin(category, [CATEGORY_NAMES.index(name) for name in ("thread_wait", "mpi")])
+        counts = ~(roots.aside[root] | (spins & (roots.thread[root] > 0)))
+        np.add.at(seconds, (category, profile.task_of(roots.rank[root])), used_s * counts)
     return dict(zip(CATEGORY_NAMES, seconds, strict=True))

@@ -21,6 +21,7 @@ from ipm.model.resources import thread_times
 SHARED_CORES = FindingKind("shared_cores", "Shared cores", "cores")
 IDLE_CORES = FindingKind("idle_cores", "Idle cores", "cores")
 LEAST_MISBOUND_S = 0.1
+PLAIN_SHARE = 0.4  # of the wall time
 LEAST_IDLE_SHARE = 1 / 3  # of the cores given
 LEAST_USED_SHARE = 0.5  # a smaller job outside a scheduler was not given the host; it only runs there
 LEAST_IDLE_S = 0.25
@@ -37,7 +38,8 @@ def shared_cores(job: Diagnosis) -> Iterator[Finding]:
     )
     worst = max((it for it in found if job.rank(task) in rank_of_thread[it.threads]), key=lambda crowd: crowd.pressure)
     has_room = _busy_threads(profile, worst.host) <= worst.host.room_in(worst.host.given)
-    if job.is_worth(max(seconds, lost_s.max()), LEAST_MISBOUND_S if has_room else LEAST_MISSING_S):
+    is_plain = has_room or seconds >= PLAIN_SHARE * job.wall_s
+    if job.is_worth(max(seconds, lost_s.max()), LEAST_MISBOUND_S if is_plain else LEAST_MISSING_S):
         problem, advice = _who_shares(profile, worst, len(found) - 1), _how_to_part(profile, worst.host)
         yield job.finding(SHARED_CORES, problem, advice, seconds=seconds, rank=job.rank(task), cost=cost)
 

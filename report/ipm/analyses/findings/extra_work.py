@@ -86,6 +86,7 @@ def _described(profile: Profile, own_s: Floats, others_s: Floats) -> str:
     text = f"{name} ({line.place})" if line.line else name
     if CATEGORY_NAMES[category] in ("program", "python"):
         text += f" under {caller}" if name == running.name != caller.name else ""
+        text += f", inlined in {running}" if name != running.name and running.is_named and line.line else ""
     elif line.function:
         inner = caller.name if caller.module == running.module else file_name(running.module or running.name)
         text += f", mostly {CATEGORY_NAMES[category]} in {inner}"

@@ -73,7 +73,7 @@ def metadata(job: Diagnosis, cost: Floats) -> Iterator[Finding]:
 def _metadata(job: Diagnosis, region: Scope, cost: Floats) -> Finding | None:
     if not job.is_worth(job.mean(cost), LEAST_WAIT_S):
         return None
-    if (share := cost.sum() / job.books.io[region.rows].sum()) <= METADATA_SHARE:
+    if (share := cost.sum() / job.books.io_cost[region.rows].sum()) <= METADATA_SHARE:
         return None
     rows, row = job.profile.rows, job.main_row(cost)
     problem = (

@@ -48,7 +48,7 @@ class _Unshared:
 def file_io(job: Diagnosis) -> Iterator[Finding]:
     books = job.books
     left = _Unshared(
-        books.io.copy(),
+        books.io_cost.copy(),
         books.calls.formatting.copy(),
         books.formatting_by_entry.copy(),
         books.io_library_by_entry.copy(),
@@ -137,7 +137,8 @@ def _in_bulk(job: Diagnosis, region: Scope, left: _Unshared, waiting_s: float) -
 
 def _formatting(job: Diagnosis, region: Scope, left: _Unshared, spent_s: Floats) -> Finding:
     in_calls, in_calc_s = left.formatted * region.rows, job.mean(region.by_task(left.formatting))
-    moved = job.profile.rows.bytes.astype(np.float64) * (region.rows & job.profile.rows_of_kind(Kind.READ, Kind.WRITE))
+    sizes = job.profile.rows.bytes.astype(np.float64) * region.rows
+    moved = max((sizes * job.profile.rows_of_kind(kind) for kind in (Kind.WRITE, Kind.READ)), key=np.sum)
     cost = in_calls if job.mean(in_calls) > in_calc_s else moved
     place = job.call_and_site(cost) if cost is in_calls else formatting_place(job, region.number)
     rank = job.rank(spent_s.argmax())

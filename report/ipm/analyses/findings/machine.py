@@ -10,7 +10,8 @@ from ipm.analyses.account.crowding import LEAST_CPU_SHARE
 from ipm.analyses.account.delays import Reason
 from ipm.analyses.findings.diagnosis import Diagnosis
 from ipm.analyses.findings.finding import Finding, FindingKind
-from ipm.analyses.trust import losses, pcontrol_can_pause, profiler_cost_s, signs_of_ipm2
+from ipm.analyses.profiler_cost import profiler_cost_s
+from ipm.analyses.trust import losses, pcontrol_can_pause, signs_of_ipm2
 from ipm.base.text import counted, format_percent
 from ipm.model.absent import UNPROFILED
 from ipm.model.columns import Floats, Groups, Mask

@@ -25,7 +25,7 @@ def memory_growth(job: Diagnosis) -> Iterator[Finding]:
     likewise = f"; so does that of {counted(len(others), 'other rank')} ({format_ranks(others, 4)})" if others else ""
     problem = (
         f"The memory of rank {rank} keeps growing, by {format_bytes(rate)}/s, and has reached "
-        f"{format_bytes(resident[-1])}{likewise}."
+        f"{format_bytes(resident.max())}{likewise}."
     )
     host = int(profile.host_of(growing.rank)[growing.bytes_per_s.argmax()])
     has_died = bool((profile.tasks.state[profile.tasks.host == host] == "dead").any())

@@ -98,7 +98,7 @@ def _cycle(waits_for: dict[int, frozenset[int]]) -> tuple[int, ...]:
 
 
 def _cycle_text(cycle: tuple[int, ...], blocked: dict[int, Blocked], at: At) -> str:
-    steps = []
+    steps: list[str] = []
     for rank, target in zip(cycle[:CYCLE_STEPS_SHOWN], [*cycle[1:], cycle[0]], strict=False):
         call = blocked[rank].call
         absent = ", which never reached it" if is_collective(call) else ""

@@ -12,6 +12,7 @@ from ipm.model.resources import allotments, memory_points
 LEAST_GROWTH_BYTES, LEAST_GROWTH_SHARE = 10e6, 0.05
 LEAST_SPAN_S = 0.15
 WINDOWS = (0.5, 0.75)  # the last shares of a run in which growth is looked for; the first that shows it gives the rate
+RELEASE_SHARE = 0.15  # of the run
 LEAST_FIT = 0.9  # the correlation of memory with time
 LEAST_PACE = 0.3  # of the mean rate, in each part of the window
 
@@ -29,7 +30,7 @@ class Limit(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Growth(Table):
-    """One entry for each rank whose memory grew steadily up to its last reading."""
+    """One entry for each rank whose memory grew steadily to the end."""
 
     rank: Ints
     bytes_per_s: Floats
@@ -53,13 +54,21 @@ def growth(profile: Profile) -> Growth:
     ranks = Groups(points.rank)
     counts = ranks.size()
     ends = counts.cumsum()
-    has_grown = points.resident_bytes[ends - 1] - ranks.min(points.resident_bytes) >= LEAST_GROWTH_BYTES
+    has_grown = ranks.max(points.resident_bytes) - ranks.min(points.resident_bytes) >= LEAST_GROWTH_BYTES
     rates = np.zeros(len(ranks))
     for at in np.flatnonzero(has_grown).tolist():
         own = slice(ends[at] - counts[at], ends[at])
         time_s, resident = points.time_s[own], points.resident_bytes[own].astype(np.float64)
+        time_s, resident = _before_release(time_s, resident)
         rates[at] = next(filter(None, (_steady_rate(time_s, resident, share) for share in WINDOWS)), 0)
     return Growth(points.rank[ranks.member], rates).where(rates > 0)
+
+
+def _before_release(time_s: Floats, resident: Floats) -> tuple[Floats, Floats]:
+    """Leaves out what follows a peak near the end. A program, or Python for it, may free all before MPI ends."""
+    peak = int(resident.argmax())
+    kept = slice(peak + 1 if time_s[peak] >= (1 - RELEASE_SHARE) * time_s[-1] else None)
+    return time_s[kept], resident[kept]
 
 
 def _steady_rate(time_s: Floats, resident: Floats, share: float) -> float:
@@ -79,7 +88,7 @@ def _steady_rate(time_s: Floats, resident: Floats, share: float) -> float:
 
 
 class Outlook(NamedTuple):
-    """Of one host, at its ranks' last readings."""
+    """Of one host, at its ranks' peaks."""
 
     limit: Limit
     resident_bytes: int
@@ -93,5 +102,5 @@ def outlook(profile: Profile, host: int) -> Outlook | None:
     if not rate or not limit:
         return None
     points = points.where(profile.host_of(points.rank) == host)
-    resident = int(points.resident_bytes[Groups(points.rank).argmax(points.time_s)].sum())
+    resident = int(Groups(points.rank).max(points.resident_bytes).sum())
     return Outlook(limit, resident, max(limit.bytes - resident, 0) / rate)

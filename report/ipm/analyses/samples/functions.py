@@ -20,6 +20,7 @@ from ipm.model.profile import (
     FULL,
     GAP,
     KERNEL,
+    PROFILER,
     Binary,
     Frame,
     Profile,
@@ -31,7 +32,7 @@ from ipm.model.profile import (
 )
 
 CATEGORY_NAMES = list(CATEGORIES)
-_WORDS = {KERNEL: "(kernel)", GAP: "(unknown callers)", FULL: "(no room for detail)"}
+_WORDS = {KERNEL: "(kernel)", GAP: "(unknown callers)", FULL: "(no room for detail)", PROFILER: "(profiler)"}
 
 
 class Function(NamedTuple):

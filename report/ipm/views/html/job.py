@@ -7,7 +7,8 @@ from pathlib import Path
 from markupsafe import Markup
 
 from ipm.analyses.findings import findings
-from ipm.analyses.trust import losses, profiler_cost_s
+from ipm.analyses.profiler_cost import profiler_cost_s
+from ipm.analyses.trust import losses
 from ipm.base.output import write_file
 from ipm.model.machine import Machine
 from ipm.model.profile import Profile

@@ -7,11 +7,12 @@ import numpy as np
 
 from ipm.analyses.breakdown import tree_order
 from ipm.analyses.findings import findings
+from ipm.analyses.profiler_cost import profiler_cost_s
 from ipm.analyses.resources.threads import thread_counts, thread_efficiency
 from ipm.analyses.samples.functions import file_name
 from ipm.analyses.samples.notes import sample_notes
 from ipm.analyses.sites import chain_text
-from ipm.analyses.trust import absences, is_terse, profiler_cost_s
+from ipm.analyses.trust import absences, is_terse
 from ipm.base.text import counted, format_bytes, format_number, format_percent, format_seconds, printable
 from ipm.model.columns import largest, pick, ratio
 from ipm.model.profile import MAIN, Job, Profile
@@ -85,7 +86,8 @@ def trust_line(profile: Profile) -> str:
     if profile.lost:
         notes.append("some detail lost")
     if cost_s is not None and job.wall_s:
-        notes.append(f"the profiler cost about {format_percent(cost_s / job.wall_s)} of the run")
+        share = f"about {format_percent(cost_s / job.wall_s)}" if cost_s >= job.wall_s / 1000 else "under 0.1%"
+        notes.append(f"the profiler cost {share} of the run")
     return printable("; ".join(notes) + ".")
 
 
