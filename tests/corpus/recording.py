@@ -119,7 +119,7 @@ def binaries_of(recording: Path) -> Iterator[None]:
     with contextlib.ExitStack() as patches:
         for module in [module for name, module in sys.modules.items() if name.startswith("ipm.")]:
             for real, stand_in in stand_ins.items():
-                if vars(module).get(real.__name__) is real and module.__name__ != real.__module__:
+                if vars(module).get(real.__name__) is real:
                     patches.enter_context(mock.patch.object(module, real.__name__, stand_in))
         yield
 

@@ -11,11 +11,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from corpus.case import Job
+from ipm.readers import read_profile
 from mpi_jobs import COMPILERS, HANG_S, IPM, kill_job, launcher, only_profile, run
 from recordings.record import ON_TWO_CPUS, ONE_THREAD
 
 DEBIANS_PYTHON = "/usr/bin/python3"  # the one that has Debian's mpi4py and h5py
 HANG_LASTS_S = 5
+TRIES = 3  # the quickest counts, since other guests of the host slow some runs by a quarter
 
 
 class Failed(Exception):
@@ -24,11 +26,12 @@ class Failed(Exception):
 
 class Run(NamedTuple):
     profile: bytes
+    wall_s: float
     disturbance: float  # the share of two CPUs that other work and other guests took
 
 
 class Runner:
-    """Programs stay in `folder`, since reports need them. A job that several cases share runs once."""
+    """Programs stay in `folder`, since reports need them. A job that several cases share is not run again."""
 
     def __init__(self, folder: Path, scratch: Path) -> None:
         self._folder, self._scratch = folder, scratch
@@ -37,10 +40,14 @@ class Runner:
 
     def run(self, job: Job) -> Run:
         if job not in self._runs:
-            with tempfile.TemporaryDirectory(prefix="job-", dir=self._scratch) as place:
-                shutil.copytree(self._input(job.prepare), place, dirs_exist_ok=True)
-                self._runs[job] = _profile(job, self._program(job), Path(place))
+            runs = [self._run_once(job) for _ in range(1 if job.dies or job.hangs else TRIES)]
+            self._runs[job] = min(runs, key=lambda run: run.wall_s)
         return self._runs[job]
+
+    def _run_once(self, job: Job) -> Run:
+        with tempfile.TemporaryDirectory(prefix="job-", dir=self._scratch) as place:
+            shutil.copytree(self._input(job.prepare), place, dirs_exist_ok=True)
+            return _profile(job, self._program(job), Path(place))
 
     def _input(self, command: str) -> Path:
         if command not in self._inputs:
@@ -91,7 +98,8 @@ def _profile(job: Job, program: list[str], place: Path) -> Run:
     disturbance = 0 if job.hangs else (_others_cpu_s() - others_before) / (time.monotonic() - began) / 2
     if bool(process.returncode) != (job.dies or job.hangs) or not any(place.glob("*.ipm.xml")):
         raise Failed(f"{shlex.join(command)} ended with status {process.returncode}\n{output}")
-    return Run(only_profile(place).read_bytes(), disturbance)
+    profile = only_profile(place)
+    return Run(profile.read_bytes(), read_profile(profile).job.wall_s, disturbance)
 
 
 def _others_cpu_s() -> float:

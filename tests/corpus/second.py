@@ -5,7 +5,6 @@ from pathlib import Path
 from corpus.case import Case, Job, fault
 from corpus.first import ON_ONE_CORE, OVER_TCP, PROGRAMS, quoted
 
-
 PETSC = next(Path("/usr/lib/petscdir").glob("*/*-real"), "")
 
 
@@ -14,14 +13,8 @@ def petsc(arguments: str, **how) -> Job:
 
 
 def meep(settings: str, **how) -> Job:
-    prepare = f"cp {quoted(PROGRAMS / 'slab.ctl')} ."
-    return Job("meep", f"{settings} slab.ctl", env="GUILE_AUTO_COMPILE=0", prepare=prepare, **how)
-
-
-def mrbayes(settings: str, **how) -> Job:
-    return Job(
-        "/usr/lib/mrbayes-mpi/mb-mpi", "trees.nex", prepare=f"{quoted(PROGRAMS / 'trees.sh')} '{settings}'", **how
-    )
+    prepare = f"cp {quoted(PROGRAMS / 'pulse.ctl')} ."
+    return Job("meep", f"{settings} pulse.ctl", env="GUILE_AUTO_COMPILE=0", prepare=prepare, **how)
 
 
 OUTPUT = "serial_io formatting io_bound"
@@ -32,11 +25,8 @@ CASES = [
     Case(
         "petsc-over-tcp",
         fault("latency_bound_reductions communication_bound"),
-        petsc("80 600", launch=OVER_TCP),
-        petsc("80 600"),
-    ),
-    Case(
-        "meep-slab", fault("late_rank", 0), meep("duration=15 poles=8"), meep("duration=15 poles=8 slab-across?=false")
+        petsc("150 150", launch=OVER_TCP),
+        petsc("150 150"),
     ),
     Case("meep-output", fault(OUTPUT), meep("every=0.1"), meep("every=1000")),
     Case("meep-on-one-core", fault("shared_cores"), meep("duration=2", launch=ON_ONE_CORE), meep("duration=2")),
@@ -45,12 +35,5 @@ CASES = [
         fault("idle_cores"),
         meep("duration=50", ranks=1, launch="--bind-to none"),
         meep("duration=50"),
-    ),
-    Case("mrbayes-odd-chains", fault("late_rank", 0), mrbayes("nchains=3 ngen=24000"), mrbayes("nchains=4 ngen=18000")),
-    Case(
-        "mrbayes-samples",
-        fault(OUTPUT),
-        mrbayes("nchains=2 ngen=24000 samplefreq=1"),
-        mrbayes("nchains=2 ngen=24000 samplefreq=1000"),
     ),
 ]

@@ -24,11 +24,13 @@ class Books:
 
     def __init__(self, run: Run) -> None:
         self.run, self.scheduled, calls = run, scheduling(run), call_time(run)
-        self.calls, self.calc_s = calls, split_calc(run, self.scheduled)
+        sampled = output.sampled_calc(run)
+        self.output_routine = sampled.routine
+        self.calls, self.calc_s = calls, split_calc(run, self.scheduled, sampled)
         self.useful_s = np.sum([it for cause, it in self.calc_s.items() if cause.startswith(causes.USEFUL)], axis=0)
         self.crowded = crowding.crowding(run, self.scheduled)
-        self.formatting_by_entry = output.by_entry(run, "formatting", self.calc_s[causes.FORMATTING])
-        self.io_library_by_entry = output.by_entry(run, "io_library", self.calc_s[causes.FILE_IO])
+        self.formatting_by_entry = output.by_entry(run, sampled, "formatting", self.calc_s[causes.FORMATTING])
+        self.io_library_by_entry = output.by_entry(run, sampled, "io_library", self.calc_s[causes.FILE_IO])
         counts = run.profile.rows.count * (run.profile.rows.thread == 0)
         self.profiling = counts * np.nan_to_num(ratio(self.calc_s[causes.PROFILER], run.by_task(counts)))[run.task]
         pool, no_cpu_s = Pool(run, calls, self.calc_s[causes.POLLING]), self.calc_s[causes.NO_CPU]

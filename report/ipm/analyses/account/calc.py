@@ -5,15 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ipm.analyses.account import causes
+from ipm.analyses.account.output import SampledCalc
 from ipm.analyses.account.polling_loops import polling_loops
 from ipm.analyses.account.run import Run
-from ipm.analyses.profiler_cost import cost_by_task, in_profiler
+from ipm.analyses.profiler_cost import cost_by_task
 from ipm.analyses.resources.threads import team_work, thread_counts, usable_threads
 from ipm.analyses.samples.cpu_time import by_root
-from ipm.analyses.samples.functions import CATEGORY_NAMES, stack_facts
+from ipm.analyses.samples.functions import CATEGORY_NAMES
 from ipm.model.columns import Floats, Mask, ratio
 from ipm.model.parts import CALC, IO
-from ipm.model.profile import EMPTY_STACK, MAIN
+from ipm.model.profile import MAIN
 
 LEAST_MISSING_S = 0.25  # IPM 2 counts MPI's start-up, which idles for nearly as long
 
@@ -37,9 +38,9 @@ def scheduling(run: Run) -> Scheduling:
     return Scheduling(queued_s, is_measured, denied, (missing_s - queued_s).clip(0))
 
 
-def split_calc(run: Run, scheduled: Scheduling) -> dict[str, Floats]:
+def split_calc(run: Run, scheduled: Scheduling, sampled: SampledCalc) -> dict[str, Floats]:
     """Seconds by cause and rank."""
-    calc_s, sampled_s = run.whole.part_s[CALC].clip(0), _sampled(run)
+    calc_s, sampled_s = run.whole.part_s[CALC].clip(0), _by_category(run, sampled)
     span_s, working_s, idle_s = _use_of_cpus(run, scheduled, calc_s)
     split = {causes.NO_CPU: calc_s - span_s, causes.IDLE_THREADS: idle_s, causes.LATENCY: np.zeros(run.ranks)}
     asleep_s, working_s = span_s - working_s, working_s - idle_s
@@ -81,13 +82,12 @@ def _use_of_cpus(run: Run, scheduled: Scheduling, calc_s: Floats) -> tuple[Float
     return span_s, working_s, (working_s - even_s).clip(0)
 
 
-def _sampled(run: Run) -> dict[str, Floats]:
+def _by_category(run: Run, sampled: SampledCalc) -> dict[str, Floats]:
     """CPU seconds in CALC, by category and rank. Of spinning, only the main thread's takes wall time."""
     profile, seconds = run.profile, np.zeros((len(CATEGORY_NAMES), run.ranks))
     if len(profile.samples):
-        facts, roots = stack_facts(profile, run.open_binaries), profile.samples.roots
-        in_calc = (facts.call == EMPTY_STACK) & ~in_profiler(profile)
-        root, category, used_s = by_root(profile, np.where(in_calc, facts.category, -1))
+        roots = profile.samples.roots
+        root, category, used_s = by_root(profile, sampled.category)
         spins = np.isin(category, [CATEGORY_NAMES.index(name) for name in ("thread_wait", "mpi")])
         counts = ~(roots.aside[root] | (spins & (roots.thread[root] > 0)))
         np.add.at(seconds, (category, profile.task_of(roots.rank[root])), used_s * counts)

@@ -33,7 +33,7 @@ CAUSES = {
     TRANSFER: Cause("Transfer", "moving messages of 8 KiB or more"),
     LATENCY: Cause("Latency", "smaller messages, and the fixed cost of MPI calls"),
     POLLING: Cause("Polling", "in Test and Iprobe calls, and in the loops around them"),
-    FILE_IO: Cause("File I/O", "in file calls, and in I/O libraries"),
+    FILE_IO: Cause("File I/O", "in file calls, I/O libraries, and the routines that write output"),
     FORMATTING: Cause("Formatting", CATEGORIES["formatting"]),
     PROFILER: Cause("Profiler", "the estimated cost of timing the calls"),
     UNEXPLAINED: Cause("Unexplained", "paused, after a rank's death, or in calls that the profile lacks"),

@@ -76,6 +76,7 @@ _LIBRARIES = [
         "PETSc",
         r"libpetsc",
         {
+            Topic.BALANCE: "give the ranks equally many rows (PETSC_DECIDE), and let each assemble its own",
             Topic.MESSAGES: "give each rank more unknowns, or use a preconditioner that needs fewer iterations",
             Topic.REDUCTIONS: "use a pipelined method (-ksp_type pipecg or pgmres), or a stronger preconditioner",
         },

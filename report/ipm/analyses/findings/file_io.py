@@ -60,7 +60,8 @@ def file_io(job: Diagnosis) -> Iterator[Finding]:
     # The buffered calls of a rank that writes for all are a part of that output.
     is_writer = np.any([np.zeros(job.ranks, np.bool_), *map(latest, serial)], axis=0)
     small = small_rows(job) & ~(is_writer[job.task] & rows_that_are(job.profile, BUFFERED))
-    for rule, rows in ((small_io, small), (metadata, metadata_rows(job))):
+    habits = metadata_rows(job) & ~(is_writer[job.task] & job.profile.rows_of(lambda call: call.name == "fflush"))
+    for rule, rows in ((small_io, small), (metadata, habits)):
         for finding in rule(job, left.io * rows):
             left.io[rows & job.profile.rows_inside(finding.region)] = 0
             yield finding
@@ -89,7 +90,10 @@ def _serial_io(job: Diagnosis, delay: Delay, left: _Unshared) -> Finding:
     in_calc_s = spent_s - float(cost.sum())
     parts = [f"most in {job.call_and_site(cost)}"] if cost.any() else []
     if in_calc_s > spent_s / 4:
-        parts = [f"{format_seconds(in_calc_s)} of it to prepare the data", *(f"the rest {it}" for it in parts)]
+        parts = [
+            f"{format_seconds(in_calc_s)} of it to prepare the data{_in_routine(job)}",
+            *(f"the rest {it}" for it in parts),
+        ]
     problem = (
         f"{named_ranks(profile.tasks.rank[late].tolist()).capitalize()} {'does' if late.sum() == 1 else 'do'} "
         f"{format_percent(spent_s / np.nansum(delay.spent_s))} of the file I/O{job.phrase(delay.region)} "
@@ -162,6 +166,8 @@ def _io_bound(job: Diagnosis, region: Scope, cost: Floats, spent_s: Floats) -> F
         f"{format_bytes(moved)} of {file_names(job, cost)}, at {format_bytes(moved / job.by_task(cost).max())}/s "
         f"for the whole job. Rank {rank} spends most on it, and the longest call is {job.call_and_site(cost)}."
     )
+    if (in_calc_s := job.mean(spent_s) - job.mean(cost)) > job.mean(spent_s) / 4:
+        problem += f" Preparing the data{_in_routine(job)} takes {format_seconds(in_calc_s)} of that time."
     advice = f"{verb.capitalize()} less or less often, overlap it with work, or use a faster file system."
     is_collective = cost[rows_that_are(profile, COLLECTIVE)].sum() > cost.sum() / 2
     if is_collective and (region.rows & profile.rows_with(Trait.MAKES_HANDLE)).any():
@@ -169,6 +175,10 @@ def _io_bound(job: Diagnosis, region: Scope, cost: Floats, spent_s: Floats) -> F
         advice += fitting(job, Topic.PIECES, cost, "Lay the file out so that each rank's data lie together.")
     advice = application_advice(job, Topic.OUTPUT) or advice
     return job.finding(IO_BOUND, problem, advice, seconds=job.mean(spent_s), rank=rank, region=region.number, cost=cost)
+
+
+def _in_routine(job: Diagnosis) -> str:
+    return f" in {job.books.output_routine}" if job.books.output_routine else ""
 
 
 def _verb(job: Diagnosis, cost: Floats) -> str:

@@ -11,6 +11,7 @@ from ipm.model.resources import allotments, memory_points
 
 LEAST_GROWTH_BYTES, LEAST_GROWTH_SHARE = 10e6, 0.05
 LEAST_SPAN_S = 0.15
+LEAST_RUN_S = 0.5  # a shorter run that ended well may be all start-up
 WINDOWS = (0.5, 0.75)  # the last shares of a run in which growth is looked for; the first that shows it gives the rate
 RELEASE_SHARE = 0.15  # of the run
 LEAST_FIT = 0.9  # the correlation of memory with time
@@ -61,7 +62,9 @@ def growth(profile: Profile) -> Growth:
         time_s, resident = points.time_s[own], points.resident_bytes[own].astype(np.float64)
         time_s, resident = _before_release(time_s, resident)
         rates[at] = next(filter(None, (_steady_rate(time_s, resident, share) for share in WINDOWS)), 0)
-    return Growth(points.rank[ranks.member], rates).where(rates > 0)
+    rank = points.rank[ranks.member]
+    tasks = profile.tasks.where(profile.task_of(rank))
+    return Growth(rank, rates).where((rates > 0) & ((tasks.wall_s >= LEAST_RUN_S) | (tasks.state != "finished")))
 
 
 def _before_release(time_s: Floats, resident: Floats) -> tuple[Floats, Floats]:
