@@ -5,6 +5,7 @@
 
 #include "base/base.h"
 #include "tracer/frame_pointer.h"
+#include "tracer/image.h"
 #include "tracer/stop.h"
 
 /* libunwind's own accessors take the one argument that a walk has. */
@@ -25,6 +26,31 @@ static int access_register(unw_addr_space_t space, unw_regnum_t number, unw_word
   if (number == UNW_X86_64_RBP) *value = frame_pointer ? frame_pointer : 1; /* 0 would mark the outermost frame */
 #endif
   return 0;
+}
+
+/* Exported, but declared in no installed header. */
+int UNW_OBJ(dwarf_search_unwind_table)(unw_addr_space_t space, unw_word_t address, unw_dyn_info_t *table,
+                                       unw_proc_info_t *function, int needs_rules, void *context);
+
+/* libunwind's own search fails in a file whose code lies in several mappings, as libc's does once UCX has patched it.
+ */
+static int find_function(unw_addr_space_t space, unw_word_t address, unw_proc_info_t *function, int needs_rules,
+                         void *context) {
+  static const uint8_t usual_encodings[] = {1, 0x1b, 0x03, 0x3b};
+  struct {
+    uint8_t encodings[sizeof usual_encodings];
+    uint32_t rules, count;
+  } head;
+  const struct mapping *code = code_at(walked, address);
+  uintptr_t index = code ? image_of(walked, code).unwind_index : 0;
+  if (!index || !read_memory(walked, index, &head, sizeof head) ||
+      memcmp(head.encodings, usual_encodings, sizeof usual_encodings) != 0)
+    return -UNW_ENOINFO;
+  unw_dyn_info_t table = {.start_ip = code->start, .end_ip = code->end, .format = UNW_INFO_FORMAT_REMOTE_TABLE};
+  table.u.rti.segbase = index;
+  table.u.rti.table_data = index + sizeof head;
+  table.u.rti.table_len = head.count * sizeof(int32_t[2]) / sizeof(unw_word_t);
+  return UNW_OBJ(dwarf_search_unwind_table)(space, address, &table, function, needs_rules, context);
 }
 
 static bool is_ours(uintptr_t address) {
@@ -61,6 +87,7 @@ static void walk(const struct process *process, const struct sleep *sleep, struc
   unw_accessors_t accessors = _UPT_accessors;
   accessors.access_mem = access_memory;
   accessors.access_reg = access_register;
+  accessors.find_proc_info = find_function;
   walked = process;
   asleep = sleep;
   frame_pointer = stack->depth = 0;

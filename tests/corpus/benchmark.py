@@ -8,7 +8,7 @@ from pathlib import Path
 from corpus.case import Case, twins
 from corpus.recording import record
 from corpus.running import Failed, Runner
-from corpus.scoring import HEADING, Score, figures, score
+from corpus.scoring import HEADING, Score, figures, score, targeted
 from corpus.sets import SETS
 
 MOST_DISTURBANCE = 0.1
@@ -45,7 +45,7 @@ def print_texts(scored: Score) -> None:
             print(f"    {job}: {finding['kind']}, {finding['seconds']:.2f} s: {finding['text']}")
 
 
-def score_set(cases: list[Case], given: argparse.Namespace, folder: Path, runner: Runner) -> list[str]:
+def score_set(corpus: str, cases: list[Case], given: argparse.Namespace, folder: Path, runner: Runner) -> list[str]:
     """Returns what went wrong."""
     scores, disturbed, problems = [], [], []
     for case in cases:
@@ -65,7 +65,7 @@ def score_set(cases: list[Case], given: argparse.Namespace, folder: Path, runner
         print(f"{scores[-1]}{f' (other work took {disturbance:.0%})' if is_disturbed else ''}", flush=True)
         if given.texts:
             print_texts(scores[-1])
-    results = figures(scores)
+    results = targeted(corpus, figures(scores))
     print("", *results.values(), sep="\n")
     if disturbed:
         problems.append(f"disturbed; once the machine is quiet, run again with CASES='{' '.join(disturbed)}'")
@@ -80,7 +80,7 @@ def main() -> None:
         for name, cases in SETS.items():
             if chosen := [case for case in cases if not given.names or {name, case.name} & set(given.names)]:
                 print(f"The {name} corpus; ! marks a miss.\n{HEADING}", flush=True)
-                problems += [f"The {name} corpus: {it}" for it in score_set(chosen, given, folder, runner)]
+                problems += [f"The {name} corpus: {it}" for it in score_set(name, chosen, given, folder, runner)]
     sys.stdout.flush()
     sys.exit("\n".join(problems) or 0)
 

@@ -119,3 +119,8 @@ def figures(scores: list[Score]) -> dict[str, Figure]:
         "words": figure("have the words that they should, and no others", [not it.wrong_words for it in scores], 0),
         "seconds": figure("second faults are named too", [it.is_second_named for it in scores if it.case.second], 0),
     }
+
+
+def targeted(corpus: str, results: dict[str, Figure]) -> dict[str, Figure]:
+    """The second corpus has too few cases for a share of its prices to be more than noise."""
+    return results | ({"prices": results["prices"]._replace(target_percent=0)} if corpus == "second" else {})

@@ -6,7 +6,7 @@ import re
 import pytest
 from corpus.case import twins
 from corpus.recording import FOLDER, SUFFIX, answers_path, replay
-from corpus.scoring import HEADING, figures, score
+from corpus.scoring import HEADING, figures, score, targeted
 from corpus.sets import SETS
 
 RECORDINGS = [path for cases in SETS.values() for case in cases for path in twins(FOLDER, case, SUFFIX)]
@@ -16,7 +16,7 @@ FILES = [*RECORDINGS, *map(answers_path, RECORDINGS)]
 @pytest.mark.parametrize("name", SETS)
 def test_the_findings_meet_their_targets(name):
     scores = [score(case, FOLDER, SUFFIX, replay) for case in SETS[name]]
-    results = figures(scores).values()
+    results = targeted(name, figures(scores)).values()
     assert all(figure.is_met for figure in results), "\n".join(map(str, [HEADING, *scores, *results]))
 
 

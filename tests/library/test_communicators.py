@@ -39,7 +39,7 @@ def marked(profile):
     return found
 
 
-@pytest.mark.parametrize(("mpi", "seed"), zip(MPIS, (1, 2), strict=True))
+@pytest.mark.parametrize(("mpi", "seed"), list(zip(MPIS, (1, 2), strict=True)))
 def test_a_random_tree(mpi, seed, tmp_path):
     program = [sys.executable, PROGRAMS / "communicator_tree.py", seed]
     profile = read_profile(profile_job(program, tmp_path, ranks=4, mpi=mpi, env=mpi4py_finds(mpi, tmp_path)))

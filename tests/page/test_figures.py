@@ -39,7 +39,7 @@ def sizes(locator, side):
 )
 def test_words_and_tables_need_no_script(pages, open_page, name, words):
     drawn, bare = (open_page(pages / f"{name}.html", with_scripts) for with_scripts in (True, False))
-    assert (drawn.locator("[data-figure]").count(), bare.locator(".bar, .chart").count()) == (0, 0)
+    assert (drawn.locator("[data-figure]").count(), bare.locator(".bar:not(.account *), .chart").count()) == (0, 0)
     assert words in bare.inner_text("main")
     texts = ".verdict p, p.verdict, h2, .finding, dl, tbody td, .months > div"
     assert bare.locator(texts).all_inner_texts() == drawn.locator(texts).all_inner_texts()

@@ -22,6 +22,7 @@ VIEWS = [
     "Ranks",
     "Functions",
     "Calls",
+    "Communicators",
     "Messages",
     "Traffic",
     "Files",

@@ -55,7 +55,7 @@ def test_the_page_names_them_beside_its_usual_verdict(tmp_path, command, open_pa
     command("report", half_profiled(tmp_path / "half.xml", Row("MPI_Recv", 6.0, peer=3)), "-o", tmp_path / "page.html")
     page = open_page(tmp_path / "page.html")
     assert page.inner_text("#absent") == UNPROFILED
-    assert page.inner_text("#verdict").startswith("Waiting, cause unseen: up to 6.00 s")
+    assert page.inner_text("#verdict").startswith("Waiting, cause unseen: about 6.00 s")
     assert not DEATH.search(page.inner_text("body")) and not page.locator("#ending").count()
 
 

@@ -87,12 +87,15 @@ CASES = {
 }
 
 
+PROFILING_S = {"formatting": 0.2}  # fewer file calls also spare the profiler its 20 ns for each
+
+
 @pytest.mark.parametrize("kind", CASES)
 def test_a_problem_gets_its_one_finding(tables_of, kind):
     tasks, rank, seconds, _ = CASES[kind]
     (finding,) = tables_of(tasks).findings
     assert (finding["kind"], finding["rank"]) == (kind, rank)
-    assert finding["seconds"] == pytest.approx(seconds, rel=1e-3)
+    assert finding["seconds"] == pytest.approx(seconds + PROFILING_S.get(kind, 0), rel=1e-3)
     assert finding["region"] == ("ipm_main" if kind in OF_THE_WHOLE_RUN else "work")
     assert f"rank {rank}" in finding["text"].lower()
 

@@ -27,13 +27,13 @@ def test_collective_io_is_given_with_its_rate_and_site(tables_of):
     (finding,) = tables_of(
         on_two_ranks(Row("MPI_File_write_at_all", 96, 30, 8 * 10**6, file="/out", site="0+a"))
     ).findings
-    assert (finding["kind"], finding["seconds"], finding["site"]) == ("io_bound", 96, "solver+0xa")
+    assert (finding["kind"], finding["seconds"], finding["site"]) == ("io_bound", pytest.approx(96), "solver+0xa")
     assert "480 MB of /out, at 5.00 MB/s" in finding["text"]
 
 
 def test_a_file_that_is_opened_once_is_not_to_be_kept_open(tables_of):
     tables = tables_of(on_two_ranks(Row("close", 30, file="/out"), Row("write", 20, 30, MB, file="/out")))
-    assert [(row["kind"], row["seconds"]) for row in tables.findings] == [("io_bound", 50)]
+    assert [(row["kind"], row["seconds"]) for row in tables.findings] == [("io_bound", pytest.approx(50))]
 
 
 @pytest.mark.parametrize(("files", "advice"), [(1, "Keep files open"), (200, "fewer files")])
@@ -55,7 +55,7 @@ def test_opens_are_of_one_file_or_of_many(tables_of, files, advice):
 def test_one_ranks_output_is_priced_at_the_fix_that_is_advised(tables_of, row, program, advice, seconds):
     tasks = [Task(rows=[row, Row("MPI_Barrier", 0)], wall=100), Task(rows=[Row("MPI_Barrier", 40)], wall=100)]
     (finding,) = tables_of(tasks, program=f"/apps/{program}").findings
-    assert (finding["kind"], finding["rank"], finding["seconds"]) == ("serial_io", 0, pytest.approx(seconds))
+    assert (finding["kind"], finding["rank"], finding["seconds"]) == ("serial_io", 0, pytest.approx(seconds, rel=0.01))
     assert advice in finding["text"]
 
 

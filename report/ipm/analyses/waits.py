@@ -91,4 +91,4 @@ def _for_messages(profile: Profile, chosen: Ints) -> Floats:
     best_s, worst_s = steps * BEST_LATENCY_S + moved / BEST_BANDWIDTH, steps * WORST_LATENCY_S + moved / WORST_BANDWIDTH
     cost_s = np.clip(seen_s, best_s, worst_s)
     one_long_wait = np.where(exact & (greatest_s > SLOW * worst_s), np.minimum(greatest_s, seconds) - cost_s, 0)
-    return np.where(seconds > SLOW * count * cost_s, seconds - count * cost_s, one_long_wait.clip(0))
+    return np.where(seconds > SLOW * cost_s * count, seconds - count * cost_s, one_long_wait.clip(0))

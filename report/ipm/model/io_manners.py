@@ -14,6 +14,7 @@ POSITIONED = re.compile(r"p(read|write)\w*|MPI_File_i?(read|write)_at")
 COLLECTIVE = re.compile(r"MPI_File_(open|close|sync|set_(view|size)|(read|write)\w*_(all|ordered)\w*)")
 SEEKS = re.compile(r"[lf]seek\w*|fsetpos|MPI_File_seek\w*")
 VIEWS = re.compile(r"MPI_File_[gs]et_\w+")
+FLUSHES = re.compile(r"fflush")
 SYNCS = re.compile(r"f(data)?sync|syncfs|sync_file_range|fflush|MPI_File_sync")
 
 

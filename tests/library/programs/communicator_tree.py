@@ -66,7 +66,7 @@ for way in steps:
         size = len(found) + 1
         found[size] = members(child) if child else None
         if child:
-            child.Allreduce(bytearray(size), [bytearray(size), MPI.BYTE], MPI.BOR)
+            child.Allreduce([bytearray(size), MPI.BYTE], [bytearray(size), MPI.BYTE], MPI.BOR)
             child.Set_name(f"<step> {size} é")
     made.append(children[-1])
 Path(f"members.{rank}").write_text(json.dumps(found))

@@ -17,7 +17,7 @@ from ipm.analyses.findings.late import LATE_RANK, against_the_mean, finding_of_d
 from ipm.base.text import format_bytes, format_percent, format_seconds, named_ranks
 from ipm.model.calls import Kind, Trait
 from ipm.model.columns import Floats, Mask
-from ipm.model.io_manners import BUFFERED, COLLECTIVE, rows_that_are
+from ipm.model.io_manners import BUFFERED, COLLECTIVE, FLUSHES, rows_that_are
 
 SERIAL_IO = FindingKind("serial_io", "Serial I/O", "files")
 FORMATTING = FindingKind("formatting", "Formatting text", "functions")
@@ -60,7 +60,7 @@ def file_io(job: Diagnosis) -> Iterator[Finding]:
     # The buffered calls of a rank that writes for all are a part of that output.
     is_writer = np.any([np.zeros(job.ranks, np.bool_), *map(latest, serial)], axis=0)
     small = small_rows(job) & ~(is_writer[job.task] & rows_that_are(job.profile, BUFFERED))
-    habits = metadata_rows(job) & ~(is_writer[job.task] & job.profile.rows_of(lambda call: call.name == "fflush"))
+    habits = metadata_rows(job) & ~(is_writer[job.task] & rows_that_are(job.profile, FLUSHES))
     for rule, rows in ((small_io, small), (metadata, habits)):
         for finding in rule(job, left.io * rows):
             left.io[rows & job.profile.rows_inside(finding.region)] = 0
@@ -100,7 +100,8 @@ def _serial_io(job: Diagnosis, delay: Delay, left: _Unshared) -> Finding:
         f"({', '.join([format_seconds(spent_s), *parts])}), while {how_they_wait(job, delay)}."
     )
     seconds, advice = delay.seconds, application_advice(job, Topic.OUTPUT)
-    if not advice and cost[moves_at_least(profile, BULK_BYTES) | profile.rows_of_kind(Kind.META)].sum() > spent_s / 2:
+    is_bulk = moves_at_least(profile, BULK_BYTES) | (profile.rows_of_kind(Kind.META) & ~rows_that_are(profile, FLUSHES))
+    if not advice and cost[is_bulk].sum() > spent_s / 2:
         advice = f"Read or write {files} from all ranks, or overlap the I/O with work."
     else:
         # Less output spares the writers' time too, where shared output would only spread it.
