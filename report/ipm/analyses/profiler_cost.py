@@ -8,6 +8,7 @@ from ipm.model.calls import Call
 from ipm.model.columns import Floats, Mask
 from ipm.model.profile import EMPTY_STACK, PROFILER, Profile, Running, cached_per_profile
 
+LEAST_SAMPLED_S = 0.02  # a few samples may fall on a microsecond by chance
 _OURS = re.compile(r"/libipm[.-][^/]*$")
 
 
@@ -28,7 +29,7 @@ def cost_by_task(profile: Profile) -> Floats:
     chosen = np.flatnonzero(in_profiler(profile)[samples.stack])
     roots = samples.roots.where(samples.root[chosen])
     sampled_s = np.bincount(profile.task_of(roots.rank), samples.seconds[chosen] * (roots.thread == 0), len(tasks))
-    return np.maximum(estimate_s, sampled_s)
+    return np.maximum(estimate_s, sampled_s * (sampled_s >= LEAST_SAMPLED_S))
 
 
 @cached_per_profile
