@@ -213,6 +213,7 @@ MANY_RANKS = [
     late("behind-iallreduce", "nonblocking", 3),
     late("behind-rows-and-columns", "grid", 13),
     late("unrelated-communicators", "ensemble", 5),
+    Case("in-turns", fault("moving_imbalance"), many("moving late", 6), many("moving", 6)),
     late("busy-master", "farm", 0),
     late("coupled-models", "coupled", *range(8, 16)),
     Case(

@@ -160,3 +160,28 @@ def test_the_rank_that_holds_up_the_rest_is_named_once(profile_of):
 )
 def test_a_job_that_may_be_making_progress_is_not_hung(profile_of, tasks):
     assert hung(profile_of(*tasks)) is None
+
+
+def on_communicator(task, identity):
+    record = f'<communicator id="1" size="2" family="1" identity="{identity}" members="0-1:1"/>'
+    task.extra = f"<communicators>{record}</communicators>" + task.extra.replace(" comm_size", ' comm="1" comm_size')
+    return task
+
+
+def test_one_collective_on_two_communicators_is_a_deadlock(profile_of):
+    tasks = [on_communicator(collective("MPI_Barrier", 2, "0-1:1"), identity) for identity in (1, 2)]
+    for task, other in zip(tasks, (2, 1), strict=True):
+        task.extra = task.extra.replace("/></", f'/><communicator id="2" size="2" family="1" identity="{other}"/></')
+    finding = hung(profile_of(*tasks))
+    assert finding.kind == "deadlock" and "made that call on another communicator" in finding.problem
+
+
+def test_a_skipped_nonblocking_collective_is_a_deadlock(profile_of):
+    finding = hung(profile_of(inside("MPI_Wait", rows=[Row("MPI_Ialltoall")]), inside("MPI_Recv", 0)))
+    assert finding.kind == "deadlock" and "0 -> 1 -> 0" in finding.problem
+
+
+def test_roots_that_differ_are_a_deadlock_but_one_long_collective_is_none(profile_of):
+    finding = hung(profile_of(*(collective("MPI_Bcast", 3, peer=root) for root in (0, 0, 1))))
+    assert (finding.kind, finding.rank) == ("deadlock", 2) and "disagree on its root" in finding.problem
+    assert hung(profile_of(*[collective("MPI_Bcast", 3, peer=0)] * 3)) is None

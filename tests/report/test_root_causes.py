@@ -126,6 +126,31 @@ def test_a_token_that_goes_round_is_said_to_serialise_its_ranks(tables_of):
     assert "Ranks 0-3 wait for each other" in finding["text"]
 
 
+def test_a_pipeline_is_one_finding(tables_of):
+    def task(rank):
+        turn = [Row("MPI_Recv", 25 * rank, 100, 8, rank - 1)] if rank else []
+        return Task(rows=[*turn, reduce(75 - 25 * rank)], wall=100)
+
+    (finding,) = tables_of(list(map(task, range(4)))).findings
+    assert (finding["kind"], finding["rank"], round(finding["seconds"])) == ("late_sender", 0, 75)
+    assert "one after another, from rank 0 to rank 3" in finding["text"]
+
+
+def test_ranks_that_write_in_turns_have_serial_io(tables_of):
+    rows = [Row("pwrite", 20, 100, MB, file="/out"), Row("MPI_Barrier", 60, 400, least=1e-6)]
+    assert first(tables_of([Task(rows=rows, wall=100)] * 4))[::2] == ("serial_io", 60)
+
+
+def test_ranks_that_are_late_in_different_phases_have_a_finding_each(tables_of):
+    def task(rank):
+        phases = [reduce(40 * (rank != 1), site="0+a"), reduce(30 * (rank != 2), site="0+b")]
+        return Task(rows=phases, wall=100)
+
+    found = tables_of(list(map(task, range(4)))).findings
+    assert [(row["kind"], row["rank"]) for row in found] == [("late_rank", 1), ("late_rank", 2)]
+    assert [row["seconds"] for row in found] == pytest.approx([30, 22.5], rel=0.01)
+
+
 def test_the_order_of_the_rules_makes_no_difference(monkeypatch):
     profiles = [read_profile(recording(name)) for name in JOBS if not name.startswith("healthy")]
     expected = [findings.findings(profile) for profile in profiles]

@@ -147,6 +147,7 @@ class Tasks(Table):
     memory_bytes: Floats
     init_s: Floats
     paused_s: Floats
+    system_s: Floats  # CPU time in the kernel
     queued_s: Floats  # ready to run, but without a CPU
     call_cost_s: Floats
     idle_s: Floats  # in a partial profile, how long ago the last call ended

@@ -40,7 +40,9 @@ from ipm.readers.xml.to_columns import Columns, Numbering
 
 MOST_RANKS = 1 << 24
 _TASK_TYPES: dict[str, type] = {"rank": np.int32, "host": np.int32, "state": object}
-_TASK_TYPES |= dict.fromkeys(("start", "wall_s", "memory_bytes", "init_s", "paused_s", "queued_s"), np.float64)
+_TASK_TYPES |= dict.fromkeys(
+    ("start", "wall_s", "memory_bytes", "init_s", "paused_s", "system_s", "queued_s"), np.float64
+)
 _TASK_TYPES |= {"call_cost_s": np.float64, "idle_s": np.float64, "threads": np.int32, "omp_threads": np.int32}
 _FILE_TYPES: dict[str, type] = dict.fromkeys(("reads", "bytes_read", "writes", "bytes_written", "metas"), np.int64)
 _FILE_TYPES |= dict.fromkeys(("read_s", "write_s", "meta_s"), np.float64)
@@ -121,6 +123,7 @@ class ProfileBuilder:
             float(perf.get("gbyte", 0)) * 2**30 or math.nan,
             perf.get("init_s", math.nan),
             perf.get("paused_s", 0),
+            perf.get("stime", math.nan),
             perf.get("queued_s", math.nan),
             perf.get("call_cost_s", math.nan),
             children.get("idle", _NOTHING).get("seconds", math.nan),

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ipm.model.calls import Kind
-from ipm.model.columns import Floats, Groups
+from ipm.model.columns import Floats, Groups, Ints
 from ipm.model.profile import MAIN, NONE, Files, Profile
 from ipm.model.resources import memory_points
 
@@ -28,6 +28,13 @@ def with_unfinished_accesses(profile: Profile) -> Profile:
     return replace(profile, files=files)
 
 
+def _sampled_ranks(profile: Profile) -> Ints:
+    """One that never ran has no samples."""
+    asked = profile.module_tables["sampling"].columns if "sampling" in profile.module_tables else {}
+    untroubled = asked["rank"][np.ma.filled(asked["trouble"], "?") == ""] if "trouble" in asked else []
+    return np.union1d(profile.samples.roots.rank, untroubled).astype(np.int32)
+
+
 def with_last_readings(profile: Profile) -> Profile:
     """What a rank states only as it finishes is taken from the readings that it made as it ran."""
     if not profile.cut_short or not len(points := memory_points(profile)):
@@ -37,7 +44,7 @@ def with_last_readings(profile: Profile) -> Profile:
     task = profile.task_of(last.rank)
     # Times that were read long before the end would pass for those of the whole run. A sampled rank reads them
     # for as long as it runs.
-    is_recent = (last.time_s >= LEAST_SHARE_READ * tasks.wall_s[task]) | np.isin(last.rank, profile.samples.roots.rank)
+    is_recent = (last.time_s >= LEAST_SHARE_READ * tasks.wall_s[task]) | np.isin(last.rank, _sampled_ranks(profile))
 
     def filled(stated: Floats, read: Floats) -> Floats:
         by_task = np.full(len(tasks), np.nan)

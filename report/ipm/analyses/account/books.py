@@ -6,7 +6,16 @@ from ipm.analyses.account import causes, crowding, output
 from ipm.analyses.account.calc import scheduling, split_calc
 from ipm.analyses.account.calls import TRANSFER_BYTES, call_time, finished_early, further_parts, moves_at_least
 from ipm.analyses.account.chatter import chatter
-from ipm.analyses.account.delays import Delay, Reason, busiest, held_back, last_to_arrive, slow_hosts
+from ipm.analyses.account.delays import (
+    Delay,
+    Reason,
+    busiest,
+    held_back,
+    io_in_turns,
+    joined,
+    last_to_arrive,
+    slow_hosts,
+)
 from ipm.analyses.account.pool import Pool
 from ipm.analyses.account.run import Run
 from ipm.analyses.account.teams import masters, teams
@@ -40,9 +49,10 @@ class Books:
         self.delays, self.is_master = self._late_ranks(pool, crowding.beyond_usual(self.scheduled, no_cpu_s, running_s))
         self.in_queue = crowding.in_others_turns(pool, self.crowded, no_cpu_s, running_s)
         self.chatter = pool.take_rows(pool.idle * chatter(run))
-        self.in_queue += crowding.for_time_slices(pool, self.crowded)
+        self.in_queue += crowding.for_time_slices(pool, self.crowded, self.calc_s[causes.SLEEP], running_s)
         pool.take_rows(pool.idle * self.is_master[run.task])
-        self.delays += last_to_arrive(pool)
+        self.delays = joined(self.delays, last_to_arrive(pool))
+        self.delays += io_in_turns(pool, run.profile.without_nested(run.profile.times.part_s[IO]))
 
         self.untraced = pool.idle  # waiting and polling for which no single rank is to blame
         self.hidden = pool.hidden  # waiting that only the late rank's shorter calls gave away

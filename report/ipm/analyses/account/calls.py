@@ -53,7 +53,9 @@ def moves_at_least(profile: Profile, size: int) -> Mask:
 def finished_early(run: Run) -> Floats:
     """How long each rank waits in MPI_Finalize, which is in no row. Both its wall time and its clock must say so."""
     tasks = run.profile.tasks
-    if run.profile.cut_short or np.isinf(tasks.start).any():
+    if run.profile.cut_short:
+        return np.asarray((run.wall_s - tasks.wall_s) * (tasks.state == "finished"))
+    if np.isinf(tasks.start).any():
         return np.zeros(len(tasks))
     end = tasks.start + tasks.wall_s
     return np.fmin(run.wall_s - tasks.wall_s, float(end.max()) - end).clip(0)

@@ -12,6 +12,7 @@ from ipm.model.columns import Floats, Mask, ratio
 from ipm.model.resources import thread_times
 
 LEAST_CPU_SHARE = 0.8
+YIELDING_SHARE = 0.25  # of the CPU time, in the kernel
 TIME_SLICE_S = 0.01  # how long a call may wait merely because its peer is queued for a CPU
 
 
@@ -44,9 +45,12 @@ def in_others_turns(pool: Pool, crowded: Crowding, no_cpu_s: Floats, running_s: 
     return pool.take_rows(pool.idle * np.fmin(ratio(owed_s, run.by_task(pool.idle)), 1)[run.task])
 
 
-def for_time_slices(pool: Pool, crowded: Crowding) -> Floats:
+def for_time_slices(pool: Pool, crowded: Crowding, asleep_s: Floats, running_s: Floats) -> Floats:
     """A rank waits for its turn on a CPU at every call, and so do those that it talks to."""
     run = pool.run
+    # Ranks that sleep for their work and yield while they wait keep no one from a CPU for long.
+    if asleep_s.sum() > running_s.sum() and run.profile.tasks.system_s.sum() > YIELDING_SHARE * run.whole.cpu_s.sum():
+        return np.zeros(len(pool.idle))
     is_slowed = (crowded.pressure > 1)[run.task] | (crowded.lacks_cpu.mean() >= 0.5)
     is_short = pool.idle <= TIME_SLICE_S * crowded.turns * run.profile.rows.count
     return pool.take_rows(pool.idle * (is_slowed & is_short & ~pool.polls))

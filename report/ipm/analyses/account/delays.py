@@ -1,6 +1,6 @@
 """Follows waiting to the rank that waits for no one: the one that had most to do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
@@ -13,6 +13,7 @@ from ipm.model.profile import MAIN
 
 LATE = 1.1  # times the mean
 SLOWER_HOST = 1.15  # times the other hosts' work
+TURNS_TOLERANCE = 1.3
 MOST_TEAMS, MOST_SYNC_POINTS = 8, 20
 
 
@@ -22,6 +23,7 @@ class Reason(Enum):
     NO_CPU = auto()
     SLOW_HOST = auto()
     FILE_IO = auto()
+    IO_IN_TURNS = auto()  # each has as much, but none while another does
     WORK = auto()
     WORK_BEFORE_CALL = auto()  # though no more in all
 
@@ -32,7 +34,7 @@ class Delay:
     region: int
     task: int
     spent_s: Floats  # each rank's time in what this one has more of; NaN for ranks that it is not held against
-    waited: Floats  # by row
+    waited: Floats  # by row; nothing if most of it is in MPI_Finalize
     seconds: float  # what even shares would save
 
 
@@ -44,12 +46,13 @@ def busiest(pool: Pool, reason: Reason, own_s: Floats, team: Ints, counts: Mask)
         spent_s = scope.by_task(own_s)
         if not run.is_worth(spent_s.max() - spent_s[counts].mean(), LEAST_WAIT_S):
             continue
-        before = len(found)
+        before, is_evened = len(found), np.zeros(run.ranks, np.bool_)
         for members in _uneven_teams(spent_s, team, counts):
             if delay := _late_one(pool, reason, scope, spent_s, members, counts):
                 found.append(delay)
                 spent_s = np.where(members, spent_s[members].mean(), spent_s)
-        if delay := _late_one(pool, reason, scope, spent_s, counts, counts):
+                is_evened |= members
+        if not is_evened[spent_s.argmax()] and (delay := _late_one(pool, reason, scope, spent_s, counts, counts)):
             found.append(delay)
         if len(found) > before:
             own_s[scope.entries] = 0
@@ -86,7 +89,8 @@ def _late_one(pool: Pool, reason: Reason, scope: Scope, spent_s: Floats, members
 
 
 def _delay(reason: Reason, region: int, task: int, spent_s: Floats, claim: Claim, seconds: float) -> Delay:
-    return Delay(reason, region, task, spent_s, claim.idle + claim.hidden, seconds)
+    waited = claim.idle + claim.hidden
+    return Delay(reason, region, task, spent_s, waited * (waited.sum() > claim.early_s.sum()), seconds)
 
 
 def held_back(pool: Pool, reason: Reason, task: int, spent_s: Floats) -> list[Delay]:
@@ -148,3 +152,30 @@ def _last_at(pool: Pool, scope: Scope, point: Mask) -> Delay | None:
     spent_s[members] = waited_s.max() - waited_s
     task = int(members[last])
     return Delay(Reason.WORK_BEFORE_CALL, scope.number, task, spent_s, pool.take_rows(waited), run.mean(waited))
+
+
+def joined(by_totals: list[Delay], by_sites: list[Delay]) -> list[Delay]:
+    """A rank that both ways find late has one delay."""
+    found = by_totals.copy()
+    places = {(it.task, it.region): at for at, it in enumerate(found) if it.reason == Reason.WORK}
+    for delay in by_sites:
+        if (at := places.get((delay.task, delay.region))) is None:
+            found.append(delay)
+        else:
+            found[at] = replace(
+                found[at], waited=found[at].waited + delay.waited, seconds=found[at].seconds + delay.seconds
+            )
+    return found
+
+
+def io_in_turns(pool: Pool, own_s: Floats) -> list[Delay]:
+    """Each rank waits for just as long as all the others' file I/O takes. `own_s` is by entry."""
+    run, found = pool.run, []
+    for scope in run.long_regions if own_s.any() and run.is_worth(run.mean(pool.idle), LEAST_WAIT_S) else ():
+        spent_s, waited = scope.by_task(own_s), pool.idle * scope.rows
+        others_s, waited_s = float(spent_s.sum() - spent_s.mean()), run.mean(waited)
+        fits = others_s / TURNS_TOLERANCE < waited_s < others_s * TURNS_TOLERANCE
+        if fits and spent_s.min() > spent_s.mean() / 2 and run.is_worth(waited_s, LEAST_WAIT_S):
+            task = int(spent_s.argmax())
+            found.append(Delay(Reason.IO_IN_TURNS, scope.number, task, spent_s, pool.take_rows(waited), waited_s))
+    return found

@@ -67,6 +67,7 @@ def file_io(job: Diagnosis) -> Iterator[Finding]:
             yield finding
     for delay in serial:
         yield _serial_io(job, delay, left)
+    yield from (_in_turns(job, delay) for delay in books.delays if delay.reason == Reason.IO_IN_TURNS)
     for region in job.long_regions:
         inside = [delay for delay in uneven if region.inside[delay.region]]
         if found := _in_bulk(job, region, left, sum(delay.seconds for delay in inside)):
@@ -111,6 +112,18 @@ def _serial_io(job: Diagnosis, delay: Delay, left: _Unshared) -> Finding:
     left.remove(region, late)
     rank = job.rank(delay.task)
     return job.finding(SERIAL_IO, problem, advice, seconds=seconds, rank=rank, region=delay.region, cost=cost)
+
+
+def _in_turns(job: Diagnosis, delay: Delay) -> Finding:
+    cost = job.books.io * Scope(job, delay.region).rows
+    problem = (
+        f"The ranks seem to do their file I/O one after another{job.phrase(delay.region)}: each takes about "
+        f"{format_seconds(delay.spent_s.mean())}, most in {job.call_and_site(cost)}, and waits for as long as the "
+        f"others take, in {job.call_and_site(delay.waited)}."
+    )
+    advice = f"Let all ranks {_verb(job, cost)} {file_names(job, cost)} at once, if the file system can take that."
+    rank = job.rank(delay.task)
+    return job.finding(SERIAL_IO, problem, advice, seconds=delay.seconds, rank=rank, region=delay.region, cost=cost)
 
 
 def _late_by_io(job: Diagnosis, delay: Delay) -> Finding:

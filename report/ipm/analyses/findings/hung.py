@@ -30,7 +30,7 @@ def hung(profile: Profile, source_lines: bool = True) -> Finding | None:
             return ""
         return str(sources(profile)[call.site] if source_lines else bare_source(profile.sites[call.site]))
 
-    rank, still_s, wall_s = hang.culprits[0], _still_s(profile, hang), float(profile.tasks.wall_s.mean())
+    rank, still_s, wall_s = hang.culprits[0], _still_s(profile, hang), profile.job.wall_s
     call = hang.blocked[rank].call if rank in hang.blocked else _longest_wait(hang)
     problem, where = hang.told(lambda call: f" at {text}" if (text := place(call)) else ""), place(call)
     is_deadlock = hang.kind == "deadlock" or _has_finished(profile, rank)
@@ -133,10 +133,10 @@ def _advice(profile: Profile, hang: Hang) -> str:
         )
         return f"Look on rank {rank} for a crash, an endless loop, a wait for input, or far more work than usual.{look}"
     calls = [hang.blocked[culprit].call for culprit in hang.culprits]
-    if any(map(is_collective, calls)):
+    if any(is_collective(call) or (call.call.kind == Kind.WAIT and call.peer < 0) for call in calls):
         return (
-            "Every rank of a communicator must make the same collective calls in the same order, "
-            "and must not need a message that is sent only after one of them."
+            "Every rank of a communicator must make the same collective calls, with the same roots and in the same "
+            "order, and must not need a message that is sent only after one of them."
         )
     if not hang.is_certain:
         return "Check that each of these receives has a send with the same tag and communicator."

@@ -104,7 +104,7 @@ def _more_ranks(job: Diagnosis, delay: Delay, late: Mask, others: Mask) -> str:
     wanted = min(round(ranks * delay.spent_s[late].sum() / np.nansum(delay.spent_s)), ranks - 1)
     if wanted <= has:
         return f"Share the work of {named_ranks(job.profile.tasks.rank[late].tolist())} with the other ranks."
-    return f"Give that job about {wanted:,} of the {ranks:,} ranks in place of {has:,}, or make it quicker."
+    return f"Give the late ranks' job about {wanted:,} of the {ranks:,} ranks in place of {has:,}, or make it quicker."
 
 
 def slow_hosts(job: Diagnosis) -> Iterator[Finding]:

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ipm.analyses.account import causes
+from ipm.analyses.account.polling_loops import poll_counts
 from ipm.analyses.findings.diagnosis import Diagnosis
 from ipm.analyses.findings.finding import Finding, FindingKind
 from ipm.base.text import format_percent
 
 SLEEPING = FindingKind("sleeping", "Asleep", "cores")
 LEAST_SHARE, LEAST_S = 0.2, 0.1
+LONGEST_NAP_S = 0.1
 LEAST_WORK = 0.1  # times the sleep; a job with less has its work elsewhere, as on a device
 
 
@@ -25,4 +29,11 @@ def asleep(job: Diagnosis, problem: str, seconds: float) -> Finding:
         f"Rank {rank} sleeps most, outside MPI and file I/O: on a timer, a lock, a child process, a socket or a "
         "device. `ipm top --stacks` shows the line while the job runs."
     )
-    return job.finding(SLEEPING, problem, advice, seconds=seconds, rank=rank)
+    polls = (poll_counts(job.profile) * (job.profile.rows.rank == rank)).astype(np.float64)
+    if polls.sum() * LONGEST_NAP_S < seconds:
+        return job.finding(SLEEPING, problem, advice, seconds=seconds, rank=rank)
+    advice = (
+        f"Rank {rank} sleeps most, and polls {int(polls.sum()):,} times, above all in {job.call_and_site(polls)}. "
+        "If it sleeps between those polls, wait with MPI_Wait or MPI_Probe, or make the naps shorter."
+    )
+    return job.finding(SLEEPING, problem, advice, seconds=seconds, rank=rank, cost=polls)

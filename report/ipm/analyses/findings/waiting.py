@@ -14,7 +14,7 @@ from ipm.analyses.waits import waits
 from ipm.base.text import format_number, named_ranks
 from ipm.model.calls import Kind, Trait
 from ipm.model.columns import Floats, Groups, Ints
-from ipm.model.profile import NONE
+from ipm.model.profile import MAIN, NONE
 
 MOVING_IMBALANCE = FindingKind("moving_imbalance", "Moving imbalance", "ranks")
 LATE_SENDER = FindingKind("late_sender", "Late sender", "calls")
@@ -32,8 +32,30 @@ def untraced_waiting(job: Diagnosis) -> Iterator[Finding]:
     is_exchange = profile.rows_of_kind(Kind.SENDRECV) | profile.rows_with(Trait.WAITS_FOR_ALL)
     in_exchanges_s = job.by_task(waiting * is_exchange)
     in_turns = (waits(profile).sync_point >= 0) | (is_exchange & (in_exchanges_s.min() > in_exchanges_s.mean() / 3))
+    if finding := _one_after_another(job, waiting * ~in_turns, waiting * in_turns):
+        yield finding
+        return
     yield from job.in_regions(waiting * in_turns, _moving_imbalance)
     yield from job.in_regions(waiting * ~in_turns, _late_peer)
+
+
+def _one_after_another(job: Diagnosis, for_peers: Floats, together: Floats) -> Finding | None:
+    """In a pipeline, the less a rank waits for its turn, the longer it waits at the next collective."""
+    if job.profile.job.absent or not job.is_worth(min(job.mean(for_peers), job.mean(together)), LEAST_UNTRACED_S):
+        return None
+    for_peers_s, together_s = job.by_task(for_peers), job.by_task(together)
+    if (for_peers_s + together_s).std() >= for_peers_s.std() / 3:
+        return None
+    first, last = job.rank(for_peers_s.argmin()), job.rank(for_peers_s.argmax())
+    region = next((it.number for it in job.long_regions if for_peers[it.rows].sum() > 0.9 * for_peers.sum()), MAIN)
+    problem = (
+        f"The ranks work one after another{job.phrase(region)}, from rank {first} to rank {last}: each waits for "
+        f"its turn in {job.call_and_site(for_peers)}, and then for the rest in {job.call_and_site(together)}."
+    )
+    advice = "Send what the next rank needs before the rest of the work, or pass it on in smaller pieces."
+    kind, advice = LATE_SENDER._replace(title="One after another"), fitting(job, Topic.MESSAGES, for_peers, advice)
+    seconds = job.mean(for_peers + together)
+    return job.finding(kind, problem, advice, seconds=seconds, rank=first, region=region, cost=for_peers)
 
 
 def _moving_imbalance(job: Diagnosis, region: Scope, cost: Floats) -> Finding | None:
@@ -42,8 +64,9 @@ def _moving_imbalance(job: Diagnosis, region: Scope, cost: Floats) -> Finding | 
     place = job.phrase(region.number)
     if job.profile.job.absent:
         return _out_of_sight(job, region, cost, f"Every recorded rank waits{place}, in {job.call_and_site(cost)}.")
-    waited_s = job.by_task(cost)
-    rank = job.rank(np.where(waited_s > 0, waited_s, np.inf).argmin())
+    rows = job.profile.rows
+    takes_part = job.by_task(rows.count * (region.rows & (rows.call == rows.call[job.main_row(cost)]))) > 0
+    rank = job.rank(np.where(takes_part, job.by_task(cost), np.inf).argmin())
     problem = f"The ranks take turns at being late{place}: they wait in {job.call_and_site(cost)}, rank {rank} least."
     advice = "Check pinning, system noise and how the work of each step is shared; add regions to narrow it down."
     return replace(job.finding_of(MOVING_IMBALANCE, region, cost, problem, advice), rank=rank)
@@ -78,7 +101,7 @@ def _chain(job: Diagnosis, cost: Floats, first: int) -> tuple[list[int], bool]:
     ranks, waited_s = job.profile.tasks.rank.tolist(), job.by_task(cost).tolist()
     awaited, waited = (dict(zip(ranks, it, strict=True)) for it in (_awaited(job, cost).tolist(), waited_s))
     chain, rank = dict.fromkeys([first]), first
-    while waited.get(rank, 0) > waited[first] / 3 and (rank := awaited[rank]) != NONE:
+    while waited.get(rank, 0) > waited[first] / 10 and (rank := awaited[rank]) != NONE:
         if rank in chain:
             return list(chain), True
         chain[rank] = None

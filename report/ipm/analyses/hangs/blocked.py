@@ -1,6 +1,7 @@
 """For each rank that is inside a call, the ranks that must act before it can return."""
 
 from collections import Counter, defaultdict
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -69,12 +70,17 @@ def _by_dest(traffic: Traffic) -> defaultdict[int, Counter[int]]:
 
 def blocked_ranks(profile: Profile, messages: Messages) -> dict[int, Blocked]:
     blocked = {}
-    collectives: defaultdict[tuple[Call, int, tuple[range, ...]], list[Calling]] = defaultdict(list)
+    collectives: defaultdict[tuple[Call, int, int, tuple[range, ...]], list[Calling]] = defaultdict(list)
     for rank, call in messages.calls.items():
         if is_collective(call):
-            collectives[call.call, call.comm_size, call.members].append(call)
+            collectives[call.call, call.communicator, call.comm_size, call.members].append(call)
         elif call.call.kind in (*SENDING, *RECEIVING, Kind.WAIT) and Trait.NONBLOCKING not in call.call.traits:
             blocked[rank] = _point_to_point(call, messages)
+    unexplained = [
+        rank for rank, it in blocked.items() if it.call.call.kind == Kind.WAIT and not (it.on or it.any_source)
+    ]
+    behind = _behind_in_nonblocking(profile) if unexplained else {}
+    blocked |= {rank: blocked[rank]._replace(on=behind[rank]) for rank in unexplained if rank in behind}
     for arrived in collectives.values():
         missing = _missing_from(arrived, profile)
         blocked |= {call.rank: Blocked(call, missing, certain=True) for call in arrived}
@@ -100,6 +106,21 @@ def _point_to_point(call: Calling, messages: Messages) -> Blocked:
     return Blocked(call, frozenset([peer]), certain=not messages.expects(peer, rank))
 
 
+def _behind_in_nonblocking(profile: Profile) -> dict[int, frozenset[int]]:
+    """For each rank, those that have started fewer nonblocking collectives on one of its communicators."""
+    found: dict[int, frozenset[int]] = {}
+    rows = profile.rows
+    rows = rows.where(profile.rows_with(Trait.NONBLOCKING) & (rows.comm_size > 1) & (rows.communicator != NONE))
+    visits, started = Groups(rows.communicator, rows.rank), defaultdict[int, Counter[int]](Counter)
+    for at, count in zip(visits.member.tolist(), visits.sum(rows.count).tolist(), strict=True):
+        started[int(rows.communicator[at])][int(rows.rank[at])] = count
+    for number, counts in started.items():
+        most, members = max(counts.values()), chain(*profile.communicators[number].members)
+        if behind := frozenset(rank for rank in members if counts[rank] < most and rank not in profile.job.absent):
+            found |= {rank: behind for rank, count in counts.items() if count == most}
+    return found
+
+
 def _missing_from(arrived: list[Calling], profile: Profile) -> frozenset[int]:
     """The members that are not in this collective and have not already left it. An absent one may well be in it."""
     first, rows, ranks = arrived[0], profile.rows, profile.tasks.rank
@@ -112,6 +133,7 @@ def _missing_from(arrived: list[Calling], profile: Profile) -> frozenset[int]:
     is_missing[there] = False
     if not finalizes:
         same = (rows.call == profile.calls.index(first.call)) & (rows.comm_size == first.comm_size) & ~rows.unfinished
+        same &= rows.communicator == first.communicator
         completed = np.bincount(profile.task_of(rows.rank[same]), rows.count[same], len(ranks))
         is_missing &= completed <= completed[there].min()
     return frozenset(ranks[is_missing].tolist())

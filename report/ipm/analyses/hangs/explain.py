@@ -15,6 +15,7 @@ from ipm.model.columns import Floats
 from ipm.model.profile import Calling, Profile, cached_per_profile
 
 STUCK_S = 0.25  # A running rank that has been in a call for less is taken to be making progress.
+LONG_STUCK_S = 2.0
 CYCLE_STEPS_SHOWN = 6
 At = Callable[[Calling], str]  # " at solve.c:12", or nothing
 
@@ -73,15 +74,28 @@ def _diagnose(
         return "held_up", *_held_up(profile, outside, blocked, messages)
     lasting = {} if awaited else {rank: entry for rank, entry in blocked.items() if entry.call.seconds >= STUCK_S}
     if cycle := _cycle({rank: entry.on for rank, entry in lasting.items()}):
-        advice = "Unless a large message is on its way, the tags or communicators do not match."
-        return "deadlock", cycle, lambda at: f"{_cycle_text(cycle, blocked, at)} {advice}"
+        has_receive = all(blocked[rank].call.peer >= 0 for rank in cycle)
+        advice = " Unless a large message is on its way, the tags or communicators do not match." * has_receive
+        return "deadlock", cycle, lambda at: f"{_cycle_text(cycle, blocked, at)}{advice}"
     finished = int((profile.tasks.state == "finished").sum())
     if len(lasting) + finished == profile.job.ranks and any(entry.any_source for entry in lasting.values()):
         ranks = tuple(rank for rank, entry in lasting.items() if entry.any_source)
         call, text = blocked[ranks[0]].call, f"No rank is left to send to {named_ranks(ranks)}"
         return "deadlock", ranks, lambda at: f"{text}, waiting on MPI_ANY_SOURCE in {call.call}{at(call)}."
+    is_long = all(entry.call.seconds >= LONG_STUCK_S for entry in lasting.values())
+    if len(lasting) + finished == profile.job.ranks and is_long and (odd := _odd_ones(lasting)):
+        call, text = blocked[odd[0]].call, _waiting_text(profile, blocked)
+        return "deadlock", odd, lambda at: f"Every rank waits, {named_ranks(odd)} in {call.call}{at(call)}. {text}"
     text = _unseen_text(profile, blocked) if awaited else _waiting_text(profile, blocked)
     return "waiting", (), lambda _: text
+
+
+def _odd_ones(blocked: dict[int, Blocked]) -> tuple[int, ...]:
+    """The fewest ranks that are in one call. None where all are in the same, which may only be slow."""
+    alike: dict[object, list[int]] = defaultdict(list)
+    for rank, (call, *_) in blocked.items():
+        alike[call.call, call.communicator, call.peer if is_collective(call) else 0].append(rank)
+    return min(map(tuple, alike.values()), key=len) if len(alike) > 1 else ()
 
 
 def _cycle(waits_for: dict[int, frozenset[int]]) -> tuple[int, ...]:
@@ -101,7 +115,9 @@ def _cycle_text(cycle: tuple[int, ...], blocked: dict[int, Blocked], at: At) -> 
     steps: list[str] = []
     for rank, target in zip(cycle[:CYCLE_STEPS_SHOWN], [*cycle[1:], cycle[0]], strict=False):
         call = blocked[rank].call
-        absent = ", which never reached it" if is_collective(call) else ""
+        absent, other = ", which never reached it" if is_collective(call) else "", blocked[target].call
+        if absent and other.call == call.call and other.communicator != call.communicator:
+            absent = ", which made that call on another communicator"
         steps.append(f"{'rank' if steps else 'Rank'} {rank} waits in {call.call}{at(call)} for rank {target}{absent}")
     if len(cycle) > CYCLE_STEPS_SHOWN:
         return f"{'; '.join(steps)}; and so on, in a cycle of {counted(len(cycle), 'rank')}."
@@ -161,12 +177,13 @@ def _unseen_text(profile: Profile, blocked: dict[int, Blocked]) -> str:
 
 def _waiting_text(profile: Profile, blocked: dict[int, Blocked]) -> str:
     calls = [entry.call for entry in blocked.values()]
-    first = calls[0]
-    if all(is_collective(call) and (call.call, call.members) == (first.call, first.members) for call in calls):
-        roots = sorted({call.peer for call in calls})
-        if len(roots) > 1:
+    alike = defaultdict(list)
+    for call in filter(is_collective, calls):
+        alike[call.call, call.communicator, call.members].append(call)
+    for first, *rest in alike.values():
+        if len(roots := sorted({call.peer for call in (first, *rest)})) > 1:
             return f"The ranks in {first.call} disagree on its root: they name {named_ranks(roots)}."
-        if len(calls) == first.comm_size:
+        if 1 + len(rest) == len(calls) == first.comm_size:
             return f"All of its ranks are in {first.call}: it is slow, or their sizes or communicators differ."
     if profile.job.absent:
         return _unseen_text(profile, blocked)
