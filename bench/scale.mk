@@ -4,13 +4,12 @@ BENCHMARKS += bench-finalize bench-writer
 bench-finalize: library $(VENV_READY)
 	@$(PYTHON) bench/finalize.py $(BUILD)/lib/libipm.so
 
-# RANKS=1000 makes it shorter.
 bench-writer: $(BUILD)/obj/bench/writer
-	@$< $(BUILD)/obj/bench $(or $(RANKS),100000)
+	@$< $(BUILD)/obj/bench
 
 $(BUILD)/obj/bench/writer: bench/scale/writer.c $(LIB_OBJ)/libcore.a
 	@mkdir -p $(@D)
-	@$(CC) $(LIB_LANGUAGE) $(CFLAGS) $^ -pthread -o $@
+	@$(CC) $(LIB_LANGUAGE) $(CFLAGS) $^ -pthread -ldl -o $@
 
 tidy/bench/scale/writer.c: TIDY_FLAGS = $(LIB_LANGUAGE)
 tidy/bench/scale/writer.c: $(GENERATED)/call_list.h

@@ -11,9 +11,11 @@ GENERATED = $(BUILD)/generated
 LIB_LANGUAGE = -std=gnu11 -D_GNU_SOURCE -DIPM_VERSION='"$(VERSION)"' -Ilibipm -I$(GENERATED) -Wall -Wextra
 # Fortification would rename the very functions that are being defined. Vector copies of words just stored stall.
 LIB_CFLAGS = $(LIB_LANGUAGE) $(WERROR) $(CFLAGS) -U_FORTIFY_SOURCE -fPIC -fvisibility=hidden -fno-plt -fno-tree-slp-vectorize -MMD -MP
+# A wrapper saves each of these on every call if any of its rare paths uses it. Without them, only those paths spill.
+FEWER_REGISTERS := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),$(addprefix -ffixed-,r12 r13 r14 r15)) -fira-region=one -fno-tree-pre
 # Padding inside a wrapper costs more than it gains. Only gcc has all of these.
 WRAPPER_TUNING := $(if $(findstring clang,$(shell $(CC) --version)),,-falign-functions=64 -falign-jumps=1 -falign-loops=1 \
-  -falign-labels=1 -fno-var-tracking)
+  -falign-labels=1 -fno-var-tracking $(FEWER_REGISTERS))
 LIB_LDFLAGS = $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,defs,-z,now,-z,relro,-z,nodelete,-Bsymbolic-functions -pthread
 
 # pip hands its build dependencies over in PYTHONPATH.

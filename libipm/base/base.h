@@ -13,6 +13,7 @@
 #define IPM_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 #define IPM_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define IPM_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define IPM_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #define IPM_LENGTH(array) (sizeof(array) / sizeof *(array))
 
 static inline void ipm_restore_errno(const int *saved) { errno = *saved; }

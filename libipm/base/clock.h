@@ -20,7 +20,9 @@ IPM_INLINE uint64_t ipm_cycles(void) {
   __asm__ volatile("mrs %0, cntvct_el0" : "=r"(cycles));
   return cycles;
 #else
-  return __builtin_ia32_rdtsc();
+  uint64_t low, high;
+  __asm__ volatile("rdtsc" : "=a"(low), "=d"(high));
+  return (high << 32) + low; /* unlike the intrinsic's `or`, a sum can go to any register */
 #endif
 }
 

@@ -7,12 +7,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#if defined(__clang__) ? __clang_major__ >= 11 : __GNUC__ >= 9
-#define IPM_RARELY(condition, chance) __builtin_expect_with_probability(condition, 1, chance)
-#else
-#define IPM_RARELY(condition, chance) __builtin_expect(condition, 0)
-#endif
-
 /* A kernel without these locks refuses them. */
 #ifndef F_OFD_GETLK
 #define F_OFD_GETLK 36

@@ -29,7 +29,7 @@ static struct ipm_level *add_level(_Atomic(struct ipm_level *) *link, int bits) 
 
 struct ipm_slot *ipm_handles_hold_deeper(struct ipm_handles *table, uintptr_t handle) {
   _Atomic(struct ipm_level *) *link = &table->next;
-  atomic_store_explicit(&table->has_spilled[ipm_handle_home(handle, IPM_FIRST_LEVEL_BITS)], true, memory_order_relaxed);
+  atomic_store_explicit(&table->has_spilled[ipm_first_home(handle)], true, memory_order_relaxed);
   for (int bits = SECOND_LEVEL_BITS; bits < 32; bits += BITS_PER_LEVEL) {
     struct ipm_level *level = *link ? *link : add_level(link, bits);
     if (!level) break;

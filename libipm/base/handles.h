@@ -13,7 +13,7 @@ enum { IPM_SLOT_FREE = 0, IPM_SLOT_HELD = 1 };
 enum { IPM_FIRST_LEVEL_BITS = 9 };
 
 struct ipm_slot {
-  _Atomic uintptr_t handle;
+  ipm_number handle;
   union { /* stays when the slot is freed */
     void *object;
     uint64_t number;
@@ -34,8 +34,15 @@ IPM_EXPORT void ipm_handles_drain(struct ipm_handles *table, void (*visit)(struc
 
 IPM_INLINE size_t ipm_handle_home(uintptr_t handle, int bits) { return handle * IPM_GOLDEN >> (64 - bits); }
 
+/* A product of 32 bits needs no register for its constant. */
+IPM_INLINE size_t ipm_first_home(uintptr_t handle) {
+  return (uint32_t)handle * (uint32_t)(IPM_GOLDEN >> 32) >> (32 - IPM_FIRST_LEVEL_BITS);
+}
+
 IPM_INLINE bool ipm_slot_is(const struct ipm_slot *slot, uintptr_t handle) {
-  return atomic_load_explicit(&slot->handle, memory_order_acquire) == handle;
+  bool is_same = ipm_equals(&slot->handle, handle);
+  atomic_signal_fence(memory_order_acquire);
+  return is_same;
 }
 
 IPM_INLINE bool ipm_slot_take(struct ipm_slot *slot, bool contended) {
@@ -46,20 +53,20 @@ IPM_INLINE bool ipm_slot_take(struct ipm_slot *slot, bool contended) {
 
 /* Where the handle is in the first level, as nearly all are. */
 IPM_INLINE struct ipm_slot *ipm_handles_find_first(struct ipm_handles *table, uintptr_t handle) {
-  struct ipm_slot *slot = &table->slots[ipm_handle_home(handle, IPM_FIRST_LEVEL_BITS)];
+  struct ipm_slot *slot = &table->slots[ipm_first_home(handle)];
   return IPM_LIKELY(ipm_slot_is(slot, handle)) && IPM_LIKELY(handle > IPM_SLOT_HELD) ? slot : NULL;
 }
 
 IPM_INLINE struct ipm_slot *ipm_handles_find(struct ipm_handles *table, uintptr_t handle) {
   struct ipm_slot *slot = ipm_handles_find_first(table, handle);
-  const atomic_bool *has_spilled = &table->has_spilled[ipm_handle_home(handle, IPM_FIRST_LEVEL_BITS)];
+  const atomic_bool *has_spilled = &table->has_spilled[ipm_first_home(handle)];
   if (slot || IPM_LIKELY(!atomic_load_explicit(has_spilled, memory_order_relaxed))) return slot;
   return ipm_handles_find_deeper(table, handle);
 }
 
 /* A slot for that handle, to be named before the next is asked for; NULL without memory. */
 IPM_INLINE struct ipm_slot *ipm_handles_hold(struct ipm_handles *table, uintptr_t handle, bool contended) {
-  struct ipm_slot *slot = &table->slots[ipm_handle_home(handle, IPM_FIRST_LEVEL_BITS)];
+  struct ipm_slot *slot = &table->slots[ipm_first_home(handle)];
   return IPM_LIKELY(ipm_slot_take(slot, contended)) ? slot : ipm_handles_hold_deeper(table, handle);
 }
 

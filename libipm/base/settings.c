@@ -47,13 +47,19 @@ static void complain(const struct reader *reader, const char *wanted, const char
            shown, wanted, fallback);
 }
 
-static enum ipm_detail read_detail(struct reader *reader, const char *name, enum ipm_detail fallback) {
-  static const char words[][6] = {[IPM_NONE] = "none", [IPM_TERSE] = "terse", [IPM_FULL] = "full"};
+/* The position of the value among the words. */
+static int read_word(struct reader *reader, const char *name, const char *const *words, const char *wanted, int fallback) {
   if (!find(reader, name)) return fallback;
-  for (enum ipm_detail detail = IPM_NONE; detail <= IPM_FULL; detail++)
-    if (strcasecmp(reader->value, words[detail]) == 0) return detail;
-  complain(reader, "none, terse or full", words[fallback]);
+  for (int at = 0; words[at]; at++)
+    if (strcasecmp(reader->value, words[at]) == 0) return at;
+  complain(reader, wanted, words[fallback]);
   return fallback;
+}
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static enum ipm_detail read_detail(struct reader *reader, const char *name, enum ipm_detail fallback) {
+  return read_word(reader, name, WORDS("none", "terse", "full"), "none, terse or full", fallback);
 }
 
 static bool read_switch(struct reader *reader, const char *name) {
@@ -63,13 +69,6 @@ static bool read_switch(struct reader *reader, const char *name) {
     for (int is_on = 0; is_on < 2; is_on++)
       if (strcasecmp(reader->value, words[pair][is_on]) == 0) return is_on;
   complain(reader, "yes or no", "no");
-  return false;
-}
-
-static bool read_merge(struct reader *reader) {
-  if (!find(reader, "IPM_MERGE") || strcasecmp(reader->value, "mpi") == 0) return false;
-  if (strcasecmp(reader->value, "files") == 0) return true;
-  complain(reader, "mpi or files", "mpi");
   return false;
 }
 
@@ -84,13 +83,6 @@ static long read_number(struct reader *reader, const char *name, long least, lon
   return fallback;
 }
 
-static bool read_pcontrol(struct reader *reader) {
-  if (!find(reader, "IPM_PCONTROL") || strcasecmp(reader->value, "standard") == 0) return false;
-  if (strcasecmp(reader->value, "ipm2") == 0) return true;
-  complain(reader, "standard or ipm2", "standard");
-  return false;
-}
-
 static void name_settings_of_ipm2(struct reader *reader) {
   static const struct {
     char name[20], instead[52];
@@ -98,7 +90,6 @@ static void name_settings_of_ipm2(struct reader *reader) {
       {"IPM_DEBUG", "problems are always reported"},
       {"IPM_HPCNAME", "each rank records its host's name"},
       {"IPM_KEYFILE", "a profile describes its own calls"},
-      {"IPM_LOGWRITER", "IPM_MERGE chooses how the profile is written"},
       {"IPM_NESTED_REGIONS", "regions always nest"},
       {"IPM_PMON", "energy is not measured"},
       {"IPM_SNAP", "with IPM_SPOOL, `ipm top` shows a running job"},
@@ -123,7 +114,9 @@ void ipm_settings_parse(char *const *environment, struct ipm_settings *settings)
   settings->report = read_detail(&reader, "IPM_REPORT", IPM_TERSE);
   settings->disabled = read_switch(&reader, "IPM_DISABLE");
   settings->log_by_date = read_switch(&reader, "IPM_LOG_BY_DATE");
-  settings->merges_by_files = read_merge(&reader);
+  settings->merges_by_files = read_word(&reader, "IPM_MERGE", WORDS("mpi", "files"), "mpi or files", 0);
+  settings->writer = read_word(&reader, "IPM_LOGWRITER", WORDS("auto", "serial", "parallel"), "auto, serial or parallel", 0);
+  settings->compresses = read_switch(&reader, "IPM_COMPRESS");
   settings->is_under_ipm_run = find(&reader, "IPM_RUN_ID");
   settings->table_rows = read_number(&reader, "IPM_TABLE_ROWS", FEWEST_ROWS, MOST_ROWS, DEFAULT_ROWS);
   settings->stack_depth = (int)read_number(&reader, "IPM_STACK_DEPTH", 1, IPM_MAX_STACK_DEPTH, 1);
@@ -133,7 +126,7 @@ void ipm_settings_parse(char *const *environment, struct ipm_settings *settings)
   read_path(&reader, "IPM_OUTFILE", settings->outfile);
   read_path(&reader, "IPM_SPOOL", settings->spool);
   if (find(&reader, "IPM_HPM")) ipm_copy_text(settings->hpm, sizeof settings->hpm, reader.value);
-  settings->pcontrol_as_ipm2 = read_pcontrol(&reader);
+  settings->pcontrol_as_ipm2 = read_word(&reader, "IPM_PCONTROL", WORDS("standard", "ipm2"), "standard or ipm2", 0);
   name_settings_of_ipm2(&reader);
 }
 

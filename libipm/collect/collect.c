@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include "base/messages.h"
+#include "collect/compression.h"
 #include "collect/hosts.h"
 #include "collect/meeting.h"
 #include "collect/merge.h"
@@ -13,20 +14,48 @@
 #include "runtime/threads.h"
 #include "store/spool.h"
 
+enum { LEAST_RANKS_FOR_PARALLEL = 1024 };
+
 static struct ipm_party party;
 
 static struct ipm_choices own_choices(struct ipm_identity identity, bool needs_user) {
   if (needs_user) ipm_identity_name_user(&identity);
-  return (struct ipm_choices){identity, ipm_settings()->log, ipm_settings()->report};
+  const struct ipm_settings *settings = ipm_settings();
+  bool is_large = ipm_this_rank->ranks >= LEAST_RANKS_FOR_PARALLEL;
+  bool in_parallel = settings->writer == IPM_WRITER_BY_SIZE ? is_large : settings->writer == IPM_PARALLEL_WRITER;
+  return (struct ipm_choices){identity, settings->log, settings->report, in_parallel, settings->compresses};
+}
+
+/* The sum over this rank's subtree. */
+static int sum_up(int own) {
+  for (int at = 0, of_child; at < party.tree.child_count; at++)
+    if (ipm_tree_receive(&party.tree, &party.tree.children[at], &of_child, sizeof of_child)) own += of_child;
+  if (!party.tree.is_root) ipm_tree_send(&party.tree, &party.tree.parent, &own, sizeof own);
+  return own;
+}
+
+static void hear_choices(void) {
+  if (!party.tree.is_root) ipm_tree_receive(&party.tree, &party.tree.parent, &party.choices, sizeof party.choices);
+  ipm_tree_tell(&party.tree, &party.choices, sizeof party.choices);
+}
+
+/* A file is gzip throughout, or not at all. */
+static void agree_on_compression(void) {
+  if (!party.choices.compresses) return;
+  bool is_ready = ipm_compression_start();
+  int failures = sum_up(!is_ready);
+  if (party.tree.is_root && failures) {
+    ipm_warn("IPM_COMPRESS: %d of %d ranks cannot load libz.so.1, so the profile is not compressed", failures,
+             ipm_this_rank->ranks);
+    party.choices.compresses = false;
+  }
+  hear_choices();
+  party.choices.compresses &= is_ready; /* for a rank that has lost its link, and so is in no file */
 }
 
 static void warn_of_missing_spools(int own_error) {
-  int failures = own_error != 0, of_child;
-  for (int at = 0; at < party.tree.child_count; at++)
-    if (ipm_tree_receive(&party.tree, &party.tree.children[at], &of_child, sizeof of_child)) failures += of_child;
-  if (!party.tree.is_root)
-    ipm_tree_send(&party.tree, &party.tree.parent, &failures, sizeof failures);
-  else if (failures)
+  int failures = sum_up(own_error != 0);
+  if (party.tree.is_root && failures)
     ipm_warn("%d of %d ranks have no spool, so a crash would lose their part of the profile (IPM_SPOOL=%s: %s)",
              failures, ipm_this_rank->ranks, ipm_settings()->spool,
              own_error ? strerror(own_error) : "not usable on every host");
@@ -47,8 +76,8 @@ void ipm_collect_join(const struct ipm_channel *channel, bool (*is_present)(int 
   if (party.tree.is_root) ipm_life_take_lead();
   if (!identity.cookie[0]) identity = ipm_identity_new(0);
   party.choices = own_choices(identity, party.tree.is_root);
-  if (!party.tree.is_root) ipm_tree_receive(&party.tree, &party.tree.parent, &party.choices, sizeof party.choices);
-  ipm_tree_tell(&party.tree, &party.choices, sizeof party.choices);
+  hear_choices();
+  agree_on_compression();
   warn_of_missing_spools(ipm_life_name_job(&party.choices.identity));
 }
 
@@ -115,6 +144,7 @@ static void stand_alone(void) {
   bool is_whole_job = ipm_this_rank->ranks == 1;
   party = (struct ipm_party){.tree = ipm_tree_new(NULL, 0, 1), .is_spawned = party.is_spawned};
   party.choices = own_choices(is_whole_job ? ipm_this_rank->job : ipm_identity_new(0), true);
+  agree_on_compression();
   ipm_life_name_job(&party.choices.identity);
 }
 

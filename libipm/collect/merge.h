@@ -12,6 +12,7 @@ struct ipm_party {
   struct ipm_choices { /* the root's hold for all */
     struct ipm_identity identity;
     enum ipm_detail log, report;
+    bool writes_in_parallel, compresses;
   } choices;
   bool is_spawned;
 };

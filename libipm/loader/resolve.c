@@ -11,7 +11,7 @@
 #include "runtime/life_cycle.h"
 
 /* The trampolines jump through the first half, and the redirections through the second. */
-_Atomic ipm_function ipm_slots[2 * IPM_NAME_COUNT];
+extern _Atomic ipm_function ipm_slots[2 * IPM_NAME_COUNT];
 
 static atomic_bool has_seen_start, was_started_by_name, has_unseen_session;
 static pid_t loaded_in;
@@ -89,7 +89,7 @@ static ipm_function wrapper_of(const struct ipm_binding *binding, enum ipm_funct
 static ipm_function settle(int slot, ipm_function target, ipm_function wrapper) {
   enum ipm_function_id function = ipm_function_of(slot % IPM_NAME_COUNT);
   if (wrapper && target == wrapper && starts_mpi(function)) has_seen_start = true;
-  /* A library that tests weak references asks this first. So its slot stays empty, and each caller is seen. */
+  /* A library that tests weak references asks this first. So its slot stays unfilled, and each caller is seen. */
   if (function != IPM_FUNCTION_MPI_Initialized && (has_seen_start || ipm_state() == IPM_OFF)) ipm_slots[slot] = target;
   return target;
 }
@@ -133,7 +133,7 @@ static ipm_function resolve_name(int name, uintptr_t caller) {
 }
 
 static bool is_inside_a_wrapper(void) {
-  return ipm_thread_is_starting_mpi || (ipm_this_thread && ipm_thread_doing(ipm_this_thread) != IPM_IN_PROGRAM);
+  return ipm_thread_is_starting_mpi || (ipm_this_thread() && ipm_thread_doing(ipm_this_thread()) != IPM_IN_PROGRAM);
 }
 
 static ipm_function resolve_redirection(int name) {

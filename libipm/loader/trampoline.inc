@@ -1,6 +1,14 @@
 /* Each MPI_ and PMPI_ name is a jump through its own slot of ipm_slots. A jump, unlike a C wrapper, needs no
- * signature, so it serves any MPI's ABI, and it keeps the caller's return address. An empty slot goes to
- * ipm_resolve first. Only registers that calls through a PLT may clobber are used. */
+ * signature, so it serves any MPI's ABI, and it keeps the caller's return address. At first a slot leads to
+ * ipm_resolve. Only registers that calls through a PLT may clobber are used. */
+
+.macro first_target slot
+  .pushsection .data
+  .org ipm_slots + 8 * \slot
+  .quad 1f
+  .popsection
+1:
+.endm
 
 #if defined(__x86_64__)
 
@@ -10,11 +18,8 @@
     movq (%rsp), %r10
     movq %r10, %fs:(%r11)
   .endif
-  movq ipm_slots + 8 * \slot(%rip), %r11
-  testq %r11, %r11
-  jz 1f
-  jmp *%r11
-1:
+  jmp *ipm_slots + 8 * \slot(%rip)
+  first_target \slot
   movl $\slot, %r11d
   jmp resolve_and_jump
 .endm
@@ -50,9 +55,8 @@
   adrp x16, ipm_slots + 8 * \slot
   add x16, x16, :lo12:ipm_slots + 8 * \slot
   ldar x16, [x16]
-  cbz x16, 1f
   br x16
-1:
+  first_target \slot
   mov w17, \slot
   b resolve_and_jump
 .endm
@@ -132,6 +136,12 @@ ipm_redirections:
   .cfi_endproc
   .size \name, . - \name
 .endm
+
+  .data
+  .p2align 3
+  .globl ipm_slots
+  .hidden ipm_slots
+ipm_slots:
 
   .text
   hooked dlsym

@@ -64,7 +64,8 @@ static bool prepare_place(struct ipm_destination *destination, enum ipm_place_ki
   if (destination->choice == IPM_CONFIGURED_PLACE && !ipm_make_folders(path)) return false;
   if (kind == IPM_DATED_FOLDER && !append_date_folders(path)) return false;
   if (destination->is_part) return prepare_part(path);
-  return append(path, "/") && append(path, ipm_profile_name(&ipm_this_rank->job, ipm_process_name()).text);
+  return append(path, "/") && append(path, ipm_profile_name(&ipm_this_rank->job, ipm_process_name()).text) &&
+         append(path, destination->is_compressed ? ".gz" : "");
 }
 
 static void give_up_choice(struct ipm_destination *destination, int error) {
@@ -80,7 +81,7 @@ static bool open_draft(struct ipm_destination *destination) {
            ipm_this_rank->job.cookie, ipm_this_rank->rank);
   destination->fd = open(destination->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   destination->error = 0;
-  destination->written = 0;
+  destination->offset = 0;
   return destination->fd >= 0;
 }
 
@@ -104,9 +105,10 @@ bool ipm_destination_open(struct ipm_destination *destination) {
 
 void ipm_destination_write(void *receiver, const char *bytes, size_t length) {
   struct ipm_destination *destination = receiver;
-  if (!destination->error && !ipm_file_may_reach(destination->written += length)) destination->error = EFBIG;
+  uint64_t end = destination->offset += length;
+  if (!destination->error && !ipm_file_may_reach(end)) destination->error = EFBIG;
   while (length && !destination->error) {
-    ssize_t written = write(destination->fd, bytes, length);
+    ssize_t written = pwrite(destination->fd, bytes, length, (off_t)(end - length));
     if (written < 0 && errno == EINTR) continue;
     if (written <= 0) {
       destination->error = written ? errno : ENOSPC;
@@ -117,9 +119,26 @@ void ipm_destination_write(void *receiver, const char *bytes, size_t length) {
   }
 }
 
-bool ipm_destination_close(struct ipm_destination *destination) {
+void ipm_destination_set_size(struct ipm_destination *destination, uint64_t bytes) {
+  if (!ipm_file_may_reach(bytes))
+    destination->error = EFBIG;
+  else if (ftruncate(destination->fd, (off_t)bytes) != 0)
+    destination->error = errno;
+}
+
+bool ipm_destination_join(struct ipm_destination *destination, const char *draft, uint64_t offset) {
+  *destination = (struct ipm_destination){.fd = open(draft, O_WRONLY | O_NOFOLLOW | O_CLOEXEC), .offset = offset};
+  ipm_copy_text(destination->draft, sizeof destination->draft, draft);
+  return destination->fd >= 0;
+}
+
+bool ipm_destination_leave(struct ipm_destination *destination) {
   if (close(destination->fd) != 0 && !destination->error) destination->error = errno;
-  if (!destination->error && rename(destination->draft, destination->path) != 0) destination->error = errno;
+  return !destination->error;
+}
+
+bool ipm_destination_close(struct ipm_destination *destination) {
+  if (ipm_destination_leave(destination) && rename(destination->draft, destination->path) != 0) destination->error = errno;
   if (destination->error) {
     unlink(destination->draft);
     give_up_choice(destination, destination->error);

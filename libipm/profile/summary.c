@@ -51,6 +51,7 @@ void ipm_summary_merge(struct ipm_summary *summary, const struct ipm_summary *mo
   if (!more->ranks) return;
   for (int at = 0; at < IPM_FIGURES; at++) merge_spread(&summary->figures[at], &more->figures[at], !summary->ranks);
   summary->ranks += more->ranks;
+  summary->task_bytes += more->task_bytes;
   summary->mostly_paused_ranks += more->mostly_paused_ranks;
   if (more->stray_exit.happened && (!summary->stray_exit.happened || more->stray_exit.rank < summary->stray_exit.rank))
     summary->stray_exit = more->stray_exit;

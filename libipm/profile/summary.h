@@ -14,6 +14,7 @@ enum ipm_figure {
 
 struct ipm_summary {
   int ranks;
+  uint64_t task_bytes; /* in the file; known only to the parallel writer */
   uint64_t folded_calls, other_losses;
   int mostly_paused_ranks;
   struct ipm_stray_exit {

@@ -5,7 +5,7 @@
 enum { BILLION = 1000000000 };
 
 void ipm_xml_flush(struct ipm_xml *xml) {
-  if (xml->used) xml->deliver(xml->receiver, xml->buffer, xml->used);
+  if (xml->used) xml->sink.deliver(xml->sink.receiver, xml->buffer, xml->used);
   xml->used = 0;
 }
 

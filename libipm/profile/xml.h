@@ -8,9 +8,13 @@
 
 enum { IPM_XML_CHUNK_BYTES = 64 << 10 };
 
-struct ipm_xml {
+struct ipm_sink {
   void (*deliver)(void *receiver, const char *bytes, size_t length);
   void *receiver;
+};
+
+struct ipm_xml {
+  struct ipm_sink sink;
   size_t used;
   char buffer[IPM_XML_CHUNK_BYTES];
 };

@@ -56,12 +56,22 @@ static unsigned mode_of(enum ipm_state state, enum ipm_verdict verdict, enum ipm
  * way in does not find it. */
 static uintptr_t as_from_script(uintptr_t address) { return ~address; }
 
+static void remember_way_in(struct ipm_thread *thread, const struct ipm_caller *caller, bool is_from_script,
+                            struct ipm_walk *walk, uint32_t site) {
+  uintptr_t address = caller->address, stack = caller->stack, frame = caller->frame;
+  ipm_thread_cache_walk(thread, is_from_script ? as_from_script(address) : address, stack, frame, walk);
+  uint64_t seed = ipm_get(&thread->walk_seed);
+  if (is_from_script && seed)
+    ipm_walk_into_script((struct ipm_walk_place){thread->walks, ipm_walk_tag(seed, address, stack), frame}, walk, site);
+}
+
 __attribute__((noinline)) static bool enter_by_walking(struct ipm_call *call, enum ipm_call_id id, uintptr_t address,
                                                        uintptr_t stack, uintptr_t frame) {
   const struct ipm_caller caller = {address, stack, frame};
   enum ipm_state state = ipm_state();
   if (!ipm_is_active(state)) return false;
-  struct ipm_thread *thread = ipm_this_thread;
+  uint64_t began = ipm_ticks();
+  struct ipm_thread *thread = ipm_this_thread();
   enum ipm_doing doing = really_doing(thread, &caller);
   if (ipm_thread_is_starting_mpi || (doing == IPM_IN_PROFILER && !ipm_address_is_in_program(address))) return false;
 
@@ -83,12 +93,9 @@ __attribute__((noinline)) static bool enter_by_walking(struct ipm_call *call, en
   if (doing == IPM_IN_CALL) call->nesting = interrupt_outer(thread);
   ipm_thread_does(thread, IPM_IN_PROFILER);
   call->mode = mode_of(state, verdict, doing);
-  if (call->mode || !met.origin.site || address - thread->program_base < ipm_get(&thread->direct_bytes)) return true;
-  ipm_thread_cache_walk(thread, met.origin.is_from_script ? as_from_script(address) : address, stack, frame, &walk);
-  uint64_t seed = ipm_get(&thread->walk_seed);
-  if (met.origin.is_from_script && seed)
-    ipm_walk_into_script((struct ipm_walk_place){thread->walks, ipm_walk_tag(seed, address, stack), frame}, &walk,
-                         site);
+  if (!call->mode && met.origin.site && address - thread->program_base >= ipm_get(&thread->direct_bytes))
+    remember_way_in(thread, &caller, met.origin.is_from_script, &walk, site);
+  thread->slow_ticks += ipm_growth(began, ipm_ticks());
   return true;
 }
 
@@ -98,7 +105,7 @@ static IPM_THREAD_LOCAL unsigned calls_from_script;
 
 bool ipm_call_enter_slowly(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack,
                            uintptr_t frame) {
-  struct ipm_thread *thread = ipm_this_thread;
+  struct ipm_thread *thread = ipm_this_thread();
   bool may_be_known = ipm_interpreter && thread && ipm_own(&thread->now.since) == IPM_IN_PROGRAM;
   uint64_t seed = may_be_known ? ipm_get(&thread->walk_seed) : 0;
   uint32_t site =
@@ -117,16 +124,28 @@ void ipm_call_count(enum ipm_call_id id, struct ipm_caller caller) {
 void ipm_call_leave_slowly(struct ipm_call *call) {
   struct ipm_thread *thread = call->thread;
   if (call->mode & (IPM_MUTED | IPM_UNTIMED))
-    call->ticks = 0;
+    call->span = 0;
   else
     ipm_call_add_to_timeline(call, ipm_call_table[ipm_call_in(call->call_word)].part);
   if (!(call->mode & (IPM_MUTED | IPM_POSTED)))
-    ipm_table_add(&thread->table, call->site_word, call->call_word, call->bytes, call->ticks);
+    ipm_table_add(&thread->table, call->site_word, call->call_word, call->bytes, ipm_call_ticks(call));
   if (call->mode & IPM_NESTED)
     resume_outer(call);
   else
     ipm_thread_does(thread, IPM_IN_PROGRAM);
   if (call->mode & IPM_BORROWED) ipm_thread_give_back(thread);
+}
+
+void ipm_call_note_work_since_stop(const struct ipm_call *call) {
+  call->thread->slow_ticks += ipm_growth(ipm_own(&call->thread->now.ended), ipm_ticks());
+}
+
+void ipm_call_finish_unusually(struct ipm_thread *thread, uint64_t site_word, uint64_t call_word, uint64_t bytes,
+                               int64_t span) {
+  const struct ipm_call call = {.thread = thread, .span = span};
+  ipm_call_add_to_timeline(&call, ipm_call_table[ipm_call_in(call_word)].part);
+  ipm_table_add_slowly(&thread->table, site_word, call_word, bytes, ipm_call_ticks(&call));
+  ipm_thread_does(thread, IPM_IN_PROGRAM);
 }
 
 void ipm_call_unwind(struct ipm_call *call) {
@@ -158,5 +177,6 @@ void ipm_call_open_time_bin(struct ipm_thread *thread, enum ipm_part part, uint6
   else
     widen_bins(thread, part, ticks, to);
   ipm_tick_if_due(ipm_own(&thread->now.ended));
+  ipm_call_note_work_since_stop(&(struct ipm_call){.thread = thread});
   if (thread->bin_ends > ipm_get(&ipm_next_tick)) thread->bin_ends = ipm_get(&ipm_next_tick);
 }

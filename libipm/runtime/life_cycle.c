@@ -14,6 +14,10 @@
 #include "store/spool.h"
 #include "store/timeline.h"
 
+/* What the usual call costs; see docs/performance.md. */
+#define CLOCK_PAIRS_PER_CALL 1.25
+static double usual_call_ticks;
+
 static bool program_started, leads;
 
 bool ipm_program_has_started(void) { return program_started; }
@@ -90,7 +94,7 @@ void ipm_life_describe(int number, int ranks, const char *mpi_library) {
   IPM_CHANGING(&rank->head); /* without the lock, since nothing records yet */
   rank->rank = number;
   rank->ranks = ranks;
-  rank->call_cost_ticks = ipm_clock_pair_ticks();
+  rank->call_cost_ticks = usual_call_ticks = CLOCK_PAIRS_PER_CALL * ipm_clock_pair_ticks();
   ipm_copy_text(rank->mpi_library, sizeof rank->mpi_library, mpi_library);
   ipm_process_describe(rank);
 }
@@ -159,9 +163,12 @@ bool ipm_life_resume(void) { return ipm_state_allows(IPM_RESUME) && happen(IPM_R
 
 static void note_last_readings(struct ipm_rank *rank) {
   uint64_t queued_ns =
-      ipm_this_os_thread && ipm_this_thread == ipm_main_thread() ? ipm_queued_ns_of(ipm_this_os_thread->id) : 0;
+      ipm_this_os_thread && ipm_this_thread() == ipm_main_thread() ? ipm_queued_ns_of(ipm_this_os_thread->id) : 0;
   IPM_CHANGING_RANK();
   rank->queued_ns = queued_ns;
+  const struct ipm_thread *main_thread = ipm_main_thread();
+  uint64_t calls = main_thread ? ipm_get(&main_thread->table.tally.calls) : 0;
+  if (calls) rank->call_cost_ticks = usual_call_ticks + (double)main_thread->slow_ticks / (double)calls;
   struct rusage usage;
   if (getrusage(RUSAGE_SELF, &usage) == 0) rank->peak_kib = usage.ru_maxrss;
   ipm_coded_real_set(&rank->ns_per_tick, ipm_clock_ns_per_tick());

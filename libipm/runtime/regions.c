@@ -14,16 +14,16 @@ static struct ipm_region_time *time_in[IPM_MAX_REGIONS + 1];
 static struct ipm_usage usage_at_entry[IPM_MAX_NESTING + 1];
 
 uint32_t ipm_current_region(void) {
-  const ipm_number *context = ipm_this_thread ? ipm_this_thread->context : &ipm_main_context;
-  return atomic_load_explicit(context, memory_order_acquire) & IPM_ID_MASK;
+  const ipm_number *context = ipm_this_thread() ? ipm_this_thread()->context : &ipm_main_context;
+  return ipm_region_in(atomic_load_explicit(context, memory_order_acquire));
 }
 
 static void set_innermost(struct ipm_thread *thread) {
   uint32_t depth = thread->depth;
   while (depth && !thread->open[depth - 1].record) depth--;
-  uint32_t id = depth ? thread->open[depth - 1].record->head.id : 0;
-  ipm_set(&thread->own_context, thread->is_main ? id | IPM_ON_MAIN >> IPM_REGION_SHIFT : id);
-  if (thread->is_main) atomic_store_explicit(&ipm_main_context, id, memory_order_release);
+  uint64_t context = ipm_call_word(0, depth ? thread->open[depth - 1].record->head.id : 0, 0);
+  ipm_set(&thread->own_context, thread->is_main ? context | IPM_ON_MAIN : context);
+  if (thread->is_main) atomic_store_explicit(&ipm_main_context, context, memory_order_release);
   thread->context = depth || thread->is_main ? &thread->own_context : &ipm_main_context;
 }
 
@@ -62,7 +62,7 @@ void ipm_regions_begin_timing(struct ipm_thread *main_thread, uint64_t now) {
 }
 
 void ipm_regions_update_usage(void) {
-  const struct ipm_thread *thread = ipm_this_thread;
+  const struct ipm_thread *thread = ipm_this_thread();
   struct ipm_usage now = ipm_usage_now();
   for (uint32_t level = 0; level <= (thread && thread->is_main ? thread->depth : 0); level++) {
     struct ipm_region_time *time = time_at(thread, level);

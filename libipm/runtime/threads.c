@@ -5,7 +5,8 @@
 #include "base/memory.h"
 #include "runtime/modules.h"
 
-IPM_THREAD_LOCAL struct ipm_thread *ipm_this_thread;
+struct ipm_thread ipm_no_thread;
+IPM_THREAD_LOCAL struct ipm_thread *ipm_this_thread_or_none = &ipm_no_thread;
 ipm_number ipm_main_context;
 
 static pthread_key_t exit_hook;
@@ -14,9 +15,6 @@ static const struct ipm_thread *_Atomic main_thread;
 static bool direct_entry_is_allowed;
 static uint64_t walk_seed = IPM_GOLDEN;
 static uint32_t thread_count;
-
-/* Rehash with a new seed after this many misses, or two busy walks in one slot would evict each other for good. */
-enum { MISSES_PER_SEED = 256 };
 
 /* Further threads have only their rows in the store. */
 enum { MOST_THREADS_IN_STORE = 1024 };
@@ -56,13 +54,12 @@ void ipm_threads_forget_walks(void) {
 
 static void give_walk_cache(struct ipm_thread *thread) {
   IPM_LOCKED();
-  thread->walks = ipm_pages(sizeof *thread->walks);
+  thread->walks = ipm_walk_cache_new();
   update_entry(thread);
 }
 
 static void reseed(struct ipm_thread *thread) {
   IPM_LOCKED();
-  thread->walks->misses = 0;
   thread->walks->seeds++;
   update_entry(thread);
 }
@@ -71,9 +68,8 @@ void ipm_thread_cache_walk(struct ipm_thread *thread, uintptr_t address, uintptr
                            const struct ipm_walk *walk) {
   if (!ipm_walk_may_be_cached(walk)) return;
   if (!thread->walks) give_walk_cache(thread);
-  if (thread->walks && ++thread->walks->misses == MISSES_PER_SEED) reseed(thread);
   uint64_t seed = ipm_get(&thread->walk_seed);
-  if (seed) ipm_walk_cache_add(thread->walks, ipm_walk_tag(seed, address, stack), frame, walk);
+  if (seed) ipm_walk_keep((struct ipm_walk_place){thread->walks, ipm_walk_tag(seed, address, stack), frame}, walk, 0);
 }
 
 static struct ipm_thread *new_thread(void) {
@@ -134,7 +130,7 @@ static void thread_ends(void *state) {
   IPM_LOCKED();
   ipm_thread_end_lost_call(thread);
   if (thread->is_main) return;
-  ipm_this_thread = NULL;
+  ipm_this_thread_or_none = &ipm_no_thread;
   ipm_thread_give_back(thread);
 }
 
@@ -149,14 +145,15 @@ __attribute__((constructor)) static void take_early_key(void) { ipm_threads_star
 
 static void adopt_thread(void) {
   IPM_LOCKED();
-  if (!ipm_this_thread) ipm_this_thread = take_thread();
+  struct ipm_thread *taken = ipm_this_thread() ? NULL : take_thread();
+  if (taken) ipm_this_thread_or_none = taken;
 }
 
 struct ipm_thread *ipm_thread_self(void) {
-  if (IPM_LIKELY(ipm_this_thread)) return ipm_this_thread;
+  if (IPM_LIKELY(ipm_this_thread())) return ipm_this_thread();
   IPM_KEEP_ERRNO();
   adopt_thread();
-  pthread_setspecific(exit_hook, ipm_this_thread);
-  if (ipm_this_thread) ipm_modules_start_thread();
-  return ipm_this_thread;
+  pthread_setspecific(exit_hook, ipm_this_thread());
+  if (ipm_this_thread()) ipm_modules_start_thread();
+  return ipm_this_thread();
 }

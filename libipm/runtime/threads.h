@@ -11,7 +11,7 @@ enum { IPM_NESTED_CALLS = 16 };
 /* It starts as a struct ipm_thread_record. */
 struct ipm_thread {
   struct ipm_activity now;
-  /* The region and IPM_ON_MAIN, as the upper half of a call_word. Its own, or the main thread's region while it has
+  /* The region and IPM_ON_MAIN, as in a call_word. Its own, or the main thread's region while it has
    * none open. */
   const ipm_number *context;
 
@@ -25,9 +25,11 @@ struct ipm_thread {
   ipm_number own_context;
   ipm_number walk_seed; /* 0 while there is no direct entry, or no cache */
   struct ipm_walk_cache *walks;
-  uint64_t last_request; /* the low half of its handle, above its peer: to say what a Wait for it waits for */
   int hidden_error;      /* of the call under way, where it will return success all the same */
+  uint32_t last_request; /* the low half of its handle, and its peer: to say what a Wait for it waits for */
+  int last_requests_peer;
 
+  uint64_t slow_ticks; /* our own time in the uncommon ways in and out */
   bool is_main;
   uint64_t unread_bin[IPM_MAX_PARTS];
   uint32_t depth, entries_too_deep;
@@ -48,7 +50,13 @@ struct ipm_thread {
 _Static_assert(offsetof(struct ipm_thread, table.tally) == offsetof(struct ipm_thread_record, tally),
                "stored spools have the tally there");
 
-extern IPM_EXPORT IPM_THREAD_LOCAL struct ipm_thread *ipm_this_thread;
+/* A thread that has none of its own has ipm_no_thread, which allows no direct entry. That spares each call a test. */
+extern IPM_EXPORT struct ipm_thread ipm_no_thread;
+extern IPM_EXPORT IPM_THREAD_LOCAL struct ipm_thread *ipm_this_thread_or_none;
+
+IPM_INLINE struct ipm_thread *ipm_this_thread(void) {
+  return ipm_this_thread_or_none == &ipm_no_thread ? NULL : ipm_this_thread_or_none;
+}
 
 /* The innermost region of the thread that initialised MPI. */
 extern ipm_number ipm_main_context;
@@ -85,7 +93,7 @@ void ipm_thread_end_lost_call(struct ipm_thread *thread);
 
 /* The call_word of that call, were the thread to make it now. */
 IPM_INLINE uint64_t ipm_thread_call_word(const struct ipm_thread *thread, uint32_t call) {
-  return ipm_get(thread->context) << IPM_REGION_SHIFT | ipm_call_word(call, 0, IPM_NO_PEER);
+  return ipm_operand(thread->context) + ipm_call_word(call, 0, IPM_NO_PEER);
 }
 
 IPM_INLINE enum ipm_doing ipm_thread_doing(const struct ipm_thread *thread) {

@@ -36,6 +36,7 @@ static bool give_index(struct ipm_table *table, int bits) {
 
 bool ipm_table_open(struct ipm_table *table, uint32_t thread) {
   table->thread = thread;
+  table->multiplier = IPM_GOLDEN;
   table->store = (char *)ipm_store;
   return give_index(table, FIRST_INDEX_BITS);
 }
@@ -46,7 +47,7 @@ static struct key key_of(const struct ipm_row *row) {
 
 /* The key's slot, or the free one where it belongs. */
 IPM_INLINE uint32_t *slot_of(const struct ipm_table *table, struct key key) {
-  uint32_t at = ipm_table_home(key.site_word, key.call_word, key.bytes) & table->mask;
+  uint32_t at = ipm_table_home(table, key.site_word, key.call_word, key.bytes);
   for (; table->offsets[at]; at = (at + ipm_table_step(key.site_word, key.call_word, key.bytes)) & table->mask) {
     struct key found = key_of(ipm_table_row(table, table->offsets[at]));
     if (found.site_word == key.site_word && found.call_word == key.call_word && found.bytes == key.bytes) break;
@@ -103,10 +104,16 @@ static struct ipm_row *new_row(struct ipm_table *table, struct key key) {
   return table->reserved != table->reserved_end || reserve_rows(table) ? fill_reserved(table, key) : NULL;
 }
 
+IPM_INLINE void add_to_row(struct ipm_table *table, struct ipm_row *row, uint64_t ticks) {
+  if (ticks < ipm_own(&row->least)) ipm_set(&row->least, ticks);
+  if (ticks > ipm_own(&row->most)) ipm_set(&row->most, ticks);
+  ipm_row_count(table, row, ticks);
+}
+
 IPM_INLINE void add_to_sum(struct ipm_table *table, struct ipm_row *row, uint64_t bytes, uint64_t ticks) {
   ipm_add(&row->bytes, bytes);
   ipm_add(&table->tally.summed_bytes, bytes);
-  ipm_row_add(table, row, ticks);
+  add_to_row(table, row, ticks);
 }
 
 /* Adds to the key's row. One that is new must be allowed, and worth the room. */
@@ -119,12 +126,12 @@ IPM_INLINE bool add(struct ipm_table *table, struct key key, bool may_be_new, en
   if (ipm_sums_bytes(key.call_word))
     add_to_sum(table, row, bytes, ticks);
   else
-    ipm_row_add(table, row, ticks);
+    add_to_row(table, row, ticks);
   return true;
 }
 
 /* In a store that is nearly full, a new key gives up its region too. */
-__attribute__((noinline)) static void add_totals_slowly(struct ipm_table *table, uint64_t site_word, uint64_t call_word,
+void ipm_table_add_totals(struct ipm_table *table, uint64_t site_word, uint64_t call_word,
                                                         uint64_t bytes, uint64_t ticks) {
   struct key key = {site_word, call_word, 0};
   if (add(table, key, true, IPM_REGION_TOTALS, bytes, ticks)) return;
@@ -133,21 +140,8 @@ __attribute__((noinline)) static void add_totals_slowly(struct ipm_table *table,
   ipm_note_loss(add(table, key, true, worth, bytes, ticks) ? IPM_LOST_STORE : IPM_LOST_CALLS);
 }
 
-IPM_INLINE void add_totals(struct ipm_table *table, uint64_t site_word, uint64_t call_word, uint64_t bytes,
-                           uint64_t ticks) {
-  struct ipm_row *row = ipm_table_first_choice(table, site_word, call_word, 0);
-  if (IPM_LIKELY(row->site_word == site_word) && IPM_LIKELY(row->call_word == call_word))
-    add_to_sum(table, row, bytes, ticks);
-  else
-    add_totals_slowly(table, site_word, call_word, bytes, ticks);
-}
-
-void ipm_table_add_message(struct ipm_table *table, uint64_t direction, uint32_t region, int peer, uint64_t bytes) {
-  add_totals(table, 0, ipm_call_word(0, region, peer) | direction | IPM_TOTALS_ONLY, bytes, 0);
-}
-
 void ipm_table_add_to_file(struct ipm_table *table, uint32_t call, uint32_t file, uint64_t bytes, uint64_t ticks) {
-  add_totals(table, ipm_site_word(0, file), ipm_call_word(call, 0, IPM_NO_PEER) | IPM_TOTALS_ONLY, bytes, ticks);
+  ipm_table_add_totals(table, ipm_site_word(0, file), ipm_call_word(call, 0, IPM_NO_PEER) | IPM_TOTALS_ONLY, bytes, ticks);
 }
 
 static bool add_at_fold(struct ipm_table *table, enum ipm_fold fold, struct key key, uint64_t ticks) {
@@ -172,14 +166,14 @@ __attribute__((noinline)) static void add_new_key(struct ipm_table *table, uint6
   if (direction) ipm_table_add_message(table, direction, ipm_region_in(call_word), ipm_peer_in(call_word), bytes);
   if (file) ipm_table_add_to_file(table, call, file, bytes, ticks);
   uint64_t bare = ipm_with_peer(call_word - direction, IPM_NO_PEER) | (uint64_t)IPM_WITHOUT_PEER << IPM_FOLD_SHIFT;
-  add_totals(table, 0, bare, bytes, ticks);
+  ipm_table_add_totals(table, 0, bare, bytes, ticks);
 }
 
 void ipm_table_add_slowly(struct ipm_table *table, uint64_t site_word, uint64_t call_word, uint64_t bytes,
                           uint64_t ticks) {
   uint32_t offset = *slot_of(table, (struct key){site_word, call_word, bytes});
   if (offset)
-    ipm_row_add(table, ipm_table_row(table, offset), ticks);
+    add_to_row(table, ipm_table_row(table, offset), ticks);
   else
     add_new_key(table, site_word, call_word, bytes, ticks);
 }

@@ -9,6 +9,7 @@ struct ipm_table {
   char *store;
   uint32_t mask, thread;
   struct ipm_tally tally;
+  uint64_t multiplier; /* a constant, which takes one instruction less from here */
   size_t rows;
   struct ipm_row *reserved, *reserved_end; /* in the store, and not yet published */
   size_t batch;                            /* how many it last reserved */
@@ -22,13 +23,13 @@ bool ipm_table_is_half_full(void);
 
 bool ipm_table_open(struct ipm_table *table, uint32_t thread);
 
-/* Records a call whose row is not in its first slot; a new one gets as much detail as the budget leaves. */
+/* Records any call. A new row gets as much detail as the budget leaves. */
 IPM_EXPORT IPM_SLOW_PATH void ipm_table_add_slowly(struct ipm_table *table, uint64_t site_word, uint64_t call_word,
                                                    uint64_t bytes, uint64_t ticks);
 
-/* Records a message, IPM_SENT or IPM_RECEIVED, that no call's row stands for. */
-IPM_EXPORT void ipm_table_add_message(struct ipm_table *table, uint64_t direction, uint32_t region, int peer,
-                                      uint64_t bytes);
+/* For a row that sums its bytes. */
+IPM_EXPORT IPM_SLOW_PATH void ipm_table_add_totals(struct ipm_table *table, uint64_t site_word, uint64_t call_word,
+                                                   uint64_t bytes, uint64_t ticks);
 
 /* Adds to a file's totals what no row of that call holds. */
 void ipm_table_add_to_file(struct ipm_table *table, uint32_t call, uint32_t file, uint64_t bytes, uint64_t ticks);
@@ -38,8 +39,8 @@ struct ipm_row *ipm_table_take_reserved(struct ipm_table *table);
 
 /* Neighbouring sizes have neighbouring slots, so a site that sends thousands of them stays in the cache. Keys
  * that collide part at once, each by its own step. */
-IPM_INLINE uint32_t ipm_table_home(uint64_t site_word, uint64_t call_word, uint64_t bytes) {
-  return ((site_word + call_word) * IPM_GOLDEN >> 40) + bytes;
+IPM_INLINE uint32_t ipm_table_home(const struct ipm_table *table, uint64_t site_word, uint64_t call_word, uint64_t bytes) {
+  return (((site_word + call_word) * table->multiplier >> 40) + bytes) & table->mask;
 }
 
 IPM_INLINE uint32_t ipm_table_step(uint64_t site_word, uint64_t call_word, uint64_t bytes) {
@@ -53,12 +54,20 @@ IPM_INLINE struct ipm_row *ipm_table_row(const struct ipm_table *table, uint32_t
 /* A free slot leads to the store's header, which matches no key. */
 IPM_INLINE struct ipm_row *ipm_table_first_choice(const struct ipm_table *table, uint64_t site_word, uint64_t call_word,
                                                   uint64_t bytes) {
-  return ipm_table_row(table, table->offsets[ipm_table_home(site_word, call_word, bytes) & table->mask]);
+  return ipm_table_row(table, table->offsets[ipm_table_home(table, site_word, call_word, bytes)]);
 }
 
-IPM_INLINE void ipm_row_add(struct ipm_table *table, struct ipm_row *row, uint64_t ticks) {
-  if (IPM_UNLIKELY(ticks < ipm_own(&row->least))) ipm_set(&row->least, ticks);
-  if (IPM_UNLIKELY(ticks > ipm_own(&row->most))) ipm_set(&row->most, ticks);
+IPM_INLINE bool ipm_row_has_key(const struct ipm_row *row, uint64_t site_word, uint64_t call_word, uint64_t bytes) {
+  return IPM_LIKELY(row->site_word == site_word) && IPM_LIKELY(row->call_word == call_word) &&
+         IPM_LIKELY(ipm_own(&row->bytes) == bytes);
+}
+
+IPM_INLINE bool ipm_row_spans(const struct ipm_row *row, uint64_t ticks) {
+  return IPM_LIKELY(ticks >= ipm_own(&row->least)) && IPM_LIKELY(ticks <= ipm_own(&row->most));
+}
+
+/* For ticks that the row spans. */
+IPM_INLINE void ipm_row_count(struct ipm_table *table, struct ipm_row *row, uint64_t ticks) {
   ipm_add(&row->ticks, ticks);
   ipm_add(&row->count, 1);
   ipm_add(&table->tally.calls, 1);
@@ -67,9 +76,23 @@ IPM_INLINE void ipm_row_add(struct ipm_table *table, struct ipm_row *row, uint64
 IPM_INLINE void ipm_table_add(struct ipm_table *table, uint64_t site_word, uint64_t call_word, uint64_t bytes,
                               uint64_t ticks) {
   struct ipm_row *row = ipm_table_first_choice(table, site_word, call_word, bytes);
-  if (IPM_LIKELY(row->site_word == site_word) && IPM_LIKELY(row->call_word == call_word) &&
-      IPM_LIKELY(ipm_own(&row->bytes) == bytes))
-    ipm_row_add(table, row, ticks);
+  if (ipm_row_has_key(row, site_word, call_word, bytes) && ipm_row_spans(row, ticks))
+    ipm_row_count(table, row, ticks);
   else
     ipm_table_add_slowly(table, site_word, call_word, bytes, ticks);
+}
+
+/* Records a message, IPM_SENT or IPM_RECEIVED, that no call's row stands for. */
+IPM_INLINE void ipm_table_add_message(struct ipm_table *table, uint64_t direction, uint32_t region, int peer,
+                                      uint64_t bytes) {
+  uint64_t call_word = ipm_call_word(0, region, peer) | direction | IPM_TOTALS_ONLY;
+  struct ipm_row *row = ipm_table_first_choice(table, 0, call_word, 0);
+  if (IPM_LIKELY(row->call_word == call_word)) {
+    ipm_add(&row->bytes, bytes);
+    ipm_add(&table->tally.summed_bytes, bytes);
+    ipm_add(&row->count, 1);
+    ipm_add(&table->tally.calls, 1);
+  } else {
+    ipm_table_add_totals(table, 0, call_word, bytes, 0);
+  }
 }

@@ -49,7 +49,7 @@ static void work(struct answer *answer, const struct spool_file *spool, const st
   setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {LIMIT_MS / 1000, LIMIT_MS % 1000 * 1000L}}, NULL);
   close(STDOUT_FILENO); /* or a worker that the kernel holds would keep the reader waiting */
   close(STDERR_FILENO);
-  xml = (struct ipm_xml){.deliver = keep, .receiver = answer};
+  xml = (struct ipm_xml){.sink = {keep, answer}};
   const char *why = trace_rank(&xml, spool, rank);
   if (why) refuse(answer, why);
   ipm_xml_flush(&xml);

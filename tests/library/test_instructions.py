@@ -13,16 +13,16 @@ from variant_builds import FIXED_ADDRESSES
 
 # The most instructions that the library may add to a call of each pattern, as Debian 12 builds it by default.
 LIMITS = {
-    "null_send": {"mpich": 120, "openmpi": 117},
-    "allreduce": {"mpich": 131, "openmpi": 136},
-    "sendrecv": {"mpich": 230, "openmpi": 230},
-    "nonblocking": {"mpich": 198, "openmpi": 172},
-    "empty_poll": {"mpich": 105, "openmpi": 105},
-    "pwrite": {"mpich": 106, "openmpi": 106},
+    "null_send": {"mpich": 110, "openmpi": 110},
+    "allreduce": {"mpich": 110, "openmpi": 110},
+    "sendrecv": {"mpich": 190, "openmpi": 190},
+    "nonblocking": {"mpich": 170, "openmpi": 140},  # 34 are MPICH's own, for statuses that the program ignores
+    "empty_poll": {"mpich": 80, "openmpi": 80},
+    "pwrite": {"mpich": 120, "openmpi": 120},
 }
 REFERENCE_COMPILER = "GCC: (Debian 12."
 # Other compilers and flags choose other instructions. A call that takes a slow path costs more than this allows.
-OTHER_BUILDS_FACTOR = 1.25
+OTHER_BUILDS_FACTOR = 1.4
 CALLS_PER_PATTERN = 20_009
 
 

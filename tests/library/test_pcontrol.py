@@ -63,7 +63,7 @@ def test_sound_use_gets_no_hint(control):
 
 
 def test_each_setting_that_we_lack_gets_one_line(control):
-    lacking = ["DEBUG", "HPCNAME", "KEYFILE", "LOGWRITER", "NESTED_REGIONS", "PMON", "SNAP", "TARGET"]
+    lacking = ["DEBUG", "HPCNAME", "KEYFILE", "NESTED_REGIONS", "PMON", "SNAP", "TARGET"]
     names = [f"IPM_{name}" for name in lacking]
     banner, barriers, _ = control("barrier", IPM_PCONTROL="old", **dict.fromkeys(names, "1"))
     assert barriers == {"ipm_noregion": 1}

@@ -31,6 +31,7 @@ class Entry:
     traits: list[str] = field(default_factory=list)
 
     peer: str = ""  # the row's peer
+    awaited: str = ""  # the peer that the call shows while it lasts, if that is another
     size: str = ""  # the row's bytes; worked out only after success, and never for MPI_PROC_NULL
     collective: bool = False  # all ranks of the communicator make the call; gives the trait of that name
     origin: str = ""  # of the communicator that the call makes

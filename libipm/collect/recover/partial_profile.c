@@ -179,7 +179,7 @@ void write_recovered_profile(struct spool_files spools, uint64_t ended_epoch_ns)
   static struct opened opened;
   static struct ipm_xml xml;
   job = (struct job){.spools = spools, .last_epoch_ns = ended_epoch_ns};
-  xml = (struct ipm_xml){.deliver = print_bytes, .receiver = stdout};
+  xml = (struct ipm_xml){.sink = {print_bytes, stdout}};
   if (!(job.standings = calloc(spools.count, sizeof *job.standings))) errx(2, "memory ran out");
   job.ranks = agreed_ranks(spools, &opened);
   inspect_files(&job, &opened);

@@ -27,7 +27,7 @@ void ipm_mpi_after_start(enum ipm_call_id id, struct ipm_caller caller) {
 /* Where the launcher lets the others go on, they must not wait for a rank that leaves without MPI_Finalize. */
 static void announce_exit(int status, void *unused) {
   (void)unused;
-  const struct ipm_thread *thread = ipm_this_thread;
+  const struct ipm_thread *thread = ipm_this_thread();
   if (!status && thread && thread->is_main && !ipm_any_thread_is_in_a_call()) ipm_mpi_finalizing();
 }
 

@@ -29,7 +29,7 @@ static void end_copy(struct copy *copy, ssize_t result) {
   call->bytes = if_positive(result);
   if (ipm_is_file_id(copy->source))
     ipm_table_add_to_file(&call->thread->table, IPM_CALL_read, copy->source, call->bytes,
-                          ipm_object_in(call->site_word) ? 0 : call->ticks);
+                          ipm_object_in(call->site_word) ? 0 : ipm_call_ticks(call));
   ipm_call_leave_slowly(call);
 }
 

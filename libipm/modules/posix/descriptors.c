@@ -110,6 +110,10 @@ uint16_t ipm_descriptor_file(int fd, struct ipm_thread *thread) {
   return file == IPM_FD_UNNAMED ? cache(fd, name(fd, thread)) : file;
 }
 
+uint16_t ipm_opened_descriptor_file(int fd, struct ipm_thread *thread) {
+  return cache(fd, ipm_own_descriptor_file(fd, thread));
+}
+
 uint16_t ipm_own_descriptor_file(int fd, struct ipm_thread *thread) {
   return inspect(fd) == IPM_FD_UNNAMED ? name(fd, thread) : IPM_FD_NO_FILE;
 }

@@ -43,6 +43,9 @@ bool ipm_descriptor_may_be_file(int fd);
 /* The id of its file, IPM_FD_NAMELESS or IPM_FD_NO_FILE. Files in /proc, /sys and /dev are none. */
 uint16_t ipm_descriptor_file(int fd, struct ipm_thread *thread);
 
+/* The same for one that the rank has just opened. */
+uint16_t ipm_opened_descriptor_file(int fd, struct ipm_thread *thread);
+
 /* The same for a descriptor of the library's own, which is not cached. */
 uint16_t ipm_own_descriptor_file(int fd, struct ipm_thread *thread);
 

@@ -28,7 +28,9 @@ bool ipm_io_look_up_counts(struct ipm_call *call, uint16_t file, const char *pat
 
 void ipm_io_end_open(struct ipm_call *call, int fd, const char *path) {
   ipm_call_stop(call);
-  if (ipm_io_look_up_counts(call, fd < 0 ? IPM_FD_UNSEEN : ipm_descriptor_file(fd, call->thread), path))
+  uint16_t file = fd < 0 ? IPM_FD_UNSEEN : ipm_opened_descriptor_file(fd, call->thread);
+  ipm_call_note_work_since_stop(call);
+  if (ipm_io_look_up_counts(call, file, path))
     ipm_call_leave_slowly(call);
   else
     ipm_call_abandon(call);

@@ -23,7 +23,7 @@ static inline void ipm_io_end(struct ipm_call *call) {
 }
 
 IPM_INLINE bool ipm_io_begin_directly(struct ipm_call *call, enum ipm_call_id id, int fd, uintptr_t address,
-                                      uintptr_t stack, uintptr_t frame) {
+                                      uintptr_t stack, const uintptr_t *frame) {
   if (IPM_UNLIKELY((unsigned)fd >= IPM_LOW_DESCRIPTORS)) return false;
   uint16_t file = atomic_load_explicit(&ipm_low_file_ids[fd], memory_order_relaxed);
   if (IPM_UNLIKELY(!file) || !ipm_call_enter_directly(call, id, address, stack, frame)) return false;

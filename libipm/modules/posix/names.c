@@ -25,7 +25,7 @@ static bool begin(struct ipm_call *call, enum ipm_call_id id, int at, const char
     return false;
   }
   ipm_call_start(call);
-  ipm_thread_does(call->thread, ipm_own(&call->thread->now.since) - call->ticks);
+  ipm_thread_does(call->thread, ipm_own(&call->thread->now.since) - ipm_call_ticks(call));
   return true;
 }
 

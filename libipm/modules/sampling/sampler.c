@@ -141,7 +141,7 @@ static uint64_t micros_since_last(struct sampler *sampler) {
 }
 
 static void record(struct workspace *workspace, const ucontext_t *context, uint64_t micros) {
-  const struct ipm_thread *thread = ipm_this_thread;
+  const struct ipm_thread *thread = ipm_this_thread();
   struct ipm_sample *sample = &workspace->sample;
   bool is_aside = workspace->tree.thread && is_in_call(ipm_main_thread());
   sample->root = ipm_frame_word(is_aside ? IPM_FRAME_REGION_ASIDE : IPM_FRAME_REGION, ipm_current_region());

@@ -108,7 +108,7 @@ def _report(path: Path) -> None:
     with _harmless("could not write the page"):
         from ipm.views.html import write_page
 
-        page = path.with_name(path.name.removesuffix(".xml") + ".html")
+        page = path.with_name(path.name.removesuffix(".gz").removesuffix(".xml") + ".html")
         write_page(profile, page)
         _say(f"page:    {page}")
 

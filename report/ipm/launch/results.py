@@ -1,14 +1,16 @@
 """Finds what one run of a job left, among the profiles, parts and spools of other jobs."""
 
 import contextlib
-import mmap
 import os
 import re
 import time
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from io import BufferedIOBase
 from pathlib import Path
 
+from ipm.base.zipped import unzipped
 from ipm.launch import spool
 from ipm.launch.settings import read_settings
 
@@ -57,9 +59,14 @@ class Results:
         try:
             if not profile.is_file():
                 return False
-            with profile.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-                return data.find(b"<ipm_job_profile", 0, 1024) >= 0 and data.find(self._tag) >= 0
-        except (OSError, ValueError):
+            with _opened(profile) as file:
+                chunk = file.read(HEAD_BYTES)
+                if b"<ipm_job_profile" not in chunk[:1024]:
+                    return False
+                while self._tag not in chunk and (more := file.read(HEAD_BYTES)):
+                    chunk = chunk[-len(self._tag) :] + more
+                return self._tag in chunk
+        except (OSError, EOFError, zlib.error):
             return False
 
     def _candidates(self) -> Iterator[Path]:
@@ -67,7 +74,7 @@ class Results:
             with contextlib.suppress(OSError):
                 for path in folder.iterdir():
                     is_outfile = self.outfile and path.name.startswith(self.outfile.stem)
-                    if path.name.endswith(".ipm.xml") or is_outfile or spool.is_parts_folder(path):
+                    if path.name.endswith((".ipm.xml", ".ipm.xml.gz")) or is_outfile or spool.is_parts_folder(path):
                         yield path
 
 
@@ -85,5 +92,11 @@ def _own_heads(cookie: str, folders: list[Path]) -> Iterator[bytes]:
 
 
 def _head(path: Path) -> bytes:
-    with path.open("rb") as file:
+    with _opened(path) as file:
         return file.read(HEAD_BYTES)
+
+
+@contextlib.contextmanager
+def _opened(path: Path) -> Iterator[BufferedIOBase]:
+    with path.open("rb") as file:
+        yield unzipped(file)

@@ -11,8 +11,8 @@ static void parse(void *parser, const char *bytes, size_t length) {
 
 static void write_profile(struct ipm_snapshot *snapshot) {
   static struct ipm_summary summary;
-  static struct ipm_xml xml = {.deliver = parse};
-  XML_Parser parser = xml.receiver = XML_ParserCreate(NULL);
+  static struct ipm_xml xml = {.sink.deliver = parse};
+  XML_Parser parser = xml.sink.receiver = XML_ParserCreate(NULL);
   ipm_snapshot_total(snapshot, IPM_TASK_DEAD, 0);
   ipm_summary_of_rank(&summary, snapshot);
   ipm_write_profile_head(&xml, &summary, snapshot, true);

@@ -103,7 +103,7 @@ static void be_rank(int rank) {
   ipm_collect_join(&channel, is_present, false);
   ipm_life_start(0);
   for (uint64_t bytes = 1; bytes <= ROWS; bytes++)
-    ipm_table_add(&ipm_this_thread->table, 0, ipm_call_word(IPM_CALL_MPI_Send, 0, rank), bytes, 1000);
+    ipm_table_add(&ipm_this_thread()->table, 0, ipm_call_word(IPM_CALL_MPI_Send, 0, rank), bytes, 1000);
   ipm_collect_announce();
   ipm_life_stop();
   (hosts[rank] == '!' ? ipm_collect_end_late : ipm_collect_end)();

@@ -51,26 +51,26 @@ static void check_that_they_settle(const struct path *paths, uint32_t count, uin
     CHECK(is_recalled(ipm_thread_self(), &paths[call % count]) || call < settling_calls);
 }
 
-/* Long walks that part at any one word are told apart, though their parts often evict each other. */
+/* Long walks that part at any one word are told apart. */
 static void check_walks_in_parts(void) {
   enum { LONG = 3 * IPM_WALK_WORDS + 1, CALLS = 50000 };
-  static struct ipm_walk_cache cache;
+  struct ipm_walk_cache *cache = ipm_walk_cache_new();
   static uintptr_t words[LONG];
   uint32_t recalled = 0;
   for (uint32_t call = 0; call < CALLS; call++) {
     uint32_t odd = random_below(LONG);
     uint64_t tag = ipm_walk_tag(call / 5000, 1, 1);
     for (uint32_t at = 0; at < LONG; at++) words[at] = at == odd ? 1000 + at : at;
-    uint32_t site = ipm_walk_cache_find(&cache, tag, 0);
+    uint32_t site = ipm_walk_cache_find(cache, tag, 0);
     CHECK(site == 0 || site == odd + 1);
     recalled += site != 0;
     if (site) continue;
-    struct ipm_walk_place place = {&cache, tag, 0};
+    struct ipm_walk_place place = {cache, tag, 0};
     struct ipm_walk walk = {.site = odd + 1};
     for (uint32_t at = 0; at < LONG; at++) ipm_walk_note_in_parts(&place, &walk, (uintptr_t)&words[at], words[at]);
     ipm_walk_keep(place, &walk, 0);
   }
-  CHECK(recalled > CALLS / 10);
+  CHECK(recalled > CALLS / 10 * 9);
 }
 
 int main(void) {
@@ -83,19 +83,18 @@ int main(void) {
       paths[at] = at && random_below(2) ? branch_from(paths[random_below(at)]) : new_path();
       paths[at].walk.site = ++sites;
     }
-    check_that_they_settle(paths, PATHS, 6000);
+    check_that_they_settle(paths, PATHS, 100);
   }
 
   /* A path that is no longer taken costs its successor no second look-up. */
   struct path path = new_path();
   path.walk = (struct ipm_walk){.count = 1, .words = {{stack_words, 0}}};
-  ipm_this_thread->walks->misses = 0;
   for (int round = 0; round < 2; round++) {
     path.walk.site = path.walk.words[0].value = ++sites;
     check_that_they_settle(&path, 1, 1);
   }
-  uint64_t tag = ipm_walk_tag(ipm_get(&ipm_this_thread->walk_seed), path.address, path.stack);
-  CHECK(ipm_walk_cache_slot(ipm_this_thread->walks, tag)->site == sites);
+  uint64_t tag = ipm_walk_tag(ipm_get(&ipm_this_thread()->walk_seed), path.address, path.stack);
+  CHECK(ipm_walk_cache_slot(ipm_this_thread()->walks, tag)->site == sites);
 
   /* The calls of one Fortran routine differ only in their return addresses, which lie close together. */
   for (uint32_t routine = 0; routine < ROUTINES; routine++) {
@@ -106,6 +105,14 @@ int main(void) {
       path.walk.site = ++sites;
       paths[at] = path;
     }
-    check_that_they_settle(paths, CHAINED, 190000);
+    check_that_they_settle(paths, CHAINED, 5000);
   }
+
+  /* As many paths as a rank may have sites all fit, whatever the cache held before. */
+  static struct path many[4096];
+  for (size_t at = 0; at < IPM_LENGTH(many); at++) {
+    many[at] = new_path();
+    many[at].walk.site = ++sites;
+  }
+  check_that_they_settle(many, IPM_LENGTH(many), 3 * IPM_LENGTH(many));
 }

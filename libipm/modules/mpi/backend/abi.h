@@ -17,9 +17,9 @@ extern const bool *tolerates_faults;
 /* MPI's own function. The backend never calls MPI in any other way. */
 #define REAL(name) ((__typeof__(name) *)real_functions[IPM_FUNCTION_##name])
 
-/* A handle, be it a pointer or an int, as a key. The 2 keeps even a bad one from looking like a free or hidden slot. */
+/* A handle, be it a pointer or an int, as a key. The added bit keeps even a bad one from looking like a free or hidden slot. */
 #define KEY(handle) \
-  (sizeof(__typeof__(handle)) == 4 ? (uint32_t)(uintptr_t)(handle) + 2UL : (uintptr_t)(handle) << 2 | 2)
+  (sizeof(__typeof__(handle)) == 4 ? (uint32_t)(uintptr_t)(handle) | 1UL << 32 : (uintptr_t)(handle) << 2 | 2)
 
 /* Open MPI 6 defines the version as -1 where it keeps to its own ABI. */
 #if defined(MPI_ABI_VERSION) && MPI_ABI_VERSION > 0
@@ -67,7 +67,8 @@ IPM_INLINE uint64_t status_bytes(const MPI_Status *status) {
 /* The size of a predefined type where its handle tells it, as in MPICH; otherwise 0. */
 IPM_INLINE uint64_t size_in_handle(MPI_Datatype type) {
 #if defined(MPICH) && !defined(HAS_STANDARD_ABI)
-  return (uint32_t)type >> 24 == 0x4c ? type >> 8 & 0xff : 0;
+  uint32_t beyond_one_byte = (uint32_t)type - 0x4c000100;
+  return beyond_one_byte < 0xff00 ? (beyond_one_byte >> 8) + 1 : 0;
 #else
   (void)type;
   return 0;

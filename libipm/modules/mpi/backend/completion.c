@@ -2,7 +2,7 @@
 
 void *room_for_many(struct ipm_table *table, int count, const MPI_Request *requests) {
   IPM_KEEP_ERRNO();
-  void *room = malloc(count * (sizeof(struct watched) + sizeof(MPI_Status)));
+  void *room = malloc(count * (sizeof(struct watched) + sizeof(MPI_Status) + sizeof(MPI_Request)));
   if (room) return room;
   ipm_note_loss(IPM_LOST_CALLS);
   for (int at = 0; at < count; at++) free_request(table, &requests[at]);
@@ -12,6 +12,19 @@ void *room_for_many(struct ipm_table *table, int count, const MPI_Request *reque
 void free_room(void *room) {
   IPM_KEEP_ERRNO();
   free(room);
+}
+
+struct watched *add_all_followed(struct watched *list, const MPI_Request *requests, int first, int end) {
+  for (int at = first; at < end; at++) list = add_if_followed(list, requests[at], at);
+  return list;
+}
+
+int last_source(int count, const MPI_Request *requests) {
+  for (int at = count - 1; at >= count - REQUESTS_ON_STACK; at--) {
+    const struct ipm_slot *slot = requests[at] == MPI_REQUEST_NULL ? NULL : ipm_handles_find(&known_requests, KEY(requests[at]));
+    if (slot) return ipm_peer_in(((const struct ipm_row *)slot->object)->call_word);
+  }
+  return IPM_NO_PEER;
 }
 
 bool errors_are_in_statuses(int error) {
@@ -53,6 +66,11 @@ void note_arrivals(struct ipm_call *call, struct awaited *awaited, int count, co
 void complete_some(struct ipm_call *call, struct awaited *awaited, int error, const int *count, const int *indices,
                    const MPI_Status *statuses) {
   struct ipm_table *table = &call->thread->table;
+  for (int at = 0; awaited->copy && error == MPI_SUCCESS && at < *count; at++) {
+    struct watched one;
+    if (add_if_followed(&one, awaited->copy[indices[at]], at) != &one) complete_request(table, one.slot, one.key, &statuses[at]);
+  }
+  watch_late(awaited, 0, error == MPI_SUCCESS ? 0 : awaited->count);
   bool has_statuses = awaited->first != awaited->end && (error == MPI_SUCCESS || errors_are_in_statuses(error));
   for (int at = 0; has_statuses && at < *count; at++) {
     struct watched *request = watched_at(awaited, indices[at]);
@@ -67,5 +85,5 @@ void complete_some(struct ipm_call *call, struct awaited *awaited, int error, co
 
 void stop_watching_all(const struct watched *first, const struct watched *end, const MPI_Request *requests) {
   for (const struct watched *request = first; request < end; request++)
-    stop_watching(&ipm_this_thread->table, request, requests);
+    stop_watching(&ipm_this_thread()->table, request, requests);
 }

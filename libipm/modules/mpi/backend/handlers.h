@@ -9,6 +9,10 @@
 
 typedef void error_handler(void *handle, int *error, ...);
 
+/* Whether the program has any function that MPI may call from inside a Wait or Test. */
+extern __attribute__((visibility("hidden"))) atomic_bool has_callbacks;
+IPM_INLINE void note_callbacks(void) { has_callbacks = true; }
+
 /* What to give MPI in the handler's place. It does not pass on the errors of the profiler's own calls. */
 error_handler *relay_to(error_handler *handler);
 #define RELAY(handler) ((handler) = (__typeof__(handler))relay_to((error_handler *)(handler)))

@@ -74,6 +74,7 @@ static struct ranks *remember(struct ipm_handles *table, uintptr_t key, struct r
   }
   *ranks = *draft;
   ranks->users = 1;
+  ranks->same_peers = ranks->is_world ? ranks->peers : 0;
   ranks->object_word = ipm_site_word(0, record);
   slot->object = ranks;
   ipm_slot_name(slot, key);

@@ -7,6 +7,7 @@
 
 struct ranks {
   int peers; /* how many a message can name: an intercommunicator's remote group */
+  int same_peers; /* how many of those need no translation: all of the world's, or none */
   int own_rank, size;
   bool is_inter, is_world;
   uint64_t object_word; /* the id of its record in the store, where a site word has it */
@@ -81,28 +82,38 @@ IPM_INLINE uint32_t record_of(const struct ranks *ranks) { return ipm_object_in(
 IPM_INLINE struct ranks *known_comm(MPI_Comm comm) { return ranks_in(&known_comms, KEY(comm)); }
 IPM_INLINE struct ranks *known_win(MPI_Win win) { return ranks_in(&known_wins, KEY(win)); }
 
-/* Both return NULL rather than call anything. */
-IPM_INLINE struct ranks *cached_comm(MPI_Comm comm) {
-  if (IPM_LIKELY(comm == MPI_COMM_WORLD)) {
-    if (!world_ranks) __builtin_unreachable();
-    return world_ranks;
-  }
-  struct ipm_slot *slot = ipm_handles_find_first(&known_comms, KEY(comm));
+/* These return NULL rather than call anything. */
+IPM_INLINE struct ranks *ranks_first_in(struct ipm_handles *table, uintptr_t key) {
+  struct ipm_slot *slot = ipm_handles_find_first(table, key);
+  IPM_ASSUME(!slot || slot->object);
   return slot ? slot->object : NULL;
 }
 
-IPM_INLINE struct ranks *cached_win(MPI_Win win) {
-  struct ipm_slot *slot = ipm_handles_find_first(&known_wins, KEY(win));
-  return slot ? slot->object : NULL;
+IPM_INLINE struct ranks *cached_comm(MPI_Comm comm) {
+  if (IPM_LIKELY(comm == MPI_COMM_WORLD)) {
+    IPM_ASSUME(world_ranks);
+    return world_ranks;
+  }
+  return ranks_first_in(&known_comms, KEY(comm));
 }
+
+IPM_INLINE struct ranks *cached_win(MPI_Win win) { return ranks_first_in(&known_wins, KEY(win)); }
 
 /* Takes any number, since it is also used before MPI has checked the call. */
 IPM_INLINE int rank_peer(struct ranks *ranks, int rank) {
-  if (IPM_UNLIKELY((unsigned)rank >= (unsigned)ranks->peers))
-    return rank == MPI_PROC_NULL ? IPM_NULL_PEER : IPM_NO_PEER;
-  if (IPM_LIKELY(ranks->is_world)) return rank;
+  if (IPM_LIKELY((unsigned)rank < (unsigned)ranks->same_peers)) {
+    IPM_ASSUME(rank >= 0);
+    return rank;
+  }
+  if (rank == MPI_PROC_NULL) return IPM_NULL_PEER;
+  if (IPM_UNLIKELY((unsigned)rank >= (unsigned)ranks->peers)) return IPM_NO_PEER;
   int biased = atomic_load_explicit(&ranks->world[rank], memory_order_relaxed);
   return IPM_LIKELY(biased) ? biased - UNTRANSLATED_BIAS : translate_rank(ranks, rank);
+}
+
+/* Polls mostly name no source, and have least time to spare. */
+IPM_INLINE int source_peer(struct ranks *ranks, int source) {
+  return IPM_LIKELY(source == MPI_ANY_SOURCE) ? IPM_NO_PEER : rank_peer(ranks, source);
 }
 
 IPM_INLINE int root_peer(struct ranks *ranks, int root) {

@@ -74,7 +74,8 @@ IPM_INLINE struct ipm_row *post(struct ipm_handles *table, uintptr_t key, struct
                                 uint64_t bytes) {
   struct ipm_row *record = IPM_UNLIKELY(call->mode & IPM_MUTED) ? NULL : track(table, key, call, role, bytes);
   if (IPM_UNLIKELY(!record)) return NULL;
-  ipm_set(&record->ticks, call->ticks);
+  call->span = (int64_t)ipm_call_ticks(call); /* so that the timeline need not test it again */
+  ipm_set(&record->ticks, call->span);
   ipm_set(&record->count, 1);
   call->mode |= IPM_POSTED;
   return record;
@@ -82,17 +83,19 @@ IPM_INLINE struct ipm_row *post(struct ipm_handles *table, uintptr_t key, struct
 
 /* A receive from MPI_PROC_NULL is complete already, and shares its handle with other such requests. */
 IPM_INLINE void post_receive(struct ipm_call *call, MPI_Request request, struct ranks *ranks, int source) {
-  if (IPM_UNLIKELY(ipm_peer_in(call->call_word) == IPM_NULL_PEER)) return;
-  struct ipm_row *record = post(&known_requests, KEY(request), call, POSTED_RECEIVE, 0);
-  if (IPM_UNLIKELY(source == MPI_ANY_SOURCE) && record && ranks) {
+  if (IPM_LIKELY(ipm_peer_in(call->call_word) >= 0)) {
+    post(&known_requests, KEY(request), call, POSTED_RECEIVE, 0);
+  } else if (ipm_peer_in(call->call_word) != IPM_NULL_PEER) {
+    struct ipm_row *record = post(&known_requests, KEY(request), call, POSTED_RECEIVE, 0);
+    if (source != MPI_ANY_SOURCE || !record || !ranks) return;
     record->role = POSTED_WILDCARD;
     record->detail = hold_ranks(ranks);
   }
 }
 
 IPM_INLINE void note_request(const struct ipm_call *call, MPI_Request request, bool has_one_peer) {
-  call->thread->last_request =
-      (uint64_t)KEY(request) << 32 | (uint32_t)(has_one_peer ? ipm_peer_in(call->call_word) : IPM_NO_PEER);
+  call->thread->last_request = KEY(request);
+  call->thread->last_requests_peer = has_one_peer ? ipm_peer_in(call->call_word) : IPM_NO_PEER;
 }
 
 /* The thread that completes a request records it, in the region and to the thread that posted it. */

@@ -35,12 +35,9 @@ IPM_INLINE void mark_as_received(struct ipm_call *call, struct ranks *ranks, int
 }
 
 /* A Sendrecv's row is its send's, but one that hangs is mostly waiting for its source. */
-IPM_INLINE void await_source(struct ipm_call *call, struct ranks *ranks, int source) {
-  if (ranks && source != MPI_PROC_NULL) ipm_call_set_peer(call, rank_peer(ranks, source));
-}
-
-IPM_INLINE void restore_peer(struct ipm_call *call, struct ranks *ranks, int dest) {
-  if (ranks) ipm_call_set_peer(call, rank_peer(ranks, dest));
+IPM_INLINE int awaited_in_exchange(struct ranks *ranks, int source, int dest) {
+  int peer = rank_peer(ranks, source);
+  return peer == IPM_NULL_PEER ? rank_peer(ranks, dest) : peer;
 }
 
 IPM_INLINE void record_arrival(struct ipm_call *call, struct ranks *ranks, int source, const MPI_Status *status) {

@@ -11,11 +11,11 @@ void free_pending_requests(const struct watched *first, const struct watched *en
     const struct watched *watched = first < end && first->index == at ? first++ : NULL;
     if (statuses[at].MPI_ERROR != MPI_ERR_PENDING || (watched && is_persistent(watched->slot->object))) continue;
     int is_complete = 0;
-    int its_error = error_of(ipm_this_thread, REAL(MPI_Test)(&requests[at], &is_complete, &statuses[at]));
+    int its_error = error_of(ipm_this_thread(), REAL(MPI_Test)(&requests[at], &is_complete, &statuses[at]));
     if (is_complete || its_error != MPI_SUCCESS)
       statuses[at].MPI_ERROR = its_error;
     else
-      error_of(ipm_this_thread, REAL(MPI_Request_free)(&requests[at]));
+      error_of(ipm_this_thread(), REAL(MPI_Request_free)(&requests[at]));
   }
 }
 
@@ -117,7 +117,7 @@ static void fetch_statuses(const struct watched *first, const struct watched *en
 
 /* Other threads would spin where they could have slept, and only a real Wait notices that a rank has died. */
 static bool may_fetch_statuses(int count, const MPI_Request *requests) {
-  if (!ipm_this_thread->is_main || (tolerates_faults && *tolerates_faults)) return false;
+  if (!ipm_this_thread()->is_main || (tolerates_faults && *tolerates_faults)) return false;
   for (int at = 0; at < count; at++)
     if (!requests[at]) return false;
   if (!status_offset) status_offset = find_status_offset();
@@ -137,7 +137,7 @@ int wait_as_without_statuses(const struct watched *first, const struct watched *
   fetch_statuses(first, end, count, requests, statuses);
   int returned = REAL(MPI_Waitall)(count, requests, MPI_STATUSES_IGNORE);
   for (const struct watched *request = first; request < end; request++)
-    if (statuses[request->index].MPI_ERROR != MPI_SUCCESS) note_hidden_error(ipm_this_thread, MPI_ERR_IN_STATUS);
+    if (statuses[request->index].MPI_ERROR != MPI_SUCCESS) note_hidden_error(ipm_this_thread(), MPI_ERR_IN_STATUS);
   return returned;
 }
 

@@ -19,7 +19,7 @@ IPM_SLOW_PATH void free_pending_requests(const struct watched *first, const stru
 
 IPM_INLINE int wait_for_all(const struct awaited *awaited, int count, MPI_Request *requests, MPI_Status *statuses) {
 #ifdef HAS_OPEN_MPI_ABI
-  if (IPM_UNLIKELY(ipm_get(&statuses_may_matter)) && statuses == awaited->spare)
+  if (IPM_UNLIKELY(!ipm_equals(&statuses_may_matter, false)) && statuses == awaited->spare)
     return wait_as_without_statuses(awaited->first, awaited->end, count, requests, statuses);
 #endif
   (void)awaited;

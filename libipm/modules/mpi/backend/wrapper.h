@@ -14,8 +14,11 @@
 extern const ipm_function wrappers[IPM_FUNCTION_COUNT];
 
 /* One copy of the hot path for all wrappers that have none of their own. */
-bool enter_call(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack, uintptr_t frame);
+bool enter_call(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack, const uintptr_t *frame);
 void finish_call(struct ipm_call *call, enum ipm_call_id id);
+
+/* For a rare path, so that the usual one holds no register for it. */
+#define IPM_READ_AGAIN() atomic_signal_fence(memory_order_seq_cst)
 
 IPM_INLINE void end_if_unwinding(struct ipm_call *const *call) {
   if (*call)
