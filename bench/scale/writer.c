@@ -1,5 +1,6 @@
 /* writer FOLDER: measures the parts of writing a profile, and projects from them the end of a job of a million ranks.
- * Each rank has the rows of a halo exchange, with times that differ as real ones do. docs/performance.md has the model. */
+ * Each rank has the rows of a halo exchange, with times that differ as real ones do. docs/performance.md has the model.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>

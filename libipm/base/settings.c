@@ -48,7 +48,8 @@ static void complain(const struct reader *reader, const char *wanted, const char
 }
 
 /* The position of the value among the words. */
-static int read_word(struct reader *reader, const char *name, const char *const *words, const char *wanted, int fallback) {
+static int read_word(struct reader *reader, const char *name, const char *const *words, const char *wanted,
+                     int fallback) {
   if (!find(reader, name)) return fallback;
   for (int at = 0; words[at]; at++)
     if (strcasecmp(reader->value, words[at]) == 0) return at;
@@ -115,7 +116,8 @@ void ipm_settings_parse(char *const *environment, struct ipm_settings *settings)
   settings->disabled = read_switch(&reader, "IPM_DISABLE");
   settings->log_by_date = read_switch(&reader, "IPM_LOG_BY_DATE");
   settings->merges_by_files = read_word(&reader, "IPM_MERGE", WORDS("mpi", "files"), "mpi or files", 0);
-  settings->writer = read_word(&reader, "IPM_LOGWRITER", WORDS("auto", "serial", "parallel"), "auto, serial or parallel", 0);
+  settings->writer =
+      read_word(&reader, "IPM_LOGWRITER", WORDS("auto", "serial", "parallel"), "auto, serial or parallel", 0);
   settings->compresses = read_switch(&reader, "IPM_COMPRESS");
   settings->is_under_ipm_run = find(&reader, "IPM_RUN_ID");
   settings->table_rows = read_number(&reader, "IPM_TABLE_ROWS", FEWEST_ROWS, MOST_ROWS, DEFAULT_ROWS);

@@ -17,7 +17,14 @@
 #endif
 
 struct order {
-  enum command { SEND_TASKS, SEND_MORE, WRITE_TASKS, WRITTEN, NOT_WRITTEN, RANKS_LOST } command; /* the last three end it */
+  enum command {
+    SEND_TASKS,
+    SEND_MORE,
+    WRITE_TASKS,
+    WRITTEN,
+    NOT_WRITTEN,
+    RANKS_LOST
+  } command; /* the last three end it */
   /* Only for WRITE_TASKS. */
   uint64_t offset;
   char draft[IPM_DRAFT_PATH_BYTES];

@@ -6,7 +6,8 @@
 
 static void write_head(struct ipm_xml *xml, const struct ipm_pieces *pieces) {
   const struct ipm_absent *absent = &pieces->absent;
-  ipm_write_profile_head(xml, pieces->summary, pieces->snapshot, pieces->summary->ranks < pieces->snapshot->rank->ranks);
+  ipm_write_profile_head(xml, pieces->summary, pieces->snapshot,
+                         pieces->summary->ranks < pieces->snapshot->rank->ranks);
   struct ipm_rank_list list = {.xml = xml, .why = "unprofiled"};
   for (int at = 0; at < absent->count; at++) ipm_rank_list_add(&list, absent->ranks[at], absent->ranks[at] + 1);
   ipm_rank_list_end(&list);

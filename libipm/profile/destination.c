@@ -138,7 +138,8 @@ bool ipm_destination_leave(struct ipm_destination *destination) {
 }
 
 bool ipm_destination_close(struct ipm_destination *destination) {
-  if (ipm_destination_leave(destination) && rename(destination->draft, destination->path) != 0) destination->error = errno;
+  if (ipm_destination_leave(destination) && rename(destination->draft, destination->path) != 0)
+    destination->error = errno;
   if (destination->error) {
     unlink(destination->draft);
     give_up_choice(destination, destination->error);

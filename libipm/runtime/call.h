@@ -31,8 +31,8 @@ extern IPM_THREAD_LOCAL bool ipm_thread_is_starting_mpi;
 IPM_EXPORT bool ipm_call_enter_slowly(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack,
                                       uintptr_t frame);
 IPM_EXPORT IPM_SLOW_PATH void ipm_call_leave_slowly(struct ipm_call *call);
-IPM_EXPORT IPM_SLOW_PATH void ipm_call_finish_unusually(struct ipm_thread *thread, uint64_t site_word, uint64_t call_word,
-                                                        uint64_t bytes, int64_t span);
+IPM_EXPORT IPM_SLOW_PATH void ipm_call_finish_unusually(struct ipm_thread *thread, uint64_t site_word,
+                                                        uint64_t call_word, uint64_t bytes, int64_t span);
 IPM_EXPORT IPM_SLOW_PATH void ipm_call_open_time_bin(struct ipm_thread *thread, enum ipm_part part, uint64_t ticks);
 
 /* For a wrapper that has had much to do, so that the estimate of our cost has that too. */
@@ -108,7 +108,9 @@ IPM_INLINE void ipm_call_set_object(struct ipm_call *call, uint32_t object) {
   call->site_word = ipm_site_word(ipm_site_in(call->site_word), object);
 }
 
-IPM_INLINE uint64_t ipm_call_ticks(const struct ipm_call *call) { return IPM_UNLIKELY(call->span < 0) ? 0 : call->span; }
+IPM_INLINE uint64_t ipm_call_ticks(const struct ipm_call *call) {
+  return IPM_UNLIKELY(call->span < 0) ? 0 : call->span;
+}
 
 IPM_INLINE uint64_t ipm_call_clock(const struct ipm_call *call) {
   return IPM_UNLIKELY(call->mode & IPM_NO_CYCLES) ? ipm_clock_ns(CLOCK_MONOTONIC) : ipm_cycles();
@@ -152,7 +154,8 @@ IPM_INLINE struct ipm_row *ipm_call_usual_row(const struct ipm_call *call) {
   struct ipm_row *row = ipm_table_first_choice(&thread->table, call->site_word, call->call_word, call->bytes);
   IPM_ASSUME(row);
   return IPM_LIKELY(ipm_row_has_key(row, call->site_word, call->call_word, call->bytes)) &&
-                 IPM_LIKELY(ipm_row_spans(row, call->span)) && IPM_LIKELY(ipm_own(&thread->now.ended) < thread->bin_ends)
+                 IPM_LIKELY(ipm_row_spans(row, call->span)) &&
+                 IPM_LIKELY(ipm_own(&thread->now.ended) < thread->bin_ends)
              ? row
              : NULL;
 }

@@ -14,9 +14,10 @@ struct ipm_caller {
 
 /* Valid only in the function that was called, which it gives a frame pointer. The first form says where the caller's
  * frame pointer lies, since the usual call has no need to read it. */
-#define IPM_CALLER_WORDS \
-  (uintptr_t) __builtin_return_address(0), (uintptr_t)__builtin_dwarf_cfa(), (const uintptr_t *)__builtin_frame_address(0)
-#define IPM_CALLER                                                                                  \
+#define IPM_CALLER_WORDS                                                     \
+  (uintptr_t) __builtin_return_address(0), (uintptr_t)__builtin_dwarf_cfa(), \
+      (const uintptr_t *)__builtin_frame_address(0)
+#define IPM_CALLER                                                                               \
   ((struct ipm_caller){(uintptr_t)__builtin_return_address(0), (uintptr_t)__builtin_dwarf_cfa(), \
                        *(const uintptr_t *)__builtin_frame_address(0)})
 

@@ -30,7 +30,8 @@ static inline void ipm_walk_note(struct ipm_walk *walk, uintptr_t at, uintptr_t 
   if (walk->count <= IPM_WALK_WORDS) walk->count++;
 }
 
-/* Only what is used becomes resident. It has room for every site that a rank may have, and is emptied when it is full. */
+/* Only what is used becomes resident. It has room for every site that a rank may have, and is emptied when it is full.
+ */
 struct ipm_walk_cache {
   struct ipm_kept_walk {
     uint64_t tag; /* 0 in a free slot */
@@ -52,7 +53,8 @@ IPM_INLINE uint64_t ipm_walk_tag(uint64_t seed, uintptr_t address, uintptr_t sta
 
 /* The first word that differs from a kept walk's, so it reads only what a walk would. To spare counting, one more word
  * follows them that always differs: the walk's own tag, or a part's digest. */
-IPM_INLINE uintptr_t ipm_walk_difference(const struct ipm_walk_cache *cache, const struct ipm_kept_walk *walk, uintptr_t frame) {
+IPM_INLINE uintptr_t ipm_walk_difference(const struct ipm_walk_cache *cache, const struct ipm_kept_walk *walk,
+                                         uintptr_t frame) {
   if (IPM_UNLIKELY(walk->frame && walk->frame != frame)) return frame;
   for (const struct ipm_word *word = (const void *)((const char *)cache->words + walk->words_at);; word += 4) {
     uintptr_t found;

@@ -131,8 +131,8 @@ IPM_INLINE bool add(struct ipm_table *table, struct key key, bool may_be_new, en
 }
 
 /* In a store that is nearly full, a new key gives up its region too. */
-void ipm_table_add_totals(struct ipm_table *table, uint64_t site_word, uint64_t call_word,
-                                                        uint64_t bytes, uint64_t ticks) {
+void ipm_table_add_totals(struct ipm_table *table, uint64_t site_word, uint64_t call_word, uint64_t bytes,
+                          uint64_t ticks) {
   struct key key = {site_word, call_word, 0};
   if (add(table, key, true, IPM_REGION_TOTALS, bytes, ticks)) return;
   key.call_word -= ipm_call_word(0, ipm_region_in(call_word), 0);
@@ -141,7 +141,8 @@ void ipm_table_add_totals(struct ipm_table *table, uint64_t site_word, uint64_t 
 }
 
 void ipm_table_add_to_file(struct ipm_table *table, uint32_t call, uint32_t file, uint64_t bytes, uint64_t ticks) {
-  ipm_table_add_totals(table, ipm_site_word(0, file), ipm_call_word(call, 0, IPM_NO_PEER) | IPM_TOTALS_ONLY, bytes, ticks);
+  ipm_table_add_totals(table, ipm_site_word(0, file), ipm_call_word(call, 0, IPM_NO_PEER) | IPM_TOTALS_ONLY, bytes,
+                       ticks);
 }
 
 static bool add_at_fold(struct ipm_table *table, enum ipm_fold fold, struct key key, uint64_t ticks) {

@@ -39,7 +39,8 @@ struct ipm_row *ipm_table_take_reserved(struct ipm_table *table);
 
 /* Neighbouring sizes have neighbouring slots, so a site that sends thousands of them stays in the cache. Keys
  * that collide part at once, each by its own step. */
-IPM_INLINE uint32_t ipm_table_home(const struct ipm_table *table, uint64_t site_word, uint64_t call_word, uint64_t bytes) {
+IPM_INLINE uint32_t ipm_table_home(const struct ipm_table *table, uint64_t site_word, uint64_t call_word,
+                                   uint64_t bytes) {
   return (((site_word + call_word) * table->multiplier >> 40) + bytes) & table->mask;
 }
 

@@ -17,7 +17,8 @@ extern const bool *tolerates_faults;
 /* MPI's own function. The backend never calls MPI in any other way. */
 #define REAL(name) ((__typeof__(name) *)real_functions[IPM_FUNCTION_##name])
 
-/* A handle, be it a pointer or an int, as a key. The added bit keeps even a bad one from looking like a free or hidden slot. */
+/* A handle, be it a pointer or an int, as a key. The added bit keeps even a bad one from looking like a free or hidden
+ * slot. */
 #define KEY(handle) \
   (sizeof(__typeof__(handle)) == 4 ? (uint32_t)(uintptr_t)(handle) | 1UL << 32 : (uintptr_t)(handle) << 2 | 2)
 

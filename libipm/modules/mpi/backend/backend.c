@@ -23,7 +23,8 @@ static const ipm_function *start(const ipm_function *real, void *(*find_object)(
 
 IPM_EXPORT const struct ipm_backend ipm_mpi_backend = {IPM_BACKEND_STAMP, start};
 
-bool enter_call(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack, const uintptr_t *frame) {
+bool enter_call(struct ipm_call *call, enum ipm_call_id id, uintptr_t address, uintptr_t stack,
+                const uintptr_t *frame) {
   return ipm_call_enter(call, id, (struct ipm_caller){address, stack, *frame});
 }
 

@@ -21,7 +21,8 @@ struct watched *add_all_followed(struct watched *list, const MPI_Request *reques
 
 int last_source(int count, const MPI_Request *requests) {
   for (int at = count - 1; at >= count - REQUESTS_ON_STACK; at--) {
-    const struct ipm_slot *slot = requests[at] == MPI_REQUEST_NULL ? NULL : ipm_handles_find(&known_requests, KEY(requests[at]));
+    const struct ipm_slot *slot =
+        requests[at] == MPI_REQUEST_NULL ? NULL : ipm_handles_find(&known_requests, KEY(requests[at]));
     if (slot) return ipm_peer_in(((const struct ipm_row *)slot->object)->call_word);
   }
   return IPM_NO_PEER;
@@ -68,7 +69,8 @@ void complete_some(struct ipm_call *call, struct awaited *awaited, int error, co
   struct ipm_table *table = &call->thread->table;
   for (int at = 0; awaited->copy && error == MPI_SUCCESS && at < *count; at++) {
     struct watched one;
-    if (add_if_followed(&one, awaited->copy[indices[at]], at) != &one) complete_request(table, one.slot, one.key, &statuses[at]);
+    if (add_if_followed(&one, awaited->copy[indices[at]], at) != &one)
+      complete_request(table, one.slot, one.key, &statuses[at]);
   }
   watch_late(awaited, 0, error == MPI_SUCCESS ? 0 : awaited->count);
   bool has_statuses = awaited->first != awaited->end && (error == MPI_SUCCESS || errors_are_in_statuses(error));

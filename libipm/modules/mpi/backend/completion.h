@@ -3,8 +3,8 @@
  * MPI overwrites a completed request's handle, and another thread may be given that handle at once. So the
  * requests are looked up before the call, and hidden until it is known which of them completed.
  *
- * A call that may complete few of many would so cost several times what it does bare. Where nothing else can get a handle
- * meanwhile, it only copies them, and looks up afterwards those that have completed. */
+ * A call that may complete few of many would so cost several times what it does bare. Where nothing else can get a
+ * handle meanwhile, it only copies them, and looks up afterwards those that have completed. */
 #pragma once
 
 #include <stdlib.h>
@@ -35,8 +35,8 @@ struct room_for_few {
   MPI_Status statuses[REQUESTS_ON_STACK];
 };
 
-/* Room for that many watched requests, statuses and handles. Without memory it stops following the requests, and returns
- * NULL. */
+/* Room for that many watched requests, statuses and handles. Without memory it stops following the requests, and
+ * returns NULL. */
 IPM_SLOW_PATH void *room_for_many(struct ipm_table *table, int count, const MPI_Request *requests);
 IPM_SLOW_PATH void free_room(void *room);
 
@@ -63,7 +63,9 @@ IPM_SLOW_PATH struct watched *add_all_followed(struct watched *list, const MPI_R
 /* The source of a receive among the last few, or IPM_NO_PEER. */
 IPM_SLOW_PATH int last_source(int count, const MPI_Request *requests);
 
-IPM_INLINE bool are_few(int count, const MPI_Request *requests) { return count > 0 && count <= REQUESTS_ON_STACK && requests; }
+IPM_INLINE bool are_few(int count, const MPI_Request *requests) {
+  return count > 0 && count <= REQUESTS_ON_STACK && requests;
+}
 
 /* Returns the new end of the list. */
 IPM_INLINE struct watched *add_if_followed(struct watched *end, MPI_Request request, ptrdiff_t index) {
@@ -130,17 +132,17 @@ IPM_INLINE void free_awaited(struct awaited *awaited) {
   if (IPM_UNLIKELY(awaited->heap)) free_room(awaited->heap);
 }
 
-#define WATCH(count, requests, may_complete_few)                                   \
+#define WATCH(count, requests, may_complete_few)                 \
   struct room_for_few few;                                       \
   __attribute__((cleanup(free_awaited))) struct awaited awaited; \
   watch(call, &awaited, &few, count, requests, may_complete_few)
 
 #define AWAIT(count, requests, statuses) \
-  WATCH(count, requests, false);                \
+  WATCH(count, requests, false);         \
   (statuses) = await(call, &awaited, count, statuses)
 
 #define AWAIT_ANY(count, requests, statuses) \
-  WATCH(count, requests, true);                \
+  WATCH(count, requests, true);              \
   (statuses) = await(call, &awaited, count, statuses)
 
 /* A request whose handle is gone though it never completed has failed. */

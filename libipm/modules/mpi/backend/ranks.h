@@ -6,7 +6,7 @@
 #pragma GCC visibility push(hidden)
 
 struct ranks {
-  int peers; /* how many a message can name: an intercommunicator's remote group */
+  int peers;      /* how many a message can name: an intercommunicator's remote group */
   int same_peers; /* how many of those need no translation: all of the world's, or none */
   int own_rank, size;
   bool is_inter, is_world;
