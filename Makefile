@@ -10,7 +10,7 @@
 # make study      runs MADbench at several sizes, and writes a page that compares them
 # make backend    adds a backend for the MPI of MPICC=/path/to/mpicc
 # make install    installs under PREFIX; LOGDIR=/path makes its module file collect every job's profile there
-# make clean      removes build/
+# make clean      removes what was built
 #
 # demo, test, lint, bench and study first install the Debian or Ubuntu packages that they lack.
 
@@ -42,9 +42,10 @@ all: native commands examples
 -include libipm/build.mk
 -include examples/build.mk
 include bench/build.mk
+include report/xml-parser/build.mk
 
 native: library $(BUILD)/lib/pkgconfig/ipm.pc
-commands: $(COMMANDS:%=$(BUILD)/bin/%)
+commands: xml-parser $(COMMANDS:%=$(BUILD)/bin/%)
 
 $(VENV_READY): pyproject.toml
 	@test -x $(VENV)/bin/pip || scripts/make-venv $(SYSTEM_PYTHON) $(VENV)
@@ -132,7 +133,7 @@ $(TIDY_PROGRAMS): tidy/%: $(GENERATED)/call_list.h
 	@clang-tidy --quiet $* -- $(or $(TIDY_FLAGS),$(PROGRAM_LANGUAGE)) -fno-caret-diagnostics
 
 # The commands get a Python environment of their own, so that they outlive the checkout.
-install: native install-module
+install: native xml-parser install-module
 	scripts/make-venv $(SYSTEM_PYTHON) '$(PREFIX)/libexec/ipm'
 	$(call PIP_INSTALL,'$(PREFIX)/libexec/ipm/bin/python') .
 	install -D -t '$(PREFIX)/bin' $(PROGRAMS) $(COMMANDS:%='$(PREFIX)/libexec/ipm/bin/%')
@@ -147,4 +148,4 @@ install-module:
 	  -e 's|@VERSION@|$(VERSION)|' scripts/modulefile.in > '$(PREFIX)/share/modulefiles/ipm/$(VERSION)'
 
 clean:
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) $(XML_PARSER)

@@ -1,5 +1,5 @@
-BENCHMARKS += bench-calls bench-memory bench-startup
+BENCHMARKS += bench-calls bench-growth bench-memory bench-startup
 
-.PHONY: bench-calls bench-memory bench-startup
-bench-calls bench-memory bench-startup: bench-%: library $(VENV_READY)
+.PHONY: bench-calls bench-growth bench-memory bench-startup
+bench-calls bench-growth bench-memory bench-startup: bench-%: library $(VENV_READY)
 	@$(PYTHON) bench/overhead.py $* $(BUILD)/lib/libipm.so $(PEER)

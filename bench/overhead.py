@@ -1,6 +1,6 @@
 """What the library costs a process: time per call, resident memory, and start-up where there is no MPI.
 
-    overhead.py calls|memory|startup LIBRARY [PEER]
+    overhead.py calls|growth|memory|startup LIBRARY [PEER]
 
 PEER is another profiler's library. Its figures stand beside ours, on the MPI that it was built for.
 """
@@ -23,8 +23,9 @@ from launchers import Settings, launcher
 PROBES = Path(__file__).resolve().parent / "probes"
 MPI_LIBRARIES = {"mpich": "libmpich.so", "openmpi": "libmpi.so.40"}
 RUNS, QUIET_RUNS = 11, 3
-MEMORY_TARGET_MB = 4
+MEMORY_TARGET_MB = 2
 STARTUP_TARGET_MS = 1
+GROWTH_TARGET = 2
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ SETUPS = [
     Setup("MPI calls", "calls", 1.25),
     Setup("MPI calls under MPI_THREAD_MULTIPLE", "calls", 1.5, argument="multiple"),
     Setup("MPI calls from a shared library", "calls", 1.25, in_library=True),
-    Setup("File writes", "writes", 1.5, ranks=(1,)),
+    Setup("File writes", "writes", 1.25, ranks=(1,)),
 ]
 
 
@@ -134,6 +135,28 @@ def calls(library: Path, peer: Path | None, folder: Path, spool: str) -> None:
                 print(row, flush=True)
 
 
+def growth(library: Path, _peer: Path | None, folder: Path, _spool: str) -> None:
+    print(f"Time added to a call, in floors, with 1, 10 and 100 times the usual number; target {GROWTH_TARGET} times")
+    settings = {"LD_PRELOAD": str(library), "IPM_REPORT": "none"}
+    for mpi in installed_mpis():
+        for in_library in (False, True):
+            print(f"\n{mpi}, from {'a shared library' if in_library else 'the program'}")
+            program = build("growth", mpi, folder, in_library)
+            runs: dict[str, dict[int, list[Cost]]] = defaultdict(lambda: defaultdict(list))
+            for argument in ("", "multiple") * QUIET_RUNS:
+                for name, *numbers in results(program, mpi, 1, settings, "cost", argument):
+                    pattern, _, number = name.partition(":")
+                    runs[pattern][int(number)].append(Cost(*map(float, numbers)))
+            if not runs:
+                sys.exit("the probe failed under IPM")
+            for pattern, by_number in runs.items():
+                ratios = {number: undisturbed(costs).ratio for number, costs in by_number.items()}
+                grown = max(ratios.values()) / ratios[min(ratios)]
+                figures = "".join(f"{number:6}:{ratio:6.2f}" for number, ratio in ratios.items())
+                mark = targets.mark(f"{mpi}: growth with {pattern}", grown <= GROWTH_TARGET)
+                print(f"  {pattern:<20}{figures}{grown:8.2f} x{mark}", flush=True)
+
+
 def peak_mb(program: Path, mpi: str, settings: Settings) -> float | None:
     peaks = [int(kib) for _ in range(3) for (kib,) in results(program, mpi, 2, settings, "peak_kib")]
     return statistics.median(peaks) * 1024 / 1e6 if peaks else None
@@ -166,7 +189,7 @@ def startup(library: Path, peer: Path | None, _folder: Path, _spool: str) -> Non
 
 
 def main() -> None:
-    benchmarks = {"calls": calls, "memory": memory, "startup": startup}
+    benchmarks = {"calls": calls, "growth": growth, "memory": memory, "startup": startup}
     if len(sys.argv) not in (3, 4) or sys.argv[1] not in benchmarks:
         sys.exit(__doc__)
     library, *peers = (Path(word).resolve() for word in sys.argv[2:])

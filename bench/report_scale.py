@@ -9,14 +9,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
 
 import targets
 
-RANKS = (4096, 16384)
+RANKS, DENSE_RANKS = (4096, 65536), 2048
 FORMATS = {True: "IPM 2", False: "format 1"}  # by whether the profile is old
 LATE_RANK = 7
-MOST_RATIO, MOST_GROWTH, MOST_MEMORY, MOST_PAGE = 10, 1.25, 1e9, 3e6
+MOST_RATIO, MOST_MEMORY, MOST_PAGE, MOST_DENSE_S = 2, 1e9, 3e6, 5
 
 Row = tuple[str, int, int, float]  # call, size, peer, and the seconds of its 1,000 calls
 
@@ -72,10 +73,10 @@ def additions(rows: list[Row]) -> list[str]:
     ]
 
 
-def write_profile(path: Path, ranks: int, old: bool) -> None:
+def write_profile(path: Path, tasks: Iterable[str], old: bool) -> None:
     with path.open("w") as file:
         file.write("<ipm_job_profile>\n" if old else '<ipm_job_profile format="1">\n')
-        file.writelines(task_xml(rank, ranks, old) for rank in range(ranks))
+        file.writelines(tasks)
         file.write("</ipm_job_profile>\n")
 
 
@@ -88,10 +89,9 @@ def measure(*command: str | Path) -> tuple[float, int]:
     return time.perf_counter() - start, usage.ru_maxrss * 1024
 
 
-def show(ipm: str, folder: Path, ranks: int, old: bool) -> float:
-    """Prints one row, and returns the ratio of the page's time to xmllint's."""
+def show(ipm: str, folder: Path, ranks: int, old: bool) -> None:
     profile, page = folder / "halo.ipm.xml", folder / "halo.html"
-    write_profile(profile, ranks, old)
+    write_profile(profile, (task_xml(rank, ranks, old) for rank in range(ranks)), old)
     commands = (("xmllint", "--stream", "--noout", profile), (ipm, "report", profile, "-o", page))
     runs = [[measure(*command) for command in commands] for _ in range(2)]
     (read_s, _), (page_s, memory) = (min(both) for both in zip(*runs, strict=True))
@@ -103,20 +103,40 @@ def show(ipm: str, folder: Path, ranks: int, old: bool) -> float:
 
     print(
         f"{FORMATS[old]:8} {ranks:6} {profile.stat().st_size / 1e6:4.0f} MB {read_s:6.2f} s {page_s:5.2f} s "
-        f"{ratio:4.1f} x{mark('the time', ratio <= MOST_RATIO)}"
+        f"{ratio:4.1f} x{mark('the time', ratio <= MOST_RATIO or ranks < RANKS[-1])}"
         f"{memory / 1e6:4.0f} MB{mark('the memory', memory < MOST_MEMORY)}"
         f"{size / 1e6:5.2f} MB{mark('the size of the page', size < MOST_PAGE)} "
         f"{'names' if is_named else 'does not name'} rank {LATE_RANK}{mark('the finding', is_named)}"
     )
-    return float(ratio)
+
+
+def dense_task_xml(rank: int, ranks: int) -> str:
+    """Every rank sends to every other, as in MPI_Alltoallv."""
+    times = 'wtime="100" utime="99" stime="1" mtime="10" calc_s="90" mpi_s="10" io_s="0" lbst_s="0"'
+    flows = (f'<sent region="0" orank="{peer}" count="1000" total_bytes="8192000"/>\n' for peer in range(ranks))
+    return (
+        f'<task mpi_rank="{rank}" mpi_size="{ranks}"><host>node{rank // 64:04}</host><perf {times}/>\n'
+        f'<regions><region label="ipm_noregion" id="0" {times}/></regions><hash>\n'
+        f'<hent call="MPI_Alltoallv" bytes="{8192 * ranks}" comm_size="{ranks}" count="1000">10 0.01 0.01</hent>\n'
+        f"</hash><traffic>\n{''.join(flows)}</traffic></task>\n"
+    )
+
+
+def show_dense(ipm: str, folder: Path) -> None:
+    profile = folder / "dense.ipm.xml"
+    write_profile(profile, (dense_task_xml(rank, DENSE_RANKS) for rank in range(DENSE_RANKS)), old=False)
+    seconds, memory = min(measure(ipm, "report", profile, "-o", folder / "dense.html") for _ in range(2))
+    mark = targets.mark("the time for a dense all-to-all", seconds < MOST_DENSE_S)
+    size_mb = profile.stat().st_size / 1e6
+    print(f"all-to-all of {DENSE_RANKS} ranks, {size_mb:.0f} MB: {seconds:.2f} s{mark}{memory / 1e6:.0f} MB")
 
 
 def main(ipm: str, folder: Path) -> None:
     print(f"{'profile':8} {'ranks':>6} {'XML':>7} {'xmllint':>8} {'page':>7} {'ratio':>6} {'memory':>7} {'size':>8}")
-    for old, name in FORMATS.items():
-        small, large = (show(ipm, folder, ranks, old) for ranks in RANKS)
-        mark = targets.mark(f"{name}: the growth of the ratio", large <= MOST_GROWTH * small)
-        print(f"{name:8} the ratio grows {large / small:.2f}{mark}times with the ranks (target: {MOST_GROWTH})")
+    for old in FORMATS:
+        for ranks in RANKS:
+            show(ipm, folder, ranks, old)
+    show_dense(ipm, folder)
 
 
 if __name__ == "__main__":

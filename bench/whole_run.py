@@ -1,4 +1,4 @@
-"""What the profiler adds to whole jobs on two ranks, from launch to exit, with the spool on as `ipm run` has it."""
+"""What the profiler adds to whole jobs on two ranks, from launch to exit, with the spool on and without samples."""
 
 import argparse
 import math
@@ -37,15 +37,15 @@ def jobs(build: Path, folder: Path) -> list[Job]:
     """The empty jobs do next to nothing, so they show what starting and ending cost."""
     madbench = f"{build}/bin/madbench"
     found = [
-        Job("MADbench, NPIX 2500", "mpich", [madbench, "2500", "4", "1"], 1),
+        Job("MADbench, NPIX 2500", "mpich", [madbench, "2500", "4", "1"], 0.3),
         Job("MADbench, NPIX 64", "mpich", [madbench, "64", "2", "1"], is_empty=True),
     ]
     if MELT.exists():
-        found.append(Job("LAMMPS, 2500 steps", "openmpi", melt(2500, folder), 1))
+        found.append(Job("LAMMPS, 2500 steps", "openmpi", melt(2500, folder), 0.3))
         found.append(Job("LAMMPS, 0 steps", "openmpi", melt(0, folder), is_empty=True))
     else:
         print(f"(no LAMMPS: {MELT} is missing)")
-    return [*found, Job("ocean", "mpich", [f"{build}/bin/ocean", "classic", "32", "2000"])]
+    return [*found, Job("ocean", "mpich", [f"{build}/bin/ocean", "classic", "32", "2000"], 1.5)]
 
 
 def one_round(job: Job, tools: dict[str, Settings], turn_seconds: float) -> dict[str, float]:
@@ -98,12 +98,13 @@ def main() -> None:
     build = given.build.resolve()
     clean_up_when_signalled()
     print(f"Time added to a whole job: medians of {given.pairs} pairs of runs, in turns of {given.turn_ms} ms.")
-    print("The two empty jobs take no turns. The target for MADbench and LAMMPS at full length is 1%;")
+    print("The two empty jobs take no turns. The targets are 0.3% for MADbench and LAMMPS, and 1.5% for ocean;")
     print("! marks a miss, and ? an interval that reaches it, which more pairs narrow.")
     print("  job                  tool    plain s  added ms    added       95% interval     least and most")
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory(dir="/dev/shm") as spool:
         for job in jobs(build, Path(folder)):
-            tools = {"IPM": {"LD_PRELOAD": f"{build}/lib/libipm.so", "IPM_SPOOL": spool}, "plain": {}}
+            ours = {"LD_PRELOAD": f"{build}/lib/libipm.so", "IPM_SPOOL": spool, "IPM_SAMPLE_HZ": "0"}
+            tools = {"IPM": ours, "plain": {}}
             if given.control:
                 tools["control"] = {}
             if given.peer and serves(given.peer, job.mpi):

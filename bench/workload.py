@@ -13,7 +13,7 @@ from centre_samples import write_small_jobs
 from lxml import etree
 
 JOBS = 10_000
-TARGET = 10
+TARGET = 5
 
 
 def parse(path: Path) -> None:
@@ -51,7 +51,8 @@ def main(ipm: str, folder: Path) -> None:
     seconds, memory = measure(ipm, "workload", "add", folder / "part", *sorted(logs.iterdir())[:3])
     print(f"add 3,000 of them   {seconds:6.2f} s  {memory}")
     seconds, memory = measure(ipm, "workload", "add", folder / "diagnosed", logs, "--all-findings")
-    print(f"add --all-findings  {seconds:6.2f} s  {memory}  {seconds / parse_s:.1f} x the parse")
+    mark = targets.mark("the time to add them with all findings", seconds <= TARGET * parse_s)
+    print(f"add --all-findings  {seconds:6.2f} s  {memory}  {seconds / parse_s:.1f} x the parse{mark}")
     seconds, memory = measure(ipm, "workload", "report", store, "-o", folder / "workload.html")
     print(f"report              {seconds:6.2f} s  {memory}")
 

@@ -15,7 +15,8 @@ class LibraryHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self.scratch = tempfile.TemporaryDirectory(prefix="ipm-wheel-")
         build = Path(self.scratch.name)
-        make = ["make", f"-j{os.cpu_count()}", "native", f"BUILD={build}", f"PYTHON={sys.executable}", "VENV_READY="]
+        make = ["make", f"-j{os.cpu_count()}", "native", "xml-parser"]
+        make += [f"BUILD={build}", f"PYTHON={sys.executable}", "VENV_READY="]
         subprocess.run(make, cwd=self.root, check=True)
         for pattern in ("lib/libipm*.so", "lib/ipm-python/ipm/*.py", "lib/pkgconfig/ipm.pc", "include/ipm.*"):
             build_data["shared_data"] |= {str(path): str(path.relative_to(build)) for path in build.glob(pattern)}

@@ -1,5 +1,6 @@
 """Run the scenarios of tests/robustness/programs, and read what they leave."""
 
+import gzip
 import re
 import struct
 import subprocess
@@ -37,7 +38,8 @@ def parse(xml):
 
 
 def read_profile(path):
-    return parse(Path(path).read_bytes())
+    content = Path(path).read_bytes()
+    return parse(gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content)
 
 
 def recover(*words):

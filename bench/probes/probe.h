@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 /* A call goes to the library's own entry point, looked up past the profiler, or to the one that a program gets. */
@@ -33,6 +34,15 @@ static inline void two_clock_reads(void) {
   uint64_t start = cycles();
   ticks = cycles() - start;
   (void)ticks;
+}
+
+static inline int ascending(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static inline double median(double *values, int count) {
+  qsort(values, count, sizeof *values, ascending);
+  return values[count / 2];
 }
 
 /* Nanoseconds per call. The first word tells the line from a profiler's banner. */

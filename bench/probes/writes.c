@@ -30,15 +30,6 @@ static double batch_ns(void (*step)(enum way), enum way way) {
   return (now_ns() - start) / REPEATS;
 }
 
-static int ascending(const void *a, const void *b) {
-  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median(double *values) {
-  qsort(values, BATCHES, sizeof *values, ascending);
-  return values[BATCHES / 2];
-}
-
 static void measure(const char *name, void (*step)(enum way)) {
   static double bare[BATCHES], added[BATCHES], floor_ns[BATCHES];
   for (int batch = 0; batch < BATCHES; batch++) {
@@ -48,7 +39,7 @@ static void measure(const char *name, void (*step)(enum way)) {
     added[batch] = ns[TOOL] - ns[BARE];
     floor_ns[batch] = batch_ns(floor_step, BARE);
   }
-  print_cost(name, median(bare), median(floor_ns), median(added));
+  print_cost(name, median(bare, BATCHES), median(floor_ns, BATCHES), median(added, BATCHES));
 }
 
 void probe(void) {

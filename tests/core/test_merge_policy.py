@@ -13,6 +13,12 @@ from variant_builds import check
 
 ROWS = 700
 SENT = (ROWS, ROWS * (ROWS + 1) // 2)
+WRITERS = {
+    "serial": {},
+    "parallel": {"IPM_LOGWRITER": "parallel"},
+    "compressed": {"IPM_COMPRESS": "yes"},
+    "both": {"IPM_LOGWRITER": "parallel", "IPM_COMPRESS": "yes"},
+}
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +30,7 @@ def merge(tmp_path_factory):
         "-D_GNU_SOURCE",
         "-DIPM_FAN_OUT=2",
         "-DHOSTS_PER_ROUND=2",
+        "-DIPM_WRITERS_SHARE_BYTES=200000",  # about two tasks
         f"-I{ROOT / 'libipm'}",
         f"-I{BUILD / 'generated'}",
     ]
@@ -43,9 +50,11 @@ def assert_tasks_are_whole(profile):
         assert {row.get("orank") for row in task.iter("hent")} == {str(rank)}
 
 
+@pytest.mark.parametrize("writer", WRITERS)
 @pytest.mark.parametrize("hosts", ["a", "aaa", "abab", "abcadeb", "abcdefghijklmnopqrstuvwxyzaabbccddeeffgghhiij"])
-def test_every_task_arrives_in_order_and_knows_the_hosts(hosts, merge, tmp_path):
-    job = merge(tmp_path, hosts, IPM_REPORT="full")
+def test_every_task_arrives_in_order_and_knows_the_hosts(hosts, writer, merge, tmp_path):
+    job = merge(tmp_path, hosts, IPM_REPORT="full", **WRITERS[writer])
+    assert (tmp_path / "job.ipm.xml").read_bytes().startswith(b"\x1f\x8b") == ("IPM_COMPRESS" in WRITERS[writer])
     profile = read_profile(tmp_path / "job.ipm.xml")
     assert ranks_in(profile) == list(range(len(hosts))) and profile.get("partial") is None
     assert_tasks_are_whole(profile)
@@ -59,7 +68,8 @@ def test_the_ranks_that_are_present_find_each_other(seed, merge, tmp_path):
     chance = random.Random(seed)
     ranks = chance.randint(2, 48)
     bare = sorted(chance.sample(range(ranks), chance.choice([1, ranks // 2, ranks - 1, chance.randint(1, ranks - 1)])))
-    merge(tmp_path, "".join("-" if rank in bare else "a" for rank in range(ranks)))
+    writer = chance.choice(list(WRITERS.values()))
+    merge(tmp_path, "".join("-" if rank in bare else "a" for rank in range(ranks)), **writer)
     profile = read_profile(tmp_path / "job.ipm.xml")
     assert named_ranks(profile.find("absent").get("ranks")) == bare
     assert ranks_in(profile) == [rank for rank in range(ranks) if rank not in bare]
@@ -74,21 +84,23 @@ def test_no_rank_waits_for_ever_for_one_that_has_ended(hosts, merge, tmp_path):
     assert_tasks_are_whole(profile)
 
 
-def test_ranks_send_their_xml_again_when_the_first_place_fails(merge, tmp_path):
+@pytest.mark.parametrize("writer", ["serial", "parallel"])
+def test_ranks_send_their_xml_again_when_the_first_place_fails(writer, merge, tmp_path):
     """The name is too long, which shows only when the finished draft is renamed."""
-    job = merge(tmp_path, "abcdefg", IPM_OUTFILE="x" * 300)
+    job = merge(tmp_path, "abcdefg", IPM_OUTFILE="x" * 300, **WRITERS[writer])
     (path,) = tmp_path.glob("*.ipm.xml")
     assert_tasks_are_whole(read_profile(path))
     assert ranks_in(read_profile(path)) == list(range(7)) and "cannot write" in job.stderr
 
 
+@pytest.mark.parametrize("writer", ["serial", "parallel"])
 @pytest.mark.parametrize("faulty_rank", [0, 1, 2, 4])
-def test_no_failed_message_hangs_a_rank_or_passes_for_a_whole_profile(faulty_rank, merge, tmp_path):
+def test_no_failed_message_hangs_a_rank_or_passes_for_a_whole_profile(faulty_rank, writer, merge, tmp_path):
     """Rank 0 has the children 1 and 4, rank 1 has 2 and 3, and rank 4 has 5."""
     outcomes = set()
     for fault in itertools.count(1):
         folder = tmp_path / str(fault)
-        job = merge(folder, "abcabc", faulty_rank, fault)
+        job = merge(folder, "abcabc", faulty_rank, fault, **WRITERS[writer])
         if job.stdout == "not reached\n":
             break
         path = folder / "job.ipm.xml"

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from ipm.readers import read_profile
-from ipm.readers.xml import stream
+from ipm.readers.xml import source, stream
 from ipm.tables import TABLE_NAMES
 from ipm.views.text.summary import summary
 from profile_xml import Row, Task, profile_xml
@@ -75,7 +75,7 @@ def test_a_large_file_is_refused_without_reading_it(tmp_path):
     with pytest.raises(ipm.InputError, match="cut off"):
         read_profile(path, lambda *done: progress.append(done))
     with path.open("r+b") as file:
-        file.truncate(stream.MOST_BYTES + 1)
+        file.truncate(source.MOST_BYTES + 1)
     with pytest.raises(ipm.InputError, match="too large"):
         read_profile(path, lambda *done: progress.append(done))
     assert not progress

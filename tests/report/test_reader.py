@@ -9,7 +9,7 @@ import ipm
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from ipm.readers import read_profile, traffic
+from ipm.readers import read_profile
 from ipm.readers.call_names import call_from_name
 from ipm.readers.xml import to_columns
 from ipm.tables import TABLE_NAMES
@@ -109,16 +109,14 @@ def test_how_a_file_was_saved_makes_no_difference(tables_of, saved):
 
 
 @pytest.mark.parametrize("line_end", [b"", b"\n", b"\r\n"])
-def test_long_traffic_lists_read_as_short_ones_do(tmp_path, line_end):
-    """Ranks 0 and 2 are read without the XML parser. Rank 1 is not, as its count has too many digits."""
+def test_traffic_keeps_large_counts_and_each_ranks_own_regions(tmp_path, line_end):
     regions = ("", "a", "b")
     flows = [(rank, regions[peer % 3], peer) for rank in range(3) for peer in range(100)]
-    counts = {0: 10, 1: 10**18, 2: 2**53 + 1}
+    counts = {0: 10, 1: 10**16 + 1, 2: 2**53 + 1}
     tasks = [Task(dict.fromkeys(order, 1)) for order in ("ab", "ab", "ba")]
     for rank, region, peer in flows:
         tasks[rank].rows += [Row("MPI_Send", 0, counts[rank], 3, peer, region), Row("MPI_Recv", 0, 1, 7, peer, region)]
     xml = re.sub(rb"\n *", line_end, profile_xml(tasks)).replace(b'orank="99" count', b'orank="-3" count')
-    assert traffic.TrafficReader().cut_out(xml[: xml.rindex(b"</ipm_job")].rstrip()).count(b"<sent") == 100
     (tmp_path / "p.xml").write_bytes(xml)
     profile = read_profile(tmp_path / "p.xml")
 
@@ -194,7 +192,6 @@ def test_any_profile_keeps_its_totals_and_spends_each_second_once(tmp_path_facto
     ]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(to_columns, "BATCH", 5)
-        patch.setattr(to_columns, "FEW", 2)
         tables = ipm.load(write_profile(tmp_path_factory.getbasetemp() / "any.xml", tasks, terse=terse))
     for column, amount in (("count", lambda row: row.count), ("bytes", lambda row: row.count * row.size)):
         expected = Counter()

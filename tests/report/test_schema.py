@@ -4,8 +4,7 @@ from pathlib import Path
 
 import ipm
 import pytest
-from ipm.readers import read_profile, traffic
-from ipm.readers.xml.hents import Hents
+from ipm.readers import read_profile
 from lxml import etree
 from mpi_jobs import BUILD, IPM, ROOT, compile_program, profile_job, run, run_job
 from rough_jobs import await_deaths
@@ -51,14 +50,6 @@ def test_a_recovered_job(sample, tmp_path, command):
 
 def test_the_stored_sample():
     check(STORED)
-
-
-def test_the_library_writes_rows_as_the_quick_reader_expects(sample, tmp_path, monkeypatch):
-    xml = profile_job(sample, tmp_path).read_bytes()
-    tasks = xml[: xml.rindex(b"</task>") + len("</task>")]
-    assert b"<hent" in tasks and b"<hent" not in Hents().cut_out(tasks)
-    monkeypatch.setattr(traffic, "LEAST_SHORTCUT_BYTES", 0)
-    assert b"<sent" in tasks and b"<sent" not in traffic.TrafficReader().cut_out(tasks)
 
 
 def test_the_schema_refuses_what_the_format_does_not_allow():

@@ -14,7 +14,7 @@ def load(
 
     Percent of peak needs one rank's `peak_gflops`, or the `machine` file that `ipm calibrate` wrote.
     """
-    # Imported here: every rank of a Python job imports this package, and needs neither numpy nor lxml for regions.
+    # Imported here: every rank of a Python job imports this package, and needs no numpy for regions.
     from ipm.api.notebook import Tables
 
     return Tables(path, peak_gflops, machine)

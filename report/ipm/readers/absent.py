@@ -2,15 +2,15 @@
 
 from bisect import bisect_right
 from itertools import pairwise
+from xml.etree.ElementTree import Element
 
 from ipm.model.absent import MISSING, Absent, Run
-from ipm.readers.xml.stream import Element
 
 
 def read_absent(root: Element, present: set[int], ranks: int) -> Absent:
     if len(present) == ranks:
         return Absent()
-    elements = root.iterchildren("absent")
+    elements = root.findall("absent")
     stated = [(run, it.get("why", MISSING)) for it in elements for run in rank_runs(it.get("ranks", ""))]
     stated.sort(key=lambda entry: entry[0].start)
     ends = {0, ranks, *present, *(rank + 1 for rank in present)}

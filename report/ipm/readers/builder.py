@@ -2,9 +2,11 @@
 
 import math
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
@@ -29,15 +31,15 @@ from ipm.readers.frames import FrameReader, TaskFrames
 from ipm.readers.header import Header
 from ipm.readers.module_tables import ModuleTableReader
 from ipm.readers.regions import MOST_SECONDS, RegionReader
-from ipm.readers.rows import RowReader, TaskIds
+from ipm.readers.rows import FUNC, HENT, RowReader, TaskIds
 from ipm.readers.samples import SampleReader
-from ipm.readers.traffic import TrafficReader
+from ipm.readers.traffic import RECEIVED, SENT, TrafficReader
 from ipm.readers.unfinished import with_last_readings, with_unfinished_accesses
 from ipm.readers.unstated import may_lack_rows, mend_ipm2_rows, states_parts, with_derived
-from ipm.readers.xml.hents import Hents
-from ipm.readers.xml.stream import Element
+from ipm.readers.xml.native import Piece
 from ipm.readers.xml.to_columns import Columns, Numbering
 
+BULKS = (HENT, FUNC, SENT, RECEIVED)
 MOST_RANKS = 1 << 24
 _TASK_TYPES: dict[str, type] = {"rank": np.int32, "host": np.int32, "state": object}
 _TASK_TYPES |= dict.fromkeys(
@@ -50,7 +52,7 @@ _NOTHING: Any = {}
 
 
 class ProfileBuilder:
-    def __init__(self, path: Path, header: Header, hents: Hents, traffic: TrafficReader) -> None:
+    def __init__(self, path: Path, header: Header) -> None:
         self.path, self.header = path, header
         self.job: dict[str, Any] = {}
         self.hosts, self.sites, self.paths = Numbering(), Numbering(), Numbering()
@@ -58,8 +60,8 @@ class ProfileBuilder:
         self.communicators = CommunicatorReader()
         self.samples = SampleReader()
         self.regions = RegionReader(list(header.parts))
-        self.rows = RowReader(hents)
-        self.traffic = traffic
+        self.rows = RowReader()
+        self.traffic = TrafficReader()
         self.module_tables: dict[str, ModuleTableReader] = {}
         self.tasks = Columns(_TASK_TYPES)
         self.files = Columns({"rank": np.int32, "file": np.int32} | _FILE_TYPES)
@@ -71,10 +73,16 @@ class ProfileBuilder:
         self.ranks: set[int] = set()
         self.without_traffic: list[int] = []
 
-    def add_task(self, task: Element) -> None:
+    def add_tasks(self, tasks: list[Element], piece: Piece) -> None:
+        for task in tasks:
+            self._add_task(task)
+        self.rows.read(piece)
+        self.traffic.read(piece)
+
+    def _add_task(self, task: Element) -> None:
         rank = _new_rank(task, self.ranks)
         self.ranks.add(rank)
-        children = {str(child.tag): child for child in task}
+        children = {child.tag: child for child in task}
         self.job = self.job or _job_facts(task, children)
         regions = self.regions.read(rank, task, children)
         frames = self.frames.of_task(task, children)
@@ -83,31 +91,30 @@ class ProfileBuilder:
         listing = children.get("communicators")
         communicators = {} if listing is None else self.communicators.read(rank, listing, site_of)
         ids = TaskIds(rank, regions.ids, sites, self._read_files(rank, children), communicators)
-        for tree in task.iterchildren("samples") if "samples" in children else ():
+        for tree in task.findall("samples"):
             self.samples.read(rank, regions.ids, frames, tree)
         if "hash" in children:
-            self.rows.read(ids, children["hash"])
-        if "calling" in children:
-            self.rows.read_unfinished(ids, task)
+            self.rows.expect_rows(ids, children["hash"])
         perf = children["perf"].attrib if "perf" in children else ()
         if may_lack_rows(perf, children):
-            self.rows.read_totals(rank, regions.elements)
+            self.rows.expect_totals(rank, regions.elements)
         if "traffic" in children:
-            self.traffic.read(rank, regions.ids, children["traffic"])
+            self.traffic.expect(ids, children["traffic"])
         elif not states_parts(perf):
             self.without_traffic.append(rank)
         self._read_task(rank, task, children, regions.wall_s)
         if "timeline" in children:
             self.timelines[rank] = _timeline(children["timeline"], self.header)
-        for calling in task.iterchildren("calling") if "calling" in children else ():
+        for calling in task.findall("calling"):
             self.calling.append(_calling(ids, calling, self.header))
+            self.rows.add_unfinished(ids, calling, self.calling[-1])
         if "stack" in children:
             self.last_stacks[rank] = self._read_stack(children["stack"])
-        for table in task.iterchildren("table") if "table" in children else ():
+        for table in task.findall("table"):
             if (name := table.get("name", "").strip().lower()) not in self.module_tables:
-                self.module_tables[name] = ModuleTableReader(table)
+                self.module_tables[name] = ModuleTableReader(rank, table)
             self.module_tables[name].read(rank, regions.ids, table)
-        for lost in task.iterchildren("lost") if "lost" in children else ():
+        for lost in task.findall("lost"):
             self.lost[lost.get("what", "")] += int(lost.get("count", "1"))
         if "stray_exit" in children:
             self.stray_exits[rank] = children["stray_exit"].get("label", "")
@@ -139,7 +146,7 @@ class ProfileBuilder:
 
     def _read_stack(self, stack: Element) -> LastStack:
         """It numbers its binaries for itself."""
-        frames = self.frames.of_task(stack, {str(child.tag): child for child in stack})
+        frames = self.frames.of_task(stack, {child.tag: child for child in stack})
         callers = tuple(map(frames.caller, stack.get("frames", "").split()))
         return LastStack(float(stack.get("time_s", 0)), callers, stack.get("why", ""))
 
@@ -159,13 +166,13 @@ class ProfileBuilder:
         ranks = max(self.job.pop("ranks"), int(tasks.rank[-1]) + 1)
         calls = list(map(self.header.call, self.rows.calls))
         if self.header.format == 0:
-            mend_ipm2_rows(rows, calls, ranks)
+            rows = mend_ipm2_rows(rows, calls, ranks)
         # A profile that does not state its size still names its ranks' peers.
         ranks = max(ranks, *(int(peers.max(initial=0)) + 1 for peers in (rows.peer, sent.dest, received.source)))
         for call in self.calling:
             ranks = max(ranks, call.peer + 1, *(run[-1] + 1 for run in call.members))
         job = self._finish_job(root, tasks, ranks)
-        communicators = self._finish_communicators(rows, ranks)
+        rows, communicators = self._finish_communicators(rows, ranks)
         profile = Profile(
             path=self.path,
             job=job,
@@ -193,19 +200,19 @@ class ProfileBuilder:
         )
         return with_last_readings(with_unfinished_accesses(with_derived(profile, self.without_traffic)))
 
-    def _finish_communicators(self, rows: Rows, ranks: int) -> list[Communicator]:
+    def _finish_communicators(self, rows: Rows, ranks: int) -> tuple[Rows, list[Communicator]]:
         """Also gives the rows and the calls under way their positions in the result."""
         found, positions = self.communicators.finish()
         if any(not 0 < it.size <= 2 * MOST_RANKS or max(run[-1] for run in it.members) >= ranks for it in found):
             raise ValueError("a <communicator> has a size or a member that cannot be")
         if found:
-            rows.communicator[:] = positions[rows.communicator]
             self.calling = [it._replace(communicator=int(positions[it.communicator])) for it in self.calling]
-            return found
+            return replace(rows, communicator=positions[rows.communicator]), found
         is_whole = rows.comm_size == ranks
-        rows.communicator[is_whole] = 0
         self.calling = [it._replace(communicator=0) if it.comm_size == ranks else it for it in self.calling]
-        return [of_all_ranks(ranks)] if is_whole.any() or any(it.comm_size == ranks for it in self.calling) else []
+        if not is_whole.any() and all(it.comm_size != ranks for it in self.calling):
+            return rows, []
+        return replace(rows, communicator=np.where(is_whole, 0, rows.communicator)), [of_all_ranks(ranks)]
 
     def _finish_job(self, root: Element, tasks: Tasks, ranks: int) -> Job:
         if ranks > MOST_RANKS:
@@ -242,7 +249,7 @@ def _script(children: dict[str, Element]) -> str:
 
 
 def _job_facts(task: Element, children: dict[str, Element]) -> dict[str, Any]:
-    variables = (element.text or "" for element in task.iterchildren("env"))
+    variables = (element.text or "" for element in task.findall("env"))
     return {
         "ipm_version": task.get("ipm_version", "unknown"),
         "cookie": task.get("cookie", "nocookie"),

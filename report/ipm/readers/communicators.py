@@ -3,18 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from ipm.model.columns import Ints
 from ipm.model.profile import NONE, Communicator
 from ipm.readers.absent import rank_runs
-from ipm.readers.xml.stream import Element
-from ipm.readers.xml.to_columns import Attributes
-
-_RECORDS = Attributes(
-    "communicator", id=None, size=None, family=None, identity="", made="1", name="", members="", frames=""
-)
 
 
 @dataclass
@@ -36,15 +31,17 @@ class CommunicatorReader:
     def read(self, rank: int, listing: Element, site_of: Callable[[str], int]) -> dict[str, int]:
         """A number for each of the rank's ids, which `finish` translates."""
         ids = {}
-        for own, size, family, identity, made, name, members, frames, _ in zip(
-            *_RECORDS.read(listing).values(), strict=True
-        ):
-            if not (claim := self.claims.get((family, identity))):
-                claim = self.claims[family, identity] = _Claim(len(self.claims), int(size), members)
-            claim.name = claim.name or name
-            claim.site = site_of(frames) if claim.site == NONE else claim.site
-            claim.made[rank] = claim.made.get(rank, 0) + int(made)
-            ids[own] = claim.number
+        for record in listing.findall("communicator"):
+            get = record.get
+            if missing := [name for name in ("id", "size", "family") if get(name) is None]:
+                raise ValueError(f"a <communicator> has no {missing[0]}")
+            key = (get("family", ""), get("identity", ""))
+            if not (claim := self.claims.get(key)):
+                claim = self.claims[key] = _Claim(len(self.claims), int(get("size", "")), get("members", ""))
+            claim.name = claim.name or get("name", "")
+            claim.site = site_of(get("frames", "")) if claim.site == NONE else claim.site
+            claim.made[rank] = claim.made.get(rank, 0) + int(get("made", 1))
+            ids[get("id", "")] = claim.number
         return ids
 
     def finish(self) -> tuple[list[Communicator], Ints]:

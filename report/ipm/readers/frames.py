@@ -1,10 +1,10 @@
 """The frames of sites and samples. Each rank numbers its own binaries and script functions."""
 
 import re
+from xml.etree.ElementTree import Element
 
 from ipm.model.profile import FULL, GAP, KERNEL, PROFILER, UNKNOWN_CODE, Binary, Frame, Running, ScriptLine, StackFrame
 from ipm.readers.header import Header
-from ipm.readers.xml.stream import Element
 from ipm.readers.xml.to_columns import Numbering
 
 ROOT = -1
@@ -22,8 +22,9 @@ class FrameReader:
     def of_task(self, task: Element, children: dict[str, Element]) -> "TaskFrames":
         """Ranks that number things alike share what has been worked out."""
         binaries = {element.get("id", ""): _binary(element) for element in children.get("binaries", ())}
-        listed = task.iterchildren("script_function") if "script_function" in children else ()
-        functions = {it.get("id", ""): (it.get("name", ""), it.get("path", "")) for it in listed}
+        functions = {
+            it.get("id", ""): (it.get("name", ""), it.get("path", "")) for it in task.findall("script_function")
+        }
         key = (*binaries.items(), *functions.items())
         if key not in self.layouts:
             if len(self.layouts) == _MOST_LAYOUTS:

@@ -1,17 +1,14 @@
 """What a profile states before its tasks: the parts of the wall time, and what each call does."""
 
 import re
-
-from lxml import etree
+from xml.etree.ElementTree import Element
 
 from ipm.model.calls import Call, Kind, Trait
 from ipm.model.parts import CALC, USUAL_PARTS
 from ipm.readers.call_names import call_from_name
-from ipm.readers.xml.stream import Element
 
 # Tables have other columns that end in _s, which a part must not replace.
 _PART_NAME = re.compile(r"(?!(wall|wait|cpu|total|useful|longest)$)[a-z][a-z0-9_]*")
-_STATED_ENTRIES = etree.XPath("entry[@kind]")
 
 
 class Header:
@@ -25,7 +22,8 @@ class Header:
         self._calls = {
             entry.get("name", ""): self._stated_call(section.get("module", ""), entry)
             for section in root.iterfind("calltable/section")
-            for entry in _STATED_ENTRIES(section)
+            for entry in section.findall("entry")
+            if "kind" in entry.attrib
         }
 
     def call(self, name: str) -> Call:

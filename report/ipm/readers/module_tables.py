@@ -3,12 +3,12 @@
 import contextlib
 from collections import defaultdict
 from typing import Any
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from ipm.model.columns import pick
 from ipm.model.profile import NONE, ModuleTable
-from ipm.readers.xml.stream import Element
 from ipm.readers.xml.to_columns import Columns
 
 _TYPES: dict[str, type] = {"region": np.int32, "count": np.uint64, "integer": np.int64, "text": object}
@@ -18,19 +18,22 @@ _TYPES |= {"real": np.float64, "seconds": np.float64}
 class ModuleTableReader:
     """Reads one table from all ranks."""
 
-    def __init__(self, first: Element) -> None:
-        self.types = _column_types(first)
+    def __init__(self, rank: int, first: Element) -> None:
+        self.types, self.stated = _column_types(rank, first), first.get("columns")
         self.columns = Columns({"rank": np.int32} | {column: _TYPES[kind] for column, kind in self.types.items()})
         self.length = 0
         self.unknown: dict[str, list[int]] = defaultdict(list)  # the rows that leave a column out
 
     def read(self, rank: int, regions: dict[str, int], table: Element) -> None:
         """`regions` holds the profile's region for each id that this rank uses."""
-        if _column_types(table) != self.types:
+        if table.get("columns") != self.stated and _column_types(rank, table) != self.types:
             raise ValueError(f"the table {table.get('name')!r} has other columns on rank {rank} than before")
-        rows = list(table.iterchildren("row"))
-        values = {column: self._column(rows, column, regions) for column in self.types}
-        self.columns.extend({"rank": [rank] * len(rows), **values})
+        rows = table.findall("row")
+        try:
+            values = [self._column(rows, column, regions) for column in self.types]
+        except ValueError as error:
+            raise ValueError(f"in the table {table.get('name')!r} of rank {rank}, {error}") from None
+        self.columns.extend(zip([rank] * len(rows), *values, strict=True))
         self.length += len(rows)
 
     def _column(self, rows: list[Element], column: str, regions: dict[str, int]) -> list[Any]:
@@ -55,7 +58,7 @@ class ModuleTableReader:
             value = regions[text] if kind == "region" else text if kind == "text" else _TYPES[kind](text)
             if not (kind in ("count", "seconds") and float(text) < 0):
                 return value
-        raise ValueError(f"{column} on line {row.sourceline} is {text[:40]!r}, which does not fit its type, {kind}")
+        raise ValueError(f"{column} is {text[:40]!r}, which does not fit its type, {kind}")
 
     def finish(self) -> ModuleTable:
         columns = self.columns.finish()
@@ -65,9 +68,9 @@ class ModuleTableReader:
         return ModuleTable(self.types, pick(columns, columns["rank"].argsort(kind="stable")))
 
 
-def _column_types(table: Element) -> dict[str, str]:
+def _column_types(rank: int, table: Element) -> dict[str, str]:
     """Leaves out the columns whose type only a later version knows."""
     stated = [column.split(":") for column in table.get("columns", "").split()]
     if not table.get("name") or any(len(pair) != 2 or pair[0] in ("", "rank") for pair in stated):
-        raise ValueError(f"the <table> on line {table.sourceline} lacks its name, or has a bad list of columns")
+        raise ValueError(f"a <table> of rank {rank} lacks its name, or has a bad list of columns")
     return {column: kind for column, kind in stated if kind in _TYPES}

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from ipm.model.columns import Groups
 from ipm.model.parts import CALC, MPI
 from ipm.model.profile import MAIN, NO_REGION, NONE, Counters, Region, Times
 from ipm.readers.unstated import mend_ipm2_outside, states_parts
-from ipm.readers.xml.stream import Element
 from ipm.readers.xml.to_columns import Columns
 
 FLOP_COUNTERS = ("flops", "PAPI_DP_OPS", "PAPI_FP_OPS")
@@ -66,10 +66,10 @@ class RegionReader:
 
     def _walk(self, regions: Element, parent: int) -> list[RegionElement]:
         found = []
-        for element in regions.iterchildren("region"):
+        for element in regions.findall("region"):
             region = self._number(parent, element.get("label", ""))
             found.append(RegionElement(region, parent, element))
-            for nested in element.iterchildren("regions"):
+            for nested in element.findall("regions"):
                 found += self._walk(nested, region)
         return found
 
@@ -138,7 +138,7 @@ def _one_per_counter(counters: Counters) -> Counters:
 def _counters(element: Element) -> dict[str, float]:
     """IPM 2 puts <hpm> inside its PAPI <module>, and IPM 0.98 names an unused counter NULL."""
     values = {}
-    for holder in element.iterchildren("hpm", "modules"):
+    for holder in (child for child in element if child.tag in ("hpm", "modules")):
         for counter in holder.iter("counter"):
             if (name := counter.get("name", "NULL")) not in ("NULL", "(null)"):
                 values[name] = float(counter.text or 0)

@@ -1,10 +1,11 @@
 """Each thread's tree of samples. Ranks share most stacks, so each is kept once, and a rank keeps only its times."""
 
+from xml.etree.ElementTree import Element
+
 import numpy as np
 
 from ipm.model.profile import EMPTY_STACK, NO_REGION, Roots, Samples, StackFrame, Stacks
 from ipm.readers.frames import ROOT, TaskFrames
-from ipm.readers.xml.stream import Element
 from ipm.readers.xml.to_columns import Columns, Numbering
 
 _FRAME_BITS = 32
@@ -45,12 +46,3 @@ class SampleReader:
         rank, region, thread, aside = np.array(self.roots, np.int32).reshape(-1, 4).T
         stacks = Stacks(codes >> _FRAME_BITS, codes & (1 << _FRAME_BITS) - 1)
         return Samples(frames, stacks, Roots(rank, region, thread, aside > 0), **self.times.finish())
-
-
-def drop_samples(xml: bytes) -> bytes:
-    """For a reader that has no use for them. They are most of a profile's bytes."""
-    pieces, done = [], 0
-    while (start := xml.find(b"<samples ", done)) >= 0 and (end := xml.find(b"</samples>", start)) >= 0:
-        pieces += [xml[done:start], b"\n" * xml.count(b"\n", start, end)]
-        done = end + len(b"</samples>")
-    return b"".join([*pieces, xml[done:]]) if done else xml

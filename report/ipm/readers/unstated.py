@@ -1,17 +1,15 @@
 """The rules for what a terse profile or a log of IPM 2 does not state, or states wrongly."""
 
 import dataclasses
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Mapping
 from functools import reduce
 
 import numpy as np
 
 from ipm.model.calls import Call, Kind
-from ipm.model.columns import Floats, Mask
+from ipm.model.columns import Floats, Ints, Mask
 from ipm.model.parts import CALC, MPI
 from ipm.model.profile import NONE, Profile, Rows, Times, Traffic
-from ipm.readers.xml.stream import Element
-from ipm.readers.xml.to_columns import number, whole_number
 
 # IPM 2 counts a receive's bytes a second time in the call that completes it.
 _REPEAT_BYTES_IN_IPM2 = (Kind.WAIT, Kind.POLL)
@@ -28,29 +26,29 @@ def may_lack_rows(perf: Container[str], children: Container[str]) -> bool:
     return not states_parts(perf) or "hash" not in children
 
 
-def func_totals(region: Element) -> Iterator[tuple[str, int, int, float]]:
-    """Each call's name, count, bytes and seconds in a region and those nested in it."""
-    for func in region.iterchildren("func"):
-        count, size = whole_number("count", func.get("count", "0")), whole_number("bytes", func.get("bytes", "0"))
-        yield func.get("name", ""), count, size, number("the time of a <func>", func.text or 0, float)
-
-
 def mend_ipm2_outside(outside: dict[str, str], whole: Mapping[str, str]) -> dict[str, str]:
     """For ipm_noregion, IPM 2.0.0 subtracts the named regions' times from zero, and not from the whole run's."""
     negative = [name for name in ("wtime", "utime", "stime", "mtime") if float(outside.get(name, 0)) < 0]
     return outside | {name: str(max(float(outside[name]) + float(whole.get(name, 0)), 0)) for name in negative}
 
 
-def mend_ipm2_rows(rows: Rows, calls: list[Call], ranks: int) -> None:
+def mend_ipm2_rows(rows: Rows, calls: list[Call], ranks: int) -> Rows:
     """Drops the bytes that IPM 2 counts twice, and the peer 0 that it writes where it knows of none."""
 
     def of_kind(*kinds: Kind) -> Mask:
         return np.array([call.kind in kinds for call in calls], np.bool_)[rows.call]
 
     moves_nothing = of_kind(*_REPEAT_BYTES_IN_IPM2)
-    rows.size[moves_nothing] = rows.bytes[moves_nothing] = 0
+    rows = dataclasses.replace(rows, size=_with(rows.size, moves_nothing, 0), bytes=_with(rows.bytes, moves_nothing, 0))
     has_peer = of_kind(*_SENDING, Kind.GET, Kind.ROOTED) | (of_kind(*_RECEIVING) & ((rows.size > 0) | (rows.peer > 0)))
-    rows.peer[~has_peer | (rows.peer < 0) | (rows.peer >= ranks)] = NONE
+    return dataclasses.replace(rows, peer=_with(rows.peer, ~has_peer | (rows.peer < 0) | (rows.peer >= ranks), NONE))
+
+
+def _with(column: Ints, chosen: Mask, value: int) -> Ints:
+    """In place where that is possible, since a copy of a large job's column is large."""
+    column = np.require(column, requirements="W")
+    column[chosen] = value
+    return column
 
 
 def with_derived(profile: Profile, without_traffic: list[int]) -> Profile:

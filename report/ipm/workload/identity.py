@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ipm.model.profile import Job
-from ipm.readers.xml.stream import ROOT, file_chunks
+from ipm.readers.xml.source import ROOT, file_chunks
 
 _LAYOUT = b" \t\r\n\0"  # The zeros are those of UTF-16.
 

@@ -1,18 +1,12 @@
-"""Turns the attributes of many like elements into numpy columns."""
+"""Collects what many like elements state into numpy columns."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
-from itertools import repeat
-from operator import itemgetter
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ipm.readers.xml.stream import Element
-
 BATCH = 4096
-FEW = 64
 
 
 class Numbering(dict[Any, int]):
@@ -23,104 +17,83 @@ class Numbering(dict[Any, int]):
         return number
 
 
-class Attributes:
-    """Reads the children of one element into columns. A default of None makes an attribute required."""
-
-    def __init__(self, tag: str, **defaults: str | None) -> None:
-        self.tag = tag
-        self.defaults = defaults
-
-    def read(self, parent: Element) -> dict[str, Sequence[Any]]:
-        """A column for each attribute, and `text`."""
-        picker, defaults = self._picker, list(self.defaults.values())
-        entries = [
-            picker(*child.keys())([*child.values(), *defaults, child.text or ""])
-            for child in parent.iterchildren(self.tag)
-        ]
-        names = (*self.defaults, "text")
-        return dict(zip(names, zip(*entries, strict=True), strict=True)) if entries else dict.fromkeys(names, ())
-
-    @lru_cache(maxsize=256)  # noqa: B019 (the few instances live as long as the program)
-    def _picker(self, *names: str) -> "itemgetter[Any]":
-        """Fetching an element's values all at once is several times quicker than asking for each by name."""
-        for name, default in self.defaults.items():
-            if default is None and name not in names:
-                raise ValueError(f"a <{self.tag}> has no {name}")
-        layout = [*names, *self.defaults]
-        return itemgetter(*map(layout.index, self.defaults), -1)
-
-
 class Columns:
     """Collects values, or their text, and packs them into arrays often enough that memory stays small."""
 
     def __init__(self, types: Mapping[str, type]) -> None:
         self.types = types
         self.entries: list[tuple[Any, ...]] = []
-        self.loose: list[list[Any]] = [[] for _ in types]
-        # Each grows in place: joining batches at the end would take twice the memory.
-        self.packed: list[Any] = [[] if dtype is object else bytearray() for dtype in types.values()]
+        self.packed = [_Packed(dtype) for dtype in types.values()]
 
     def append(self, *values: Any) -> None:
         """One entry, in the order of the columns."""
-        self.entries.append(values)
-        if len(self.entries) >= BATCH:
-            self._pack()
+        self.extend([values])
 
-    def extend(self, columns: Mapping[str, Iterable[Any]]) -> None:
-        for name, loose in zip(self.types, self.loose, strict=True):
-            loose += columns[name]
-        if len(self.loose[0]) >= BATCH:
+    def extend(self, entries: Iterable[tuple[Any, ...]]) -> None:
+        self.entries += entries
+        if len(self.entries) >= BATCH:
             self._pack()
 
     def extend_by_arrays(self, *arrays: NDArray[Any]) -> None:
         """Many entries, in the order of the columns."""
-        if self.entries or self.loose[0]:
-            self._pack()
-        self._store(arrays)
+        self._pack()
+        for packed, array in zip(self.packed, arrays, strict=True):
+            packed.extend(array)
 
     def finish(self) -> dict[str, NDArray[Any]]:
-        if self.entries or self.loose[0]:
-            self._pack()
-        return {
-            name: np.array(packed, object) if dtype is object else np.frombuffer(packed, dtype)
-            for (name, dtype), packed in zip(self.types.items(), self.packed, strict=True)
-        }
-
-    def _store(self, arrays: Iterable[NDArray[Any]]) -> None:
-        for packed, dtype, array in zip(self.packed, self.types.values(), arrays, strict=True):
-            packed.extend(array if dtype is object else array.astype(dtype, copy=False).tobytes())
+        self._pack()
+        return {name: packed.finish() for name, packed in zip(self.types, self.packed, strict=True)}
 
     def _pack(self) -> None:
-        for loose, appended in zip(self.loose, zip(*self.entries, strict=True), strict=False):
-            loose += appended
-        columns = zip(self.types.items(), self.loose, strict=True)
-        self._store(_array(name, values, dtype) for (name, dtype), values in columns)
-        self.entries, self.loose = [], [[] for _ in self.types]
+        if self.entries:
+            for name, packed, values in zip(self.types, self.packed, zip(*self.entries, strict=True), strict=True):
+                packed.extend(_array(name, values, packed.dtype))
+            self.entries = []
 
 
-def looked_up(local_ids: Sequence[str], numbers: Mapping[str, int], default: int) -> list[int]:
-    """The profile's number for each id that one rank uses."""
-    return list(map(numbers.get, local_ids, repeat(default))) if numbers else [default] * len(local_ids)
+class _Packed:
+    """One column. A long one that holds a single value, such as the thread of most jobs' rows, takes no memory."""
+
+    def __init__(self, dtype: type) -> None:
+        self.dtype = dtype
+        # It grows in place: joining batches at the end would take twice the memory.
+        self.values: Any = [] if dtype is object else bytearray()
+        self.only_value, self.repeats = b"", 0
+
+    def extend(self, array: NDArray[Any]) -> None:
+        if self.dtype is object:
+            self.values.extend(array)
+            return
+        array = array.astype(self.dtype, copy=False)
+        added = array.tobytes()
+        self.only_value = self.only_value or added[: array.itemsize]
+        if not self.values and added == self.only_value * len(array):
+            self.repeats += len(array)
+        else:
+            self._spell_out()
+            self.values += added
+
+    def finish(self) -> NDArray[Any]:
+        if self.dtype is object:
+            return np.array(self.values, object)
+        if self.repeats > BATCH:
+            return np.broadcast_to(np.frombuffer(self.only_value, self.dtype), self.repeats)
+        self._spell_out()
+        return np.frombuffer(self.values, self.dtype)
+
+    def _spell_out(self) -> None:
+        self.values += self.only_value * self.repeats
+        self.repeats = 0
 
 
-def _array(name: str, values: list[Any], dtype: type) -> NDArray[Any]:
+def _array(name: str, values: tuple[Any, ...], dtype: type) -> NDArray[Any]:
     try:
-        if len(values) > FEW and issubclass(dtype, np.integer):
-            # Sizes, peers and counts repeat, and looking one up is quicker than parsing it.
-            parsed = {value: int(value) for value in set(values)}
-            if len(parsed) == 1:
-                return np.array(list(parsed.values()), dtype).repeat(len(values))
-            return np.fromiter(map(parsed.__getitem__, values), dtype, len(values))
         return np.array(values, dtype)
     except (ValueError, OverflowError):
-        return np.array([number(name, value, dtype) for value in values], dtype)
+        return np.array([_number(name, value, dtype) for value in values], dtype)
 
 
-def whole_number(name: str, text: str) -> int:
-    return int(text) if text.isdecimal() else int(number(name, text, int))
-
-
-def number(name: str, text: Any, dtype: type) -> Any:
+def _number(name: str, text: Any, dtype: type) -> Any:
     """IPM 2 writes some whole numbers as 1.6000e+05."""
     try:
         return dtype(float(text))

@@ -12,7 +12,7 @@ _SPECIAL = re.compile(rb'[&<>"\x00-\x08\x0b\x0c\x0e-\x1f]')
 
 
 def escape_user_text(xml: bytes) -> bytes:
-    return _USER_TEXT.sub(_escape_match, xml.removeprefix(b"\xef\xbb\xbf"))
+    return _USER_TEXT.sub(_escape_match, xml)
 
 
 def _escape_match(match: re.Match[bytes]) -> bytes:
