@@ -5,6 +5,7 @@
 PEER is another profiler's library. Its figures stand beside ours, on the MPI that it was built for.
 """
 
+import math
 import os
 import shutil
 import statistics
@@ -157,8 +158,8 @@ def growth(library: Path, _peer: Path | None, folder: Path, _spool: str) -> None
                 print(f"  {pattern:<20}{figures}{grown:8.2f} x{mark}", flush=True)
 
 
-def peak_mb(program: Path, mpi: str, settings: Settings) -> float | None:
-    peaks = [int(kib) for _ in range(3) for (kib,) in results(program, mpi, 2, settings, "peak_kib")]
+def peak_mb(program: Path, mpi: str, settings: Settings, key: str = "peak_kib") -> float | None:
+    peaks = [int(kib) for _ in range(3) for (kib,) in results(program, mpi, 2, settings, key)]
     return statistics.median(peaks) * 1024 / 1e6 if peaks else None
 
 
@@ -167,10 +168,12 @@ def memory(library: Path, peer: Path | None, folder: Path, spool: str) -> None:
     for mpi in installed_mpis():
         program = build("memory", mpi, folder)
         bare = peak_mb(program, mpi, {}) or sys.exit("the probe failed")
+        bare_code = peak_mb(program, mpi, {}, "code_kib") or math.nan
         for tool, settings in tools(library, peer, mpi, spool).items():
             peak = peak_mb(program, mpi, settings)
             added = figure(f"memory on {mpi}", tool, peak and peak - bare, MEMORY_TARGET_MB)
-            print(f"  {mpi:<9}{tool:<11}{added}", flush=True)
+            code = (peak_mb(program, mpi, settings, "code_kib") or math.nan) - bare_code
+            print(f"  {mpi:<9}{tool:<11}{added} of which {code:.2f} is code that a node's ranks share", flush=True)
 
 
 def start_ms(environment: Settings) -> float:

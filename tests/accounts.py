@@ -14,7 +14,7 @@ LARGEST_FILE = 1_000_000  # larger ones test the readers' limits, and take long 
 
 
 def account_faults(profile, open_binaries=True):
-    seconds, wall_s = Books(Run(profile, open_binaries)).by_cause(), profile.job.wall_s
+    seconds, wall_s = Books(Run(profile, open_binaries)).by_cause, profile.job.wall_s
     faults = [f"{cause} is {mean_s} s" for cause, mean_s in seconds.items() if not mean_s >= 0]
     if not math.isclose(total_s := sum(seconds.values()), wall_s, rel_tol=0.01, abs_tol=1e-9):
         faults.append(f"the causes add up to {total_s} s of {wall_s} s")

@@ -9,7 +9,9 @@ static inline void print_peak(void) {
   char line[256];
   FILE *status = fopen("/proc/self/status", "r");
   if (!status) abort();
-  while (fgets(line, sizeof line, status))
+  while (fgets(line, sizeof line, status)) {
     if (strncmp(line, "VmHWM:", 6) == 0) printf("peak_kib %ld\n", strtol(line + 6, NULL, 10));
+    if (strncmp(line, "RssFile:", 8) == 0) printf("code_kib %ld\n", strtol(line + 8, NULL, 10));
+  }
   fclose(status);
 }

@@ -167,12 +167,12 @@ def test_a_file_is_a_table_and_may_build_on_a_modules(write, tmp_path, monkeypat
 @pytest.mark.parametrize(
     ("good", "bad", "cause"),
     [
-        ('launches="3"', 'launches="-3"', "launches on line"),
-        ('launches="3"', 'launches="1.5"', "launches on line"),
-        ('bias="-1"', f'bias="{2**63}"', "bias on line"),
+        ('launches="3"', 'launches="-3"', "of rank 1, launches is"),
+        ('launches="3"', 'launches="1.5"', "of rank 1, launches is"),
+        ('bias="-1"', f'bias="{2**63}"', "of rank 1, bias is"),
         ('ratio="0.5"', 'ratio="half"', "'half', which does not fit its type, real"),
-        ('waited_s="0.25"', 'waited_s="-1"', "waited_s on line"),
-        ('<row region="7"', '<row region="8"', "region on line"),
+        ('waited_s="0.25"', 'waited_s="-1"', "of rank 1, waited_s is"),
+        ('<row region="7"', '<row region="8"', "of rank 1, region is"),
         ("bias:integer", "bias:real", "other columns on rank 0"),
         ("bias:integer", "bias", "bad list of columns"),
         ("bias:integer", "rank:integer", "bad list of columns"),

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -49,11 +49,14 @@ def job_timeline(profile: Profile) -> JobTimeline | None:
     bins = max(math.ceil(wall_s.max() / step_s), 1)
 
     part_s = {part: np.zeros((len(ranks), bins)) for part in profile.parts}
+
+    @cache
+    def bins_of(own_step_s: float, length: int) -> Ints:
+        return np.minimum((np.arange(length) + 0.5) * own_step_s // step_s, bins - 1).astype(int)
+
     for row, line in enumerate(timelines.values()):
         for part, microseconds in line.part_us.items():
-            middles_s = (np.arange(len(microseconds)) + 0.5) * line.step_s
-            bin_of = np.minimum(middles_s // step_s, bins - 1).astype(int)
-            part_s[part][row] = np.bincount(bin_of, microseconds / 1e6, bins)
+            part_s[part][row] = np.bincount(bins_of(line.step_s, len(microseconds)), microseconds / 1e6, bins)
     running_s = (wall_s[:, None] - step_s * np.arange(bins)).clip(0, step_s)
     part_s[CALC] = (running_s - sum(part_s.values())).clip(0)
     return JobTimeline(step_s, ranks, part_s)

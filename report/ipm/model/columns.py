@@ -50,7 +50,7 @@ class Groups:
         """`index` is each entry's group, so `groups.sum(x)[groups.index]` spreads a result over the entries."""
         self.member = np.zeros(self._length, np.intp)
         """The position of one entry of each group, so `key[groups.member]` is each group's key."""
-        self.member[self.index] = np.arange(len(code))
+        self.member[self.index] = np.arange(len(self.index), dtype=np.uint32 if len(self.index) < 2**32 else np.intp)
 
     def __len__(self) -> int:
         return self._length
@@ -101,6 +101,11 @@ def _renumber(code: Ints, span: int) -> tuple[Ints, int]:
 def largest(values: NDArray[Any], most: int | None = None) -> Ints:
     """Positions, the largest value first."""
     return np.argsort(-values, kind="stable")[:most]
+
+
+def compact(values: Floats) -> Floats:
+    """The same values. Zeros that nothing has written to take no memory, and most costs are zero in most jobs."""
+    return values if values.any() else np.zeros(len(values))
 
 
 def ratio(top: NDArray[Any], bottom: NDArray[Any] | float) -> Floats:

@@ -29,9 +29,9 @@ def by_call(profile: Profile, region: int = MAIN) -> Columns:
     return over_ranks(profile, region, profile.rows_inside(region))
 
 
-def over_ranks(profile: Profile, region: int, chosen: Mask, *keys: Ints) -> Columns:
-    """A region's chosen rows, summed by call and by `keys`, most seconds first. `site` is the first of their sites."""
-    rows = profile.rows
+def over_ranks(profile: Profile, region: int, wanted: Mask, *keys: Ints) -> Columns:
+    """A region's wanted rows, summed by call and by `keys`, most seconds first. `site` is the first of their sites."""
+    rows, chosen = profile.rows, slice(None) if wanted.all() else wanted
     call, rank, row_s = rows.call[chosen], rows.rank[chosen], rows.seconds[chosen]
     groups = Groups(call, *(key[chosen] for key in keys))
     call, seconds, site = call[groups.member], groups.sum(row_s), groups.min(rows.site[chosen])

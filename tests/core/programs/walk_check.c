@@ -46,7 +46,7 @@ static void check_cache(const struct ipm_caller *caller) {
   uint32_t site = ipm_trace_origin(caller, &walk).site, cached = ipm_walk_cache_find(&cache, tag, caller->frame);
   CHECK(site && (!cached || cached == site));
   cache_hits += cached != 0;
-  ipm_walk_cache_add(&cache, tag, caller->frame, &walk);
+  ipm_walk_keep((struct ipm_walk_place){&cache, tag, caller->frame}, &walk, 0);
 }
 
 static int last_step(int position) {

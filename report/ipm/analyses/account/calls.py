@@ -9,7 +9,7 @@ from ipm.analyses.breakdown import on_main_thread
 from ipm.analyses.payloads import payloads
 from ipm.analyses.waits import row_waits
 from ipm.model.calls import Kind
-from ipm.model.columns import Floats, Mask, ratio
+from ipm.model.columns import Floats, Mask, compact, ratio
 from ipm.model.io_manners import FORMATTED, rows_that_are
 from ipm.model.parts import CALC, IO, LBST, MPI
 from ipm.model.profile import Profile
@@ -30,18 +30,20 @@ class CallTime:
 
 
 def call_time(run: Run) -> CallTime:
-    profile, rows = run.profile, run.profile.rows
+    profile, rows, waited = run.profile, run.profile.rows, row_waits(run.profile)
     in_mpi, in_io = profile.rows_in_part(MPI, LBST), profile.rows_in_part(IO)
     share = on_main_thread(profile) * 1.0
     # IPM 2's rows may hold more than its parts do.
     for chosen, parts in ((in_mpi, (MPI, LBST)), (in_io, (IO,))):
         measured_s = np.sum([run.whole.part_s[part] for part in parts], axis=0)
         share[chosen] *= np.fmin(ratio(measured_s, run.by_task(rows.seconds * share * chosen)), 1)[run.task[chosen]]
-    mpi_s, io_s = rows.seconds * share * in_mpi, rows.seconds * share * in_io
-    waiting = np.minimum(row_waits(profile) * share, mpi_s)
-    polling = (mpi_s - waiting) * profile.rows_of_kind(Kind.POLL)
-    formatting = np.minimum(io_s, FORMATTING_S_PER_BYTE * rows.bytes) * rows_that_are(profile, FORMATTED)
-    return CallTime(waiting, polling, mpi_s - waiting - polling, formatting, io_s - formatting)
+    mpi_s, io_s = rows.seconds * share * in_mpi, compact(rows.seconds * share * in_io)
+    waiting = np.minimum(waited * share, mpi_s)
+    mpi_s -= waiting
+    polling = compact(mpi_s * profile.rows_of_kind(Kind.POLL))
+    mpi_s -= polling
+    formatting = compact(np.minimum(io_s, FORMATTING_S_PER_BYTE * rows.bytes) * rows_that_are(profile, FORMATTED))
+    return CallTime(waiting, polling, mpi_s, formatting, compact(io_s - formatting))
 
 
 def moves_at_least(profile: Profile, size: int) -> Mask:

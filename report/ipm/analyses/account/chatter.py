@@ -33,5 +33,5 @@ def tiny_rows(run: Run) -> Mask:
 def chatter(run: Run) -> Mask:
     profile, tiny, entry = run.profile, tiny_rows(run), row_entries(run.profile)
     paced_s = profile.without_nested(profile.times.part_s[CALC] if is_crowded(run) else profile.times.wall_s)
-    is_often: Mask = np.bincount(entry, profile.rows.count * tiny, len(paced_s)) >= TINY_PER_SECOND * paced_s
+    is_often: Mask = np.bincount(entry[tiny], profile.rows.count[tiny], len(paced_s)) >= TINY_PER_SECOND * paced_s
     return tiny & is_often[entry]

@@ -84,6 +84,10 @@ class Scope:
         times = self.profile.times
         return self.run.is_worth(self.run.mean((times.wall_s - times.part_s[CALC])[times.region == self.number]))
 
+    def of_rows(self, cost: Floats) -> Floats:
+        """Zero for the rows outside it."""
+        return cost if self.rows.all() else cost * self.rows
+
     def by_task(self, own_s: Floats) -> Floats:
         """Each rank's sum of a column of entries that leaves out nested regions."""
         return np.bincount(self.run.task_of_entry, own_s * self.entries, self.run.ranks).astype(np.float64)

@@ -35,11 +35,11 @@ def tiny_messages(job: Diagnosis) -> Iterator[Finding]:
 
 def _tiny_messages(job: Diagnosis, region: Scope, cost: Floats) -> Finding | None:
     profile, rows, sent, times = job.profile, job.profile.rows, job.profile.sent, job.profile.times
-    counts = rows.count * (cost > 0)
-    sends = job.mean(counts[profile.rows_of_kind(Kind.SEND, Kind.SENDRECV, Kind.PUT, Kind.GET)])
+    costs = cost > 0
+    sends = job.mean(rows.count[costs & profile.rows_of_kind(Kind.SEND, Kind.SENDRECV, Kind.PUT, Kind.GET)])
     # Only the traffic knows the messages of persistent requests.
     in_traffic = job.mean(sent.count[region.inside[sent.region] & (sent.bytes <= TINY_BYTES * sent.count)])
-    count = max(sends, in_traffic) + job.mean(counts[profile.rows_with(Trait.BROADCAST)])
+    count = max(sends, in_traffic) + job.mean(rows.count[costs & profile.rows_with(Trait.BROADCAST)])
     paced_s, stalled_s = region.wall_s, 0.0
     # Where ranks lack CPUs, the scheduler stalls some calls. That must not hide what the others cost.
     if is_crowded(job):
@@ -122,7 +122,7 @@ def _share_leaving_hosts(region: Scope) -> float:
 def setup_churn(job: Diagnosis) -> Iterator[Finding]:
     rows, chosen = job.profile.rows, job.profile.rows_of_kind(Kind.CREATE)
     # A few slow calls, such as those that make the communicators at the start, are no churn.
-    chosen &= np.bincount(rows.call, rows.count * chosen)[rows.call] > CREATIONS / 10 * job.ranks
+    chosen &= (np.bincount(rows.call, rows.count * chosen) > CREATIONS / 10 * job.ranks)[rows.call]
     return job.in_regions(job.books.moving * chosen, _churn)
 
 

@@ -21,10 +21,10 @@ class Diagnosis(Run):
         self, cost: Floats, rule: Callable[["Diagnosis", Scope, Floats], Finding | None]
     ) -> Iterator[Finding]:
         """Tries a rule on the cost in each region. Small parts add up in the region around them."""
-        left = cost.copy()
+        left = cost
         for region in self.long_regions if left.any() else ():
-            if region.has_long_calls and (finding := rule(self, region, left * region.rows)):
-                left[region.rows] = 0
+            if region.has_long_calls and (finding := rule(self, region, region.of_rows(left))):
+                left = np.where(region.rows, 0, left)
                 yield finding
 
     def phrase(self, region: int) -> str:
@@ -41,11 +41,13 @@ class Diagnosis(Run):
 
     def main_row(self, cost: Floats) -> int | None:
         """The longest row of the call and site that hold most of the cost."""
-        rows = self.profile.rows
-        if not (cost > 0).any():
+        rows, chosen = self.profile.rows, np.flatnonzero(cost > 0)
+        if not len(chosen):
             return None
-        at_site = np.where(rows.site == np.bincount(rows.site + 1, cost).argmax() - 1, cost, 0)
-        return int(np.where(rows.call == np.bincount(rows.call, at_site).argmax(), at_site, 0).argmax())
+        for column in (rows.site, rows.call):
+            keys = column[chosen] - NONE
+            chosen = chosen[keys == np.bincount(keys, cost[chosen]).argmax()]
+        return int(chosen[cost[chosen].argmax()])
 
     def main_source(self, cost: Floats) -> Source | None:
         row = self.main_row(cost)

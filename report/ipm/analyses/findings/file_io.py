@@ -49,7 +49,7 @@ def file_io(job: Diagnosis) -> Iterator[Finding]:
     books = job.books
     left = _Unshared(
         books.io_cost.copy(),
-        books.calls.formatting.copy(),
+        books.formatting.copy(),
         books.formatting_by_entry.copy(),
         books.io_library_by_entry.copy(),
     )
@@ -86,7 +86,7 @@ def _is_serial(delay: Delay) -> bool:
 
 def _serial_io(job: Diagnosis, delay: Delay, left: _Unshared) -> Finding:
     profile, region, late = job.profile, Scope(job, delay.region), latest(delay)
-    cost = (job.books.io + job.books.calls.formatting) * (region.rows & late[job.task])
+    cost = (job.books.io + job.books.formatting) * (region.rows & late[job.task])
     spent_s, files = float(delay.spent_s[late].sum()), file_names(job, cost)
     in_calc_s = spent_s - float(cost.sum())
     parts = [f"most in {job.call_and_site(cost)}"] if cost.any() else []

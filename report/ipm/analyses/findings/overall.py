@@ -62,7 +62,7 @@ def _communication_bound(job: Diagnosis, found: list[Finding]) -> Finding | None
 
 
 def _little_work(job: Diagnosis) -> Finding | None:
-    account = job.books.by_cause()
+    account = job.books.by_cause
     losses = {cause: seconds for cause, seconds in account.items() if not cause.startswith(causes.USEFUL)}
     if not job.wall_s or (useful := 1 - sum(losses.values()) / job.wall_s) >= MOST:
         return None

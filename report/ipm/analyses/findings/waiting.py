@@ -27,16 +27,17 @@ POLLS_PER_MESSAGE = 100
 
 def untraced_waiting(job: Diagnosis) -> Iterator[Finding]:
     profile = job.profile
-    waiting = job.books.untraced * ~profile.rows_of_kind(Kind.POLL)
+    waiting, is_wait = job.books.untraced, ~profile.rows_of_kind(Kind.POLL)
     # In an exchange a rank sends before it waits, so both sides wait only if they take turns at being late.
     is_exchange = profile.rows_of_kind(Kind.SENDRECV) | profile.rows_with(Trait.WAITS_FOR_ALL)
-    in_exchanges_s = job.by_task(waiting * is_exchange)
+    in_exchanges_s = job.by_task(waiting * (is_wait & is_exchange))
     in_turns = (waits(profile).sync_point >= 0) | (is_exchange & (in_exchanges_s.min() > in_exchanges_s.mean() / 3))
-    if finding := _one_after_another(job, waiting * ~in_turns, waiting * in_turns):
+    together, for_peers = is_wait & in_turns, is_wait & ~in_turns
+    if finding := _one_after_another(job, waiting * for_peers, waiting * together):
         yield finding
         return
-    yield from job.in_regions(waiting * in_turns, _moving_imbalance)
-    yield from job.in_regions(waiting * ~in_turns, _late_peer)
+    yield from job.in_regions(waiting * together, _moving_imbalance)
+    yield from job.in_regions(waiting * for_peers, _late_peer)
 
 
 def _one_after_another(job: Diagnosis, for_peers: Floats, together: Floats) -> Finding | None:
@@ -132,7 +133,7 @@ def _out_of_sight(job: Diagnosis, region: Scope, cost: Floats, problem: str) -> 
 
 
 def polling(job: Diagnosis) -> Iterator[Finding]:
-    return job.in_regions(job.books.calls.polling, _polling)
+    return job.in_regions(job.books.polling, _polling)
 
 
 def _polling(job: Diagnosis, region: Scope, cost: Floats) -> Finding | None:

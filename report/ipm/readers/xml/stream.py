@@ -4,6 +4,7 @@ The file is cut after a </task>, and each piece is parsed behind the file's head
 root's children is a guess, which the parser confirms. What it leaves over is parsed again with the next piece.
 """
 
+import codecs
 import os
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -96,7 +97,7 @@ def _attempt(xml: bytes, is_last: bool, piece: Piece) -> _Attempt:
 def _attempt_escaped(head: bytes, cut: _Cut, parse: Parse) -> _Attempt:
     """Only whole tasks can be escaped, and only once. Anything else is all left over."""
     if cut.is_last or cut.xml.endswith(_CUT):
-        escaped = head + escape_user_text(cut.xml)
+        escaped = head.removeprefix(codecs.BOM_UTF8) + escape_user_text(cut.xml)  # Its bytes may be no UTF-8.
         attempt = _attempt(escaped, cut.is_last, parse(escaped))
         if cut.is_last or _fault(attempt.piece) or not attempt.left_over:
             return attempt
