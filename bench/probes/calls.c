@@ -14,12 +14,6 @@ static char out[SIZES], in[SIZES];
 static int rank;
 static MPI_Status *volatile ignore = MPI_STATUSES_IGNORE; /* volatile: gcc misjudges MPICH's sentinel */
 
-#ifdef OPEN_MPI
-#define MPI_LIBRARY "libmpi.so.40"
-#else
-#define MPI_LIBRARY "libmpich.so.12"
-#endif
-
 #define CALLS(X) X(Send) X(Recv) X(Isend) X(Irecv) X(Waitall) X(Iprobe) X(Allreduce)
 #define DECLARE(name) static __typeof__(MPI_##name) *name##_by[2];
 #define LOOK_UP(name) name##_by[BARE] = dlsym(mpi, "PMPI_" #name), name##_by[TOOL] = MPI_##name;

@@ -11,13 +11,13 @@
 
 #include "probe.h"
 
-enum { BATCHES = 101, CALLS_IN_A_BATCH = 4000, USUAL_REQUESTS = 4, USUAL_SITES = 10, USUAL_FILES = 4, MOST = 100 };
+enum { BATCHES = 41, CALLS_IN_A_BATCH = 4000, USUAL_REQUESTS = 4, USUAL_SITES = 10, USUAL_FILES = 4, MOST = 100 };
 
 #define MPI_CALLS(X) X(Send) X(Isend) X(Irecv) X(Waitall) X(Testany) X(Allreduce)
 #define FILE_CALLS(X) X(pwrite) X(fwrite)
 #define DECLARE_MPI(name) static __typeof__(MPI_##name) *name##_by[2];
 #define DECLARE_FILE(name) static __typeof__(name) *name##_by[2];
-#define LOOK_UP_MPI(name) name##_by[BARE] = dlsym(RTLD_DEFAULT, "PMPI_" #name), name##_by[TOOL] = MPI_##name;
+#define LOOK_UP_MPI(name) name##_by[BARE] = dlsym(mpi, "PMPI_" #name), name##_by[TOOL] = MPI_##name;
 #define LOOK_UP_FILE(name) name##_by[BARE] = dlsym(libc, #name), name##_by[TOOL] = name;
 
 MPI_CALLS(DECLARE_MPI)
@@ -158,7 +158,7 @@ static void grow_threads(void) {
 }
 
 void probe(void) {
-  void *libc = dlopen("libc.so.6", RTLD_NOW);
+  void *libc = dlopen("libc.so.6", RTLD_NOW), *mpi = dlopen(MPI_LIBRARY, RTLD_NOW);
   MPI_CALLS(LOOK_UP_MPI)
   FILE_CALLS(LOOK_UP_FILE)
   int level;
@@ -173,6 +173,8 @@ void probe(void) {
     if (!(files[i] = fopen(name, "w"))) abort();
     descriptors[i] = fileno(files[i]);
     unlink(name);
+    /* A stream's first calls take a slower way, and bare calls between them would prolong that. */
+    for (int call = 0; call < CALLS_IN_A_BATCH; call++) fwrite_by[TOOL]("x", 1, 1, files[i]);
   }
   grow("Waitall/requests", waitall_requests, USUAL_REQUESTS);
   grow("Testany/requests", testany_requests, USUAL_REQUESTS);

@@ -2,10 +2,17 @@
 #ifndef PROBE_H
 #define PROBE_H
 
+#include <mpi.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
+
+#ifdef OPEN_MPI
+#define MPI_LIBRARY "libmpi.so.40"
+#else
+#define MPI_LIBRARY "libmpich.so.12"
+#endif
 
 /* A call goes to the library's own entry point, looked up past the profiler, or to the one that a program gets. */
 enum way { BARE, TOOL };

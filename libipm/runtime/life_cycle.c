@@ -15,7 +15,7 @@
 #include "store/timeline.h"
 
 /* What the usual call costs; see docs/performance.md. */
-#define CLOCK_PAIRS_PER_CALL 1.25
+#define CLOCK_PAIRS_PER_CALL 1.5
 static double usual_call_ticks;
 
 static bool program_started, leads;

@@ -6,9 +6,12 @@ import numpy as np
 
 from ipm.model.calls import Call
 from ipm.model.columns import Floats, Mask
-from ipm.model.profile import EMPTY_STACK, PROFILER, Profile, Running, cached_per_profile
+from ipm.model.parts import CALC
+from ipm.model.profile import EMPTY_STACK, MAIN, PROFILER, Profile, Running, cached_per_profile
 
 LEAST_SAMPLED_S = 0.02  # a few samples may fall on a microsecond by chance
+# After work that has emptied the caches, a call costs that many times more. Emptying them takes time, hence the share.
+COLD_FACTOR, MOST_COLD_SHARE = 8, 0.002
 _OURS = re.compile(r"/libipm[.-][^/]*$")
 
 
@@ -23,7 +26,9 @@ def cost_by_task(profile: Profile) -> Floats:
     """Samples show it, but the estimate stands where they are too few."""
     rows, tasks, samples = profile.rows, profile.tasks, profile.samples
     calls = np.bincount(profile.task_of(rows.rank), np.where(rows.thread == 0, rows.count, 0), len(tasks))
-    estimate_s: Floats = np.nan_to_num(tasks.call_cost_s) * calls
+    warm_s = np.nan_to_num(tasks.call_cost_s) * calls
+    calc_s = profile.times.part_s[CALC][profile.times.region == MAIN]
+    estimate_s: Floats = warm_s + np.fmin(COLD_FACTOR * warm_s, MOST_COLD_SHARE * calc_s)
     if not len(samples):
         return estimate_s
     chosen = np.flatnonzero(in_profiler(profile)[samples.stack])
