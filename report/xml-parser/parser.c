@@ -172,6 +172,12 @@ static void close_outputs(struct parse *parse) {
   }
 }
 
+static int64_t lines_in(const char *at, const char *end) {
+  int64_t lines = 0;
+  for (; (at = memchr(at, '\n', end - at)); at++) lines++;
+  return lines;
+}
+
 void ipm_parse_xml(const char *xml, int length, const char *encoding, const struct table *tables, int table_count,
                    const char *skipped_tag, struct parsed *parsed) {
   struct parse parse = {.expat = XML_ParserCreate(encoding),
@@ -186,6 +192,7 @@ void ipm_parse_xml(const char *xml, int length, const char *encoding, const stru
   else
     parsed->ending = NO_MEMORY;
   close_outputs(&parse);
+  parsed->kept_lines = lines_in(xml + parsed->head_end, xml + parsed->kept_end);
   forget_texts(&parse.maker);
   XML_ParserFree(parse.expat);
   uselocale(callers);

@@ -36,9 +36,10 @@ struct parsed {
   struct output tree;  /* JSON, each followed by a comma: [parent's position, tag, attributes, text] */
   struct output texts; /* JSON strings, each followed by a comma */
   struct output rows[MOST_TABLES];
-  int64_t head_end; /* the offset after the root's start tag; 0 if there is none */
-  int64_t kept_end; /* the offset after the last complete child */
-  int64_t line;     /* of the fault */
+  int64_t head_end;   /* the offset after the root's start tag; 0 if there is none */
+  int64_t kept_end;   /* the offset after the last complete child */
+  int64_t kept_lines; /* between those two */
+  int64_t line;       /* of the fault */
   int ending;
   char fault[FAULT_BYTES];
 };

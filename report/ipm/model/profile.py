@@ -324,7 +324,7 @@ class Profile:
         return not self.job.partial, len(self.tasks)
 
     def rows_of(self, is_wanted: Callable[[Call], bool]) -> Mask:
-        return np.array([is_wanted(call) for call in self.calls], np.bool_)[self.rows.call]
+        return np.array([is_wanted(call) for call in self.calls], np.bool_).take(self.rows.call)
 
     def rows_of_kind(self, *kinds: Kind) -> Mask:
         return self.rows_of(lambda call: call.kind in kinds)
@@ -336,7 +336,7 @@ class Profile:
         return self.rows_of(lambda call: trait in call.traits)
 
     def rows_inside(self, region: int) -> Mask:
-        return self.inside(region)[self.rows.region]
+        return np.ones(len(self.rows), np.bool_) if region == MAIN else self.inside(region).take(self.rows.region)
 
     def task_of(self, ranks: Ints) -> Ints:
         """Positions in `tasks`, which differ from the ranks only where some are absent."""
@@ -345,7 +345,7 @@ class Profile:
     def host_of(self, ranks: Ints) -> Ints:
         """Positions in `hosts`; NONE for what is no rank that is present."""
         task = self.task_of(ranks).clip(0, len(self.tasks) - 1)
-        return np.where(self.tasks.rank[task] == ranks, self.tasks.host[task], NONE)
+        return np.where(self.tasks.rank.take(task) == ranks, self.tasks.host.take(task), NONE)
 
     def time_of(self, ranks: Ints, regions: Ints) -> Ints:
         """Positions in `times`."""

@@ -63,7 +63,7 @@ class Books:
         self.chatter = pool.take_rows(pool.idle * chatter(run))
         in_slices = crowding.for_time_slices(pool, self.crowded, self.calc_s[causes.SLEEP], running_s)
         self.in_queue = compact(self.in_queue + in_slices)
-        pool.take_rows(pool.idle * self.is_master[run.task])
+        pool.take_rows(pool.idle * self.is_master.take(run.task))
         self.delays = joined(self.delays, last_to_arrive(pool))
         self.delays += io_in_turns(pool, run.profile.without_nested(run.profile.times.part_s[IO]))
 
@@ -81,7 +81,7 @@ class Books:
         run, rows = self.run, self.run.profile.rows
         counts = rows.count * (rows.thread == 0)
         per_call_s = np.nan_to_num(ratio(self.calc_s[causes.PROFILER], run.by_task(counts)))
-        return compact(counts * run.profile.rows_in_part(IO) * per_call_s[run.task])
+        return compact(counts * run.profile.rows_in_part(IO) * per_call_s.take(run.task))
 
     def _late_ranks(self, pool: Pool, starved_s: Floats) -> tuple[list[Delay], Mask]:
         run, profile = self.run, self.run.profile

@@ -42,7 +42,7 @@ def beyond_usual(scheduled: Scheduling, no_cpu_s: Floats, running_s: Floats) -> 
 def in_others_turns(pool: Pool, crowded: Crowding, no_cpu_s: Floats, running_s: Floats) -> Floats:
     """A rank that yields its CPU sits in a call while those that share the CPU compute."""
     run, owed_s = pool.run, (running_s * (crowded.pressure - 1) - no_cpu_s).clip(0)
-    return pool.take_rows(pool.idle * np.fmin(ratio(owed_s, run.by_task(pool.idle)), 1)[run.task])
+    return pool.take_rows(pool.idle * np.fmin(ratio(owed_s, run.by_task(pool.idle)), 1).take(run.task))
 
 
 def for_time_slices(pool: Pool, crowded: Crowding, asleep_s: Floats, running_s: Floats) -> Floats:
@@ -51,6 +51,6 @@ def for_time_slices(pool: Pool, crowded: Crowding, asleep_s: Floats, running_s: 
     # Ranks that sleep for their work and yield while they wait keep no one from a CPU for long.
     if asleep_s.sum() > running_s.sum() and run.profile.tasks.system_s.sum() > YIELDING_SHARE * run.whole.cpu_s.sum():
         return np.zeros(len(pool.idle))
-    is_slowed = (crowded.pressure > 1)[run.task] | (crowded.lacks_cpu.mean() >= 0.5)
+    is_slowed = (crowded.pressure > 1).take(run.task) | (crowded.lacks_cpu.mean() >= 0.5)
     is_short = pool.idle <= TIME_SLICE_S * crowded.turns * run.profile.rows.count
     return pool.take_rows(pool.idle * (is_slowed & is_short & ~pool.polls))

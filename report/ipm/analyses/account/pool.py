@@ -31,7 +31,7 @@ class Pool:
         self.run = run
         self.polls = calls.polling > 0
         polls = run.profile.rows.count * self.polls
-        self.in_loops = compact(polls * np.nan_to_num(ratio(loops_s, run.by_task(polls)))[run.task])
+        self.in_loops = compact(polls * np.nan_to_num(ratio(loops_s, run.by_task(polls))).take(run.task))
         del polls
         self.idle = calls.waiting + calls.polling + self.in_loops
         # Waiting inside long transfers cannot be told from the rows, but the others' greater total shows it.
@@ -60,7 +60,7 @@ class Pool:
         early_s = _at_most((self.early_s - self.early_s[task]).clip(0) * others, most_s)
         hiding_s = run.by_task(self.may_hide)
         beyond = np.nan_to_num(ratio((hiding_s - hiding_s[task]).clip(0), hiding_s)) * others
-        return Claim(idle, compact(_at_most(self.may_hide * beyond[run.task], most_s - early_s.sum())), early_s)
+        return Claim(idle, compact(_at_most(self.may_hide * beyond.take(run.task), most_s - early_s.sum())), early_s)
 
     def _idle_around(self, region: int, task: int, others: Mask, most_s: float) -> Floats:
         """The others often wait outside the region that holds the work, so the search widens to those around it."""

@@ -67,7 +67,7 @@ class Scope:
 
     @cached_property
     def rows(self) -> Mask:
-        return np.asarray((self.profile.rows.thread == 0) & self.inside[self.profile.rows.region])
+        return np.asarray((self.profile.rows.thread == 0) & self.profile.rows_inside(self.number))
 
     @cached_property
     def entries(self) -> Mask:

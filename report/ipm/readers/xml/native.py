@@ -62,7 +62,7 @@ class _Parsed(ctypes.Structure):
     _fields_ = (
         *((name, _Output) for name in ("tree", "texts")),
         ("rows", _Output * _MOST_TABLES),
-        *((name, c_int64) for name in ("head_end", "kept_end", "line")),
+        *((name, c_int64) for name in ("head_end", "kept_end", "kept_lines", "line")),
         ("ending", c_int),
         ("fault", c_char * _FAULT_BYTES),
     )
@@ -74,7 +74,7 @@ class Piece:
     def __init__(self, parsed: _Parsed, bulks: Sequence[Bulk]) -> None:
         self.ending, self.line = Ending(parsed.ending), int(parsed.line)
         self.fault: str = parsed.fault.decode(errors="replace")
-        self.head_end, self.kept_end = int(parsed.head_end), int(parsed.kept_end)
+        self.head_end, self.kept_end, self.kept_lines = map(int, (parsed.head_end, parsed.kept_end, parsed.kept_lines))
         self._tree, self._texts = parsed.tree.copy(), parsed.texts.copy()
         self.rows: dict[str, NDArray[Any]] = {
             bulk.tag: np.frombuffer(rows.copy(), _row_type(bulk))

@@ -26,7 +26,8 @@ class OwnedRows(Generic[Owner]):
         positions[parents] = np.arange(len(parents))
         owner = positions[rows["parent"]]
         is_owned = owner >= 0
-        self._rows, self._owner = (rows, owner) if is_owned.all() else (rows[is_owned], owner[is_owned])
+        self._rows: NDArray[Any] = rows if is_owned.all() else rows[is_owned]
+        self._owner: Ints = owner[is_owned]
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -52,4 +53,4 @@ class OwnedRows(Generic[Owner]):
         numbers = np.zeros(len(self._texts), np.int32)
         used = np.flatnonzero(np.bincount(self[column]))
         numbers[used] = [numbering[self._texts[text]] for text in used.tolist()]
-        return numbers[self[column]]
+        return numbers.take(self[column])

@@ -47,7 +47,8 @@ def read_pieces(chunks: Iterator[bytes], parse: Parse) -> Iterator[Piece]:
     head, first = xml[: start.head_end], _Cut(xml[start.head_end :], is_last)
 
     def attempt(cut: _Cut, piece: Piece | None = None) -> _Attempt:
-        plain = _attempt(head + cut.xml, cut.is_last, piece or parse(head + cut.xml))
+        whole = head + cut.xml
+        plain = _attempt(whole, cut.is_last, piece or parse(whole))
         has_failed = plain.piece.ending != Ending.WHOLE if cut.is_last else _fault(plain.piece)
         return _attempt_escaped(head, cut, parse) if is_old and has_failed else plain
 
@@ -59,26 +60,26 @@ def read_pieces(chunks: Iterator[bytes], parse: Parse) -> Iterator[Piece]:
                 held += cut.xml
                 if len(held) < min(2 * tried, MOST_TASK_BYTES) and not cut.is_last:
                     continue  # Trying ever more rarely keeps the time in proportion.
-                piece, left_over = attempt(cut := _Cut(bytes(held), cut.is_last))
+                piece, left_over = attempt(_Cut(bytes(held), cut.is_last))
             else:
                 piece, left_over = guess.result() if guess else attempt(cut, start)
             _check(piece, len(left_over), cut.is_last, lines)
             yield piece
             held, tried = bytearray(left_over), len(left_over)
-            lines += cut.xml.count(b"\n") - left_over.count(b"\n")
+            lines += piece.kept_lines
 
 
 def _cuts(chunks: Iterator[bytes]) -> Iterator[_Cut]:
-    held = bytearray()
+    held: list[bytes] = []
+    size = 0
     for chunk in chunks:
-        held += chunk
-        if len(held) >= PIECE_BYTES:
-            end = held.rfind(_CUT, -len(chunk) - len(_CUT))
-            if end >= 0 or len(held) >= _PIECES_WITHOUT_A_CUT * PIECE_BYTES:
-                end = end + len(_CUT) if end >= 0 else len(held)
-                yield _Cut(bytes(held[:end]), False)
-                del held[:end]
-    yield _Cut(bytes(held), True)
+        held.append(chunk)
+        size += len(chunk)
+        if size >= PIECE_BYTES and (_CUT in chunk or size >= _PIECES_WITHOUT_A_CUT * PIECE_BYTES):
+            end = chunk.rfind(_CUT) + len(_CUT) if _CUT in chunk else len(chunk)
+            yield _Cut(b"".join([*held[:-1], chunk[:end]]), False)
+            held, size = [chunk[end:]], len(chunk) - end
+    yield _Cut(b"".join(held), True)
 
 
 def _ahead(started: Iterator[tuple[_Cut, Future[_Attempt]]], by: int) -> Iterator[tuple[_Cut, Future[_Attempt]]]:
