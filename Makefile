@@ -9,7 +9,7 @@
 # make bench-corpus scores the findings on planted mistakes; make record-corpus records them for the tests
 # make study      runs MADbench at several sizes, and writes a page that compares them
 # make backend    adds a backend for the MPI of MPICC=/path/to/mpicc
-# make install    installs under PREFIX; LOGDIR=/path makes its module file collect every job's profile there
+# make install    installs under DESTDIR and PREFIX; LOGDIR=/path makes its module file collect every job's profile there
 # make clean      removes what was built
 #
 # demo, test, lint, bench and study first install the Debian or Ubuntu packages that they lack.
@@ -132,20 +132,23 @@ $(TIDY_PROGRAMS): tidy/%: $(GENERATED)/call_list.h
 	@$(CC) $(or $(TIDY_FLAGS),$(PROGRAM_LANGUAGE)) -fopenmp -Werror -Wno-stringop-overflow -Og -S $* -o /dev/null
 	@clang-tidy --quiet $* -- $(or $(TIDY_FLAGS),$(PROGRAM_LANGUAGE)) -fno-caret-diagnostics
 
-# The commands get a Python environment of their own, so that they outlive the checkout.
+STAGE = $(DESTDIR)$(PREFIX)
+
+# The commands get a Python environment of their own, so that they outlive the checkout. All users must be able to read it.
 install: native xml-parser install-module
-	scripts/make-venv $(SYSTEM_PYTHON) '$(PREFIX)/libexec/ipm'
-	$(call PIP_INSTALL,'$(PREFIX)/libexec/ipm/bin/python') .
-	install -D -t '$(PREFIX)/bin' $(PROGRAMS) $(COMMANDS:%='$(PREFIX)/libexec/ipm/bin/%')
-	install -D -t '$(PREFIX)/lib' $(BUILD)/lib/libipm*.so
-	install -D -m 644 -t '$(PREFIX)/lib/ipm-python/ipm' $(PYTHON_PACKAGE)/*.py
-	install -D -m 644 -t '$(PREFIX)/lib/pkgconfig' $(BUILD)/lib/pkgconfig/ipm.pc
-	install -D -m 644 -t '$(PREFIX)/include' $(BUILD)/include/ipm.*
+	rm -rf '$(STAGE)/libexec/ipm'
+	umask 022 && scripts/make-venv $(SYSTEM_PYTHON) '$(STAGE)/libexec/ipm'
+	umask 022 && $(call PIP_INSTALL,'$(STAGE)/libexec/ipm/bin/python') .
+	install -D -t '$(STAGE)/bin' $(PROGRAMS)
+	scripts/install-commands '$(STAGE)' $(COMMANDS)
+	install -D -t '$(STAGE)/lib' $(BUILD)/lib/libipm*.so
+	install -D -m 644 -t '$(STAGE)/lib/ipm-python/ipm' $(PYTHON_PACKAGE)/*.py
+	install -D -m 644 -t '$(STAGE)/lib/pkgconfig' $(BUILD)/lib/pkgconfig/ipm.pc
+	install -D -m 644 -t '$(STAGE)/include' $(BUILD)/include/ipm.*
 
 install-module:
-	mkdir -p '$(PREFIX)/share/modulefiles/ipm'
-	sed -e "s|@PREFIX@|$$(realpath -s '$(PREFIX)')|" -e 's|@LOGDIR@|$(LOGDIR)|' \
-	  -e 's|@VERSION@|$(VERSION)|' scripts/modulefile.in > '$(PREFIX)/share/modulefiles/ipm/$(VERSION)'
+	sed -e "s|@PREFIX@|$$(realpath -ms '$(PREFIX)')|" -e 's|@LOGDIR@|$(LOGDIR)|' -e 's|@VERSION@|$(VERSION)|' \
+	  scripts/modulefile.in | install -D -m 644 /dev/stdin '$(STAGE)/share/modulefiles/ipm/$(VERSION)'
 
 clean:
 	rm -rf $(BUILD) $(XML_PARSER)

@@ -119,6 +119,7 @@ void ipm_settings_parse(char *const *environment, struct ipm_settings *settings)
   settings->writer =
       read_word(&reader, "IPM_LOGWRITER", WORDS("auto", "serial", "parallel"), "auto, serial or parallel", 0);
   settings->compresses = read_switch(&reader, "IPM_COMPRESS");
+  settings->group_reads = read_switch(&reader, "IPM_GROUP_READS");
   settings->is_under_ipm_run = find(&reader, "IPM_RUN_ID");
   settings->table_rows = read_number(&reader, "IPM_TABLE_ROWS", FEWEST_ROWS, MOST_ROWS, DEFAULT_ROWS);
   settings->stack_depth = (int)read_number(&reader, "IPM_STACK_DEPTH", 1, IPM_MAX_STACK_DEPTH, 1);

@@ -12,7 +12,7 @@ enum ipm_writer { IPM_WRITER_BY_SIZE, IPM_SERIAL_WRITER, IPM_PARALLEL_WRITER };
 struct ipm_settings {
   enum ipm_detail log, report;
   enum ipm_writer writer;
-  bool pcontrol_as_ipm2, compresses;
+  bool pcontrol_as_ipm2, compresses, group_reads;
   bool disabled, log_by_date, merges_by_files;
   bool is_under_ipm_run;
   size_t table_rows;

@@ -8,6 +8,7 @@
 
 #include "base/messages.h"
 #include "base/paths.h"
+#include "base/privacy.h"
 #include "base/settings.h"
 #include "profile/places.h"
 #include "runtime/life_cycle.h"
@@ -77,9 +78,13 @@ static void give_up_choice(struct ipm_destination *destination, int error) {
 
 static bool open_draft(struct ipm_destination *destination) {
   int folder = (int)(strrchr(destination->path, '/') - destination->path);
+  snprintf(destination->draft, sizeof destination->draft, "%.*s/", folder, destination->path);
+  bool is_private = destination->is_part || ipm_is_shared_folder(destination->draft);
   snprintf(destination->draft, sizeof destination->draft, "%.*s/.ipm-%s.%d.draft", folder, destination->path,
            ipm_this_rank->job.cookie, ipm_this_rank->rank);
-  destination->fd = open(destination->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  destination->fd =
+      open(destination->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, is_private ? IPM_OWNERS_MODE : IPM_UMASKS_MODE);
+  if (destination->fd >= 0 && is_private) ipm_open_to_group_if_set(destination->fd);
   destination->error = 0;
   destination->offset = 0;
   return destination->fd >= 0;

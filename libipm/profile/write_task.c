@@ -5,11 +5,12 @@
 static void write_identity(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
   static const char states[][9] = {"finished", "running", "dead"};
   const struct ipm_rank *rank = snapshot->rank;
+  const char *account = ipm_snapshot_text(snapshot, IPM_TEXT_ACCOUNT, 0);
   uint64_t final_ns = rank->began_epoch_ns + snapshot->regions[0].sums.wall_ns;
   IPM_TAG(xml, "<task", ">\n", TEXT("ipm_version", IPM_VERSION), TEXT("cookie", rank->job.cookie),
           INTEGER("mpi_rank", rank->rank), INTEGER("mpi_size", rank->ranks),
           SECONDS("stamp_init", rank->began_epoch_ns), SECONDS("stamp_final", final_ns),
-          TEXT("username", rank->job.user), TEXT("allocationname", "unknown"), COUNT("flags", 0),
+          TEXT("username", rank->job.user), TEXT("allocationname", *account ? account : "unknown"), COUNT("flags", 0),
           INTEGER("pid", rank->pid), TEXT("state", states[snapshot->state]));
   IPM_TAG(xml, "<job", "", INTEGER("nhosts", rank->hosts), INTEGER("ntasks", rank->ranks),
           COUNT("start", rank->began_epoch_ns / 1000000000), COUNT("final", final_ns / 1000000000),

@@ -44,14 +44,15 @@ static void store_command(void) {
   ipm_store_add_text(IPM_TEXT, IPM_TEXT_COMMAND, length ? command : program_invocation_name);
 }
 
-static const char *scheduler_job(void) {
-  static const char names[][16] = {"SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID", "JOB_ID"};
-  for (size_t at = 0; at < IPM_LENGTH(names); at++) {
-    const char *job = getenv(names[at]);
-    if (job) return job;
+static const char *first_set(const char *const *names) {
+  for (; *names; names++) {
+    const char *value = getenv(*names);
+    if (value) return value;
   }
   return "unknown";
 }
+
+#define FIRST_SET(...) first_set((const char *const[]){__VA_ARGS__, NULL})
 
 void ipm_process_describe(struct ipm_rank *rank) {
   struct utsname system = {0};
@@ -61,7 +62,9 @@ void ipm_process_describe(struct ipm_rank *rank) {
   rank->omp_threads = omp_threads ? (int)strtol(omp_threads, NULL, 10) : 1;
   memcpy(rank->host, system.nodename, sizeof system.nodename);
   memcpy(rank->machine, system.machine, sizeof system.machine);
-  ipm_copy_text(rank->scheduler_job, sizeof rank->scheduler_job, scheduler_job());
+  ipm_copy_text(rank->scheduler_job, sizeof rank->scheduler_job,
+                FIRST_SET("SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID", "JOB_ID"));
+  ipm_store_add_text(IPM_TEXT, IPM_TEXT_ACCOUNT, FIRST_SET("SLURM_JOB_ACCOUNT", "PBS_ACCOUNT", "LSB_PROJECT_NAME"));
   store_command();
   for (char **variable = environ; variable && *variable; variable++)
     if (ipm_is_setting(*variable)) ipm_store_add_text(IPM_TEXT, IPM_TEXT_SETTING, *variable);

@@ -131,6 +131,7 @@ enum ipm_text_id {
   IPM_TEXT_COUNTER,
   IPM_TEXT_STRAY_EXIT, /* the label of the first exit from a region that was not open; it may be empty */
   IPM_TEXT_SCRIPT,     /* the name of what an interpreter runs */
+  IPM_TEXT_ACCOUNT,    /* that the scheduler charges */
   IPM_TEXT_IDS
 };
 

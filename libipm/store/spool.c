@@ -12,6 +12,7 @@
 #include "base/lock.h"
 #include "base/memory.h"
 #include "base/paths.h"
+#include "base/privacy.h"
 
 static struct {
   struct ipm_store_header *store; /* NULL until a file is mapped there */
@@ -24,7 +25,7 @@ static struct {
 
 /* Bare system calls: the library's own are wrapped, and would act on a thread's cancellation under the lock. */
 static int open_file(int flags) {
-  return (int)syscall(SYS_openat, AT_FDCWD, spool.path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | flags, 0666);
+  return (int)syscall(SYS_openat, AT_FDCWD, spool.path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | flags, IPM_OWNERS_MODE);
 }
 static void close_file(int fd) { syscall(SYS_close, fd); }
 static void remove_file(void) { syscall(SYS_unlinkat, AT_FDCWD, spool.path, 0); }
@@ -84,6 +85,7 @@ static int create_file(void) {
     spool.made_folder = true;
     fd = open_file(O_CREAT | O_EXCL);
   }
+  if (fd >= 0) ipm_open_to_group_if_set(fd);
   return fd;
 }
 

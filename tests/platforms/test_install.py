@@ -3,8 +3,10 @@
 import os
 import shlex
 import shutil
+import stat
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from mpi_jobs import MPIS, ROOT, compile_program, launcher, only_profile, profile_job, run
@@ -48,10 +50,16 @@ def check_installation(prefix, folder):
     check_ring(profile_job(relinked / "ring", relinked, preload=None))
 
 
-def test_make_install(checkout, tmp_path):
-    subprocess.run(["make", "install", f"PREFIX={tmp_path / 'prefix'}"], cwd=checkout, check=True)
+def test_make_install_is_staged_open_to_all_and_can_be_moved(checkout, tmp_path):
+    settings = [f"DESTDIR={tmp_path / 'stage'}", f"PREFIX={tmp_path / 'meant'}"]
+    subprocess.run(["make", "install", *settings], cwd=checkout, umask=0o077, check=True)
     shutil.rmtree(checkout)
-    check_installation(tmp_path / "prefix", tmp_path)
+    assert not (tmp_path / "meant").exists()
+    prefix = Path(f"{tmp_path / 'stage'}{tmp_path / 'meant'}").rename(tmp_path / "moved")
+    assert [path for path in (prefix, *prefix.rglob("*")) if not path.lstat().st_mode & stat.S_IROTH] == []
+    check_installation(prefix, tmp_path)
+    script = f". /usr/share/modules/init/sh; module use {prefix}/share/modulefiles; module load ipm; echo $LD_PRELOAD"
+    assert run(["sh", "-c", script], tmp_path).stdout == f"{prefix}/lib/libipm.so\n"
 
 
 def test_wheel_from_a_git_url(checkout, tmp_path):

@@ -65,12 +65,30 @@ def test_folders_by_date_are_as_open_as_a_shared_logdir(job, tmp_path):
 
 
 @pytest.mark.parametrize("mask", [0o077, 0o002])
-def test_files_and_folders_follow_the_umask(mask, program, tmp_path):
+def test_a_spool_is_private_and_all_else_in_a_users_folder_follows_the_umask(mask, program, tmp_path):
     for scenario in ("plain", "killed"):
         command = ["sh", "-c", f'umask {mask:o}; exec "$@"', "sh", program("limits"), scenario]
         run_job(command, tmp_path, ranks=1, env={"IPM_LOGDIR": "made/logs", "IPM_SPOOL": "made/spool"})
     modes = sorted((path.is_dir(), stat.S_IMODE(path.stat().st_mode)) for path in (tmp_path / "made").rglob("*"))
-    assert modes == [(False, 0o666 & ~mask)] * 2 + [(True, 0o777 & ~mask)] * 2
+    assert modes == [(False, 0o600), (False, 0o666 & ~mask)] + [(True, 0o777 & ~mask)] * 2
+
+
+@pytest.mark.parametrize(("mask", "group_reads", "mode"), [(0o002, "no", 0o600), (0o077, " Yes", 0o640)])
+@pytest.mark.parametrize("settings", [{}, {"IPM_LOG_BY_DATE": "yes"}, {"IPM_MERGE": "files"}])
+def test_records_in_a_shared_folder_are_private(mask, group_reads, mode, settings, program, tmp_path):
+    (tmp_path / "logs").mkdir()
+    (tmp_path / "logs").chmod(0o1777)
+    settings = settings | {"IPM_LOGDIR": "logs", "IPM_SPOOL": "logs", "IPM_GROUP_READS": group_reads}
+    for scenario in ("plain", "killed"):
+        command = ["sh", "-c", f'umask {mask:o}; exec "$@"', "sh", program("limits"), scenario]
+        run_job(command, tmp_path, ranks=1, env=settings)
+    assert [stat.S_IMODE(it.stat().st_mode) for it in (tmp_path / "logs").rglob("*") if it.is_file()] == [mode] * 2
+
+
+@pytest.mark.parametrize(("settings", "account"), [({}, "unknown"), ({"SLURM_JOB_ACCOUNT": "r&d"}, "r&d")])
+def test_the_schedulers_account_is_recorded(settings, account, job, tmp_path):
+    job(**settings)
+    assert {task.get("allocationname") for task in read_profile(only_profile(tmp_path)).iter("task")} == {account}
 
 
 def test_of_the_environment_only_settings_and_the_job_id_are_kept(program, tmp_path):

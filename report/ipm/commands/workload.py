@@ -24,18 +24,21 @@ def command() -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 @click.option("-j", "--processes", type=click.IntRange(min=1), metavar="N", help="Readers. Default: one per core.")
 @click.option("--all-findings", is_flag=True, help="Diagnose every job, not just the most wasteful. Slower.")
-def add(store: Path, paths: tuple[Path, ...], processes: int | None, all_findings: bool) -> None:
+@click.option("--group", metavar="NAME", help="Let this group read the store and its pages, from now on.")
+def add(store: Path, paths: tuple[Path, ...], processes: int | None, all_findings: bool, group: str | None) -> None:
     """Add profiles, or folders of them, to STORE.
 
-    STORE is a folder, made if it is missing. Jobs that are already in it are passed over, and a bad file is named and
-    skipped. It is safe to interrupt this command, and to run two at once.
+    STORE is a folder, made for you alone if it is missing. Jobs that are already in it are passed over, and a bad file
+    is named and skipped. It is safe to interrupt this command, and to run two at once.
     """
     from ipm.workload import ingest
+    from ipm.workload.access import group_id
 
     def say(message: str) -> None:
         click.echo(f"ipm: {printable(message)}", err=True)
 
-    tally = ingest.add(store, list(paths), processes or len(os.sched_getaffinity(0)), all_findings, say)
+    processes = processes or len(os.sched_getaffinity(0))
+    tally = ingest.add(store, list(paths), processes, all_findings, say, group_id(group) if group else None)
     click.echo(
         f"Added {counted(tally.added, 'job')}; {tally.known:,} already in; {counted(tally.skipped, 'bad file')} "
         f"skipped. The store holds {counted(tally.stored, 'job')}."
@@ -54,13 +57,14 @@ def add(store: Path, paths: tuple[Path, ...], processes: int | None, all_finding
 def report(store: Path, output: Path) -> None:
     """Write the page of STORE: who uses what, and what is wasted."""
     from ipm.views.html.workload import workload_page
+    from ipm.workload.access import readers_of
     from ipm.workload.overview import overview
     from ipm.workload.queries import connect
     from ipm.workload.store import Store
 
     with connect(store) as database:
         facts = overview(database)
-    write_file(output, workload_page(store.resolve().name, facts), Store(store).contents())
+    write_file(output, workload_page(store.resolve().name, facts), Store(store).contents(), readers_of(store))
     click.echo(f"Wrote {printable(str(output))}: {counted(facts.total.jobs, 'job')}.")
 
 

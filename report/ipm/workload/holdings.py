@@ -65,6 +65,8 @@ def is_same_run(one: Record, other: Record) -> bool:
     """A launcher may use its name for a job again, and then the cookie is the same. The times tell those apart."""
     if one["run_key"] != other["run_key"] or not (one["partial"] or other["partial"]):
         return False
+    if one["username"] != other["username"]:
+        return False  # Anyone can read a cookie from a file's name.
     if not (one["start"] and other["start"]):
         return True
     apart: timedelta = one["start"].replace(tzinfo=None) - other["start"].replace(tzinfo=None)

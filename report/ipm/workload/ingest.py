@@ -39,11 +39,13 @@ class Tally:
         return self.added + self.known + self.skipped + self.completed + self.waiting
 
 
-def add(folder: Path, paths: list[Path], processes: int, all_findings: bool, say: Say) -> Tally:
+def add(
+    folder: Path, paths: list[Path], processes: int, all_findings: bool, say: Say, group: int | None = None
+) -> Tally:
     for path in paths:
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises where a folder is closed to us)
             raise InputError(f"{path}: no such file or folder")
-    with writing(folder) as store, progress("adding profiles") as update:
+    with writing(folder, group) as store, progress("adding profiles") as update:
         total = sum(1 for _ in job_paths(paths, lambda _: None))
         holdings, processes = Holdings(store), max(min(processes, total), 1)
         try:

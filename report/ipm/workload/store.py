@@ -20,6 +20,7 @@ import pyarrow.parquet as pq
 
 from ipm.base.errors import InputError
 from ipm.base.output import write_file
+from ipm.workload.access import readers_of, restrict
 
 FORMAT = 1
 FORMAT_FILE = "_format.json"
@@ -132,7 +133,7 @@ def _write(file: Path, table: pa.Table) -> None:
 
 
 @contextmanager
-def writing(folder: Path) -> Iterator[Store]:
+def writing(folder: Path, group: int | None = None) -> Iterator[Store]:
     """Makes the store if need be, and admits one writer at a time. The lock ends with its process, even in a kill."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -141,13 +142,29 @@ def writing(folder: Path) -> Iterator[Store]:
             raise InputError(f"{folder} holds other files and is not a workload store; name the store first")
         with (folder / ".lock").open("ab") as lock:
             _wait_for(lock.fileno(), folder)
-            if not (folder / FORMAT_FILE).exists():
-                write_file(folder / FORMAT_FILE, json.dumps({"format": FORMAT}) + "\n")
-            yield Store(folder)
+            is_new = not (folder / FORMAT_FILE).exists()
+            if is_new or group is not None:
+                restrict(folder, group)
+            with _umask_for(folder):
+                if is_new:
+                    write_file(folder / FORMAT_FILE, json.dumps({"format": FORMAT}) + "\n")
+                yield Store(folder)
     except FileExistsError:
         raise InputError(f"{folder} is a file and not a workload store; name the store first") from None
     except OSError as error:
         raise InputError(f"cannot write to the store {folder}: {error.strerror or error}") from None
+
+
+@contextmanager
+def _umask_for(folder: Path) -> Iterator[None]:
+    """A group that the store is open to must be able to read what is added."""
+    readers, own = readers_of(folder), os.umask(0o027)
+    if not readers or readers.group is None:
+        os.umask(own)
+    try:
+        yield
+    finally:
+        os.umask(own)
 
 
 def _wait_for(lock: int, folder: Path) -> None:

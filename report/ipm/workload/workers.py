@@ -19,6 +19,7 @@ from ipm.launch.recovery import recovered
 from ipm.model.absent import MISSING
 from ipm.model.profile import Profile
 from ipm.readers import read_profile
+from ipm.workload.access import true_owner
 from ipm.workload.holdings import Keys
 from ipm.workload.identity import Digests, digests, run_key
 from ipm.workload.sources import Source, source_at
@@ -104,4 +105,5 @@ def _new(source: Source, profile: Profile, keys: Digests, diagnose: bool) -> Out
         raise InputError("the job was still running, and would count twice once it ends")
     record = summary(profile) | {"job": keys.job, "content_key": keys.content, "run_key": run_key(profile.job)}
     record |= {"path": os.fsencode(source.path).decode(errors="backslashreplace"), "file_stamp": source.stamp}
+    record["username"] = true_owner(Path(source.path), profile.job.username)
     return Outcome(record | diagnosis(profile) if diagnose else record)
