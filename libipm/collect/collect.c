@@ -45,8 +45,10 @@ static void agree_on_compression(void) {
   bool is_ready = ipm_compression_start();
   int failures = sum_up(!is_ready);
   if (party.tree.is_root && failures) {
-    ipm_warn("IPM_COMPRESS: %d of %d ranks cannot load libz.so.1, so the profile is not compressed", failures,
-             ipm_this_rank->ranks);
+    ipm_warn(
+        "IPM_COMPRESS: %d of %d ranks cannot load libz.so.1, or define its functions themselves, so the profile is "
+        "not compressed",
+        failures, ipm_this_rank->ranks);
     party.choices.compresses = false;
   }
   hear_choices();

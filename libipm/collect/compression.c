@@ -19,14 +19,24 @@ enum { GO_ON = 0, FINISH = 4, DEFLATED = 8, LEVEL = 6, GZIP_WINDOW = 16 + 15, ME
 static int (*deflate)(struct stream *, int flush), (*reset)(struct stream *);
 static struct ipm_sink sink;
 
+/* zlib calls these by name, so a function of the program's with the same name would be called in their place. */
+static bool is_overridden(void *zlib) {
+  static const char names[][18] = {"adler32",    "adler32_z",    "crc32",           "crc32_z",
+                                   "deflateEnd", "deflateReset", "deflateResetKeep"};
+  for (size_t at = 0; at < IPM_LENGTH(names); at++) {
+    void *first = dlsym(RTLD_DEFAULT, names[at]);
+    if (first && first != dlsym(zlib, names[at])) return true;
+  }
+  return false;
+}
+
 bool ipm_compression_start(void) {
   if (stream.state) return true;
   IPM_KEEP_ERRNO();
   void *zlib = dlopen("libz.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (!zlib) {
-    dlerror(); /* or the program's next look would find our failure */
-    return false;
-  }
+  bool is_usable = zlib && !is_overridden(zlib);
+  dlerror(); /* or the program's next look would find our failure */
+  if (!is_usable) return false;
   int (*init)(struct stream *, int, int, int, int, int, const char *version, int stream_bytes);
   *(void **)&init = dlsym(zlib, "deflateInit2_");
   *(void **)&deflate = dlsym(zlib, "deflate");

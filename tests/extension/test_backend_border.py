@@ -41,5 +41,6 @@ def test_a_backend_includes_the_interface_alone():
 def test_a_backend_imports_only_the_hot_path_and_the_events_of_mpi(abi):
     backend = next((BUILD / "lib").glob(f"libipm-{abi}-*.so"))
     imported = re.findall(r" U ipm_(\w+)", subprocess.check_output(["nm", "-D", backend], text=True))
-    allowed = "call_|table_|handles_|mpi_|pcontrol_obey|communicator_|file_with_path|note_loss|this_thread|no_thread|current_state"
+    allowed = "call_|table_|handles_|mpi_|pcontrol_obey|communicator_|file_with_path|note_loss"
+    allowed += "|this_thread|no_thread|current_state"
     assert imported and [name for name in imported if not re.match(allowed, name)] == []

@@ -61,7 +61,7 @@ static void wait_for_go(void) {
 
 int main(int argc, char **argv) {
   char name[32];
-  pthread_t thread;
+  pthread_t thread = 0;
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);

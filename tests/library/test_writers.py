@@ -4,7 +4,8 @@ import gzip
 
 import ipm
 import pytest
-from mpi_jobs import IPM, launcher, run, run_job
+from mpi_jobs import IPM, compile_program, launcher, only_profile, run, run_job
+from ring_job import RING, check_ring
 from rough_jobs import parse, ranks_in
 
 JOBS = [("mpich", 2), ("openmpi", 5), pytest.param("openmpi", 64, marks=pytest.mark.slow)]
@@ -26,6 +27,20 @@ def test_the_tables_are_the_same(built, tmp_path, mpi, ranks, writer, compress):
     calls = {(it["rank"], it["call"]): (it["count"], it["bytes"]) for it in tables.calls}
     for source, dest, *amounts in sent:
         assert calls[source, "MPI_Isend"] == calls[dest, "MPI_Recv"] == tuple(amounts)
+
+
+def test_a_program_with_its_own_crc32_gets_a_plain_profile(tmp_path):
+    (tmp_path / "crc.c").write_text("#include <stdlib.h>\nvoid crc32(void) { abort(); }\n")
+    program = compile_program(RING, tmp_path, flags=["crc.c", "-rdynamic"])
+    job = run_job(program, tmp_path, env={"IPM_COMPRESS": "yes"})
+    assert job.returncode == 0 and "is not compressed" in job.stderr
+    check_ring(only_profile(tmp_path))
+
+
+def test_a_recovered_profile_named_gz_is_compressed(built, tmp_path):
+    run_job(built("uneven_ring.c", "mpich"), tmp_path, env={"IPM_MERGE": "files"})
+    assert run([IPM, "recover", tmp_path, "-o", "job.ipm.xml.gz"], tmp_path).returncode == 0
+    assert ranks_in(parse(gzip.decompress((tmp_path / "job.ipm.xml.gz").read_bytes()))) == [0, 1]
 
 
 def test_ipm_run_finds_a_compressed_profile(built, tmp_path, monkeypatch):

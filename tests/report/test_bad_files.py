@@ -29,6 +29,7 @@ BAD = {
     "a page": (b"<!doctype html><html><body></body></html>", "not an IPM profile"),
     "other XML": (b"<project><task/></project>", "starts with <project>"),
     "newer": (GOOD.replace(b'format="1"', b'format="2"'), "format 2"),
+    "encoding": (GOOD.replace(b"UTF-8", b"rot13"), "unknown encoding rot13"),
     "no ranks": (b"<ipm_job_profile/>", "no ranks"),
     "two jobs": (GOOD + GOOD, "damaged"),
     "a rank twice": (GOOD.replace(b'mpi_rank="1"', b'mpi_rank="0"'), "rank 0 appears twice"),

@@ -65,6 +65,13 @@ def test_a_fault_names_its_line_in_the_whole_file(tmp_path, monkeypatch, piece_b
         read_profile(tmp_path / "p.xml")
 
 
+@pytest.mark.parametrize("name", ["windows-1252", "ISO-8859-15", "latin1", "utf8", "Shift_JIS"])
+def test_any_declared_encoding_is_read(tmp_path, monkeypatch, name):
+    (tmp_path / "p.xml").write_bytes(JOB.decode().replace("UTF-8", name).replace(">/apps/solver<", ">§°<").encode(name))
+    cut_every(monkeypatch, 1000)
+    assert read_profile(tmp_path / "p.xml").job.command == "§°"
+
+
 def test_a_second_job_after_a_cut_is_refused(tmp_path, monkeypatch):
     (tmp_path / "p.xml").write_bytes(JOB + JOB[JOB.index(b"<task ") :])
     cut_every(monkeypatch, 100)

@@ -1,6 +1,7 @@
 """Profiles from spools and parts, for `ipm recover`, `ipm top`, `ipm workload add` and the end of `ipm run`."""
 
 import contextlib
+import gzip
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +19,8 @@ class Recovered(NamedTuple):
     notes: list[str]  # on absent ranks and other jobs
 
     def keep(self, target: Path) -> None:
-        write_file(target, self.profile.path.read_bytes())
+        xml = self.profile.path.read_bytes()
+        write_file(target, gzip.compress(xml) if target.suffix.lower() == ".gz" else xml)
 
 
 @contextlib.contextmanager

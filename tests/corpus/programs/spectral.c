@@ -8,6 +8,7 @@
 enum { N = 128, STEPS = 12 };
 
 __attribute__((noinline)) static void filter(fftw_complex *u, ptrdiff_t count, bool is_parallel) {
+  (void)is_parallel; /* for a compiler without OpenMP */
 #pragma omp parallel for if (is_parallel)
   for (ptrdiff_t i = 0; i < count; i++) {
     double x = (double)i;

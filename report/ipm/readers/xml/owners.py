@@ -51,6 +51,7 @@ class OwnedRows(Generic[Owner]):
     def numbered(self, column: str, numbering: Numbering) -> Ints:
         """For a column of texts that mean the same everywhere."""
         numbers = np.zeros(len(self._texts), np.int32)
-        used = np.flatnonzero(np.bincount(self[column]))
+        used, first = np.unique(self[column], return_index=True)
+        used = used[first.argsort()]
         numbers[used] = [numbering[self._texts[text]] for text in used.tolist()]
         return numbers.take(self[column])

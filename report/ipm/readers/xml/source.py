@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ipm.base.errors import InputError
 from ipm.base.progress import Update
+from ipm.base.zipped import unzipped
 
 ROOT = "ipm_job_profile"
 MOST_BYTES = 16 << 30
@@ -41,7 +42,7 @@ def _opened(path: Path) -> Iterator[BufferedReader]:
 
 def _chunks(file: BufferedReader, on_progress: Update | None) -> Iterator[bytes]:
     size = os.fstat(file.fileno()).st_size
-    source = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+    source = unzipped(file)
     done = 0
     for chunk in iter(partial(source.read, CHUNK_BYTES), b""):
         done += len(chunk)

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from ipm.base.errors import InputError
+from ipm.readers.xml.encoding import in_known_encoding
 from ipm.readers.xml.native import Ending, Piece
 from ipm.readers.xml.source import CUT_OFF, ROOT
 from ipm.readers.xml.unescaped import escape_user_text
@@ -39,7 +40,7 @@ class _Attempt(NamedTuple):
 
 
 def read_pieces(chunks: Iterator[bytes], parse: Parse) -> Iterator[Piece]:
-    cuts = _cuts(chunks)
+    cuts = _cuts(in_known_encoding(chunks))
     xml, is_last = next(cuts)
     xml = xml.lstrip()
     start = parse(xml)

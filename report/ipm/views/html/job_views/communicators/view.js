@@ -46,12 +46,18 @@ export function draw({ communicators, completion_s }, _region, job) {
   if (!rows.length) return card("Communicators", empty(why));
   const meaning = note(
     "Sums over ranks, barriers included. The rank that waits least is most likely the one that the others wait for.",
-    completion_s > 0 && ` Wait and Test calls name no communicator, so their ${formatSeconds(completion_s)} are left out.`,
+    completion_s > 0 &&
+      ` Wait and Test calls name no communicator, so their ${formatSeconds(completion_s)} are left out.`,
   );
   const list = table(rows, columns(rows), {
     total: communicators.total,
     noun: "communicator",
     below: (row) => row.site && ["made at ", code(row.site)],
   });
-  return card("Communicators", meaning, partsLegend(PARTS.filter(({ name }) => name === "mpi" || name === "wait")), list);
+  return card(
+    "Communicators",
+    meaning,
+    partsLegend(PARTS.filter(({ name }) => name === "mpi" || name === "wait")),
+    list,
+  );
 }
