@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+enum { IPM_LARGEST_PAGE = 64 << 10 };
+
 /* Seen by the program or by a backend. A preloaded name hides the program's own, so each is long and specific. */
 #define IPM_EXPORT __attribute__((visibility("default")))
 /* A slow path of a wrapper. The compiler need keep nothing ready for an exception from it. */

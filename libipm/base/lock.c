@@ -6,7 +6,7 @@
 
 #include "base/number.h"
 
-enum { LARGEST_PAGE = 64 << 10, WIPE_ON_FORK = 18 };
+enum { WIPE_ON_FORK = 18 };
 
 static atomic_bool is_in_use;
 static IPM_THREAD_LOCAL unsigned times_held;
@@ -14,8 +14,8 @@ static IPM_THREAD_LOCAL unsigned times_held;
 /* The mutex has a page to itself, which Linux 4.14 and later wipe in a child. That frees it there even after _Fork or
  * a raw system call, which run no handler, and in the handlers that run before ours. */
 static pthread_mutex_t *mutex(void) {
-  static char room[2 * LARGEST_PAGE];
-  void *page = room + -(uintptr_t)room % LARGEST_PAGE;
+  static char room[2 * IPM_LARGEST_PAGE];
+  void *page = room + -(uintptr_t)room % IPM_LARGEST_PAGE;
   if (!is_in_use) {
     madvise(page, getpagesize(), WIPE_ON_FORK);
     is_in_use = true;

@@ -14,14 +14,14 @@
 #include "runtime/ticks.h"
 
 /* The program's own handlers may come to run there too. Only what is used becomes resident. */
-enum { STACK_BYTES = 256 << 10, LARGEST_PAGE = 64 << 10 };
+enum { STACK_BYTES = 256 << 10 };
 enum { SECOND_NS = 1000000000 };
 
 /* A short run needs every sample that it can get, and a long one has enough at a quarter of the cost. */
 enum { SAMPLES_BEFORE_HALF_RATE = 500, SAMPLES_BEFORE_QUARTER_RATE = 750 };
 
 struct workspace {
-  char guard[LARGEST_PAGE], stack[STACK_BYTES];
+  char guard[IPM_LARGEST_PAGE], stack[STACK_BYTES];
   struct ipm_sample sample;
   struct ipm_stack_reader reader;
   struct ipm_sample_tree tree;

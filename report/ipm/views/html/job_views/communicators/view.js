@@ -21,7 +21,7 @@ function columns(rows) {
       : [`rank ${row.least_wait_rank}`, html("small", {}, ` ${formatSeconds(row.least_wait_s)}`)];
   const time = (/** @type {Communicator} */ row) =>
     bar(
-      piecesOf((part) => ({ mpi: row.seconds, wait: row.wait_s })[part]),
+      piecesOf((part) => ({ mpi: row.seconds, wait: row.wait_s })[part] ?? null),
       longest,
       `${formatSeconds(row.wait_s)} of ${formatSeconds(row.seconds)} is waiting`,
     );
