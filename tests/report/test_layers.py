@@ -19,6 +19,7 @@ LAYERS = [
     "launch",
     "placement",
     "calibration",
+    "doctor",
     "workload",
     "views",
     "api",
