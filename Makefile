@@ -42,7 +42,7 @@ all: native commands examples
 -include libipm/build.mk
 -include examples/build.mk
 include bench/build.mk
-include report/xml-parser/build.mk
+-include report/xml-parser/build.mk
 
 native: library $(BUILD)/lib/pkgconfig/ipm.pc
 commands: xml-parser $(COMMANDS:%=$(BUILD)/bin/%)

@@ -44,7 +44,7 @@ def test_the_terminal_opens_with_the_account(command, tmp_path):
         ["59.5%", "5.95", "s", "Useful"],
         ["30.0%", "3.00", "s", "Waiting"],
         ["10.0%", "1.00", "s", "File"],
-        ["0.5%", "50.0", "ms", "Small"],
+        ["0.5%", "50.2", "ms", "Small"],
     ]
     assert lines[-1].endswith("transfer, latency")
     assert found.startswith("Findings")

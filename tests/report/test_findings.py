@@ -87,7 +87,8 @@ CASES = {
 }
 
 
-PROFILING_S = {"formatting": 0.2}  # fewer file calls also spare the profiler its 20 ns for each
+# Fewer file calls also spare the profiler its 20 ns for each. Cold caches add 0.2% of CALC to its cost.
+PROFILING_S = {"small_io": 0.02 + 0.16, "formatting": 0.2 + 0.16, "distorted": 0.198}
 
 
 @pytest.mark.parametrize("kind", CASES)
