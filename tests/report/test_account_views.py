@@ -46,7 +46,7 @@ def test_the_terminal_opens_with_the_account(command, tmp_path):
         ["10.0%", "1.00", "s", "File"],
         ["0.5%", "50.2", "ms", "Small"],
     ]
-    assert lines[-1].endswith("transfer, latency")
+    assert lines[-1].endswith("transfer, latency, profiler")
     assert found.startswith("Findings")
 
 
