@@ -9,6 +9,10 @@ import click
 Command = Callable[..., Any]
 PATH = click.Path(path_type=Path)
 profile_argument = click.argument("path", metavar="PROFILE", type=PATH)
+mpicc_option = click.option(
+    "--mpicc", metavar="COMPILER", help="The MPI's C compiler.  [default: the one beside the launcher]"
+)
+launcher_argument = click.argument("launcher", nargs=-1, type=click.UNPROCESSED, metavar="[-- LAUNCHER...]")
 
 
 def format_option(*choices: str, help: str) -> Callable[[Command], Command]:

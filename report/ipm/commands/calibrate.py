@@ -8,7 +8,7 @@ from ipm.base.errors import InputError
 from ipm.base.output import write_file
 from ipm.base.text import format_number, format_seconds, printable
 from ipm.calibration import calibrate, compiler_for, default_launcher
-from ipm.commands._options import PATH
+from ipm.commands._options import PATH, launcher_argument, mpicc_option
 from ipm.model.machine import Machine
 
 LEAST_CPU_SHARE = 0.8
@@ -16,8 +16,8 @@ LEAST_CPU_SHARE = 0.8
 
 @click.command(context_settings={"allow_interspersed_args": False})
 @click.option("-o", "--output", type=PATH, default="machine.json", metavar="FILE", help="Default: machine.json.")
-@click.option("--mpicc", metavar="COMPILER", help="The MPI's C compiler.  [default: the one beside the launcher]")
-@click.argument("launcher", nargs=-1, type=click.UNPROCESSED, metavar="[-- LAUNCHER...]")
+@mpicc_option
+@launcher_argument
 def command(output: Path, mpicc: str | None, launcher: tuple[str, ...]) -> None:
     """Measure what this machine can do, for --machine.
 

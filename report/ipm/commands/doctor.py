@@ -11,6 +11,7 @@ import click
 from ipm.base.errors import InputError
 from ipm.base.text import printable
 from ipm.calibration import compiler_for, default_launcher
+from ipm.commands._options import launcher_argument, mpicc_option
 from ipm.doctor.files import check_files
 from ipm.doctor.jobs import check_jobs
 from ipm.launch.installation import installed
@@ -18,8 +19,8 @@ from ipm.launch.settings import read_settings
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
-@click.option("--mpicc", metavar="COMPILER", help="The MPI's C compiler.  [default: the one beside the launcher]")
-@click.argument("launcher", nargs=-1, type=click.UNPROCESSED, metavar="[-- LAUNCHER...]")
+@mpicc_option
+@launcher_argument
 def command(mpicc: str | None, launcher: tuple[str, ...]) -> None:
     """Check this installation, and say how to mend it.
 
