@@ -2,6 +2,7 @@
 # make demo       profiles an example
 # make test       runs the tests, on all CPUs; PYTEST_FLAGS='-k ring' picks some
 # make test-slow  runs the tests that download packages or take long: other MPIs, old systems, installing
+# make test-slurm runs the manual's recipe for a centre on a Slurm cluster of its own; it needs root
 # make test-lowest runs the reporter's tests on the lowest Python and packages that pyproject.toml allows
 # make record     records the profiles that the tests of findings read; JOBS='sick/polling' picks some
 # make lint       runs the formatters, linters and type checker
@@ -9,7 +10,8 @@
 # make bench-corpus scores the findings on planted mistakes; make record-corpus records them for the tests
 # make study      runs MADbench at several sizes, and writes a page that compares them
 # make backend    adds a backend for the MPI of MPICC=/path/to/mpicc
-# make install    installs under DESTDIR and PREFIX; LOGDIR=/path makes its module file collect every job's profile there
+# make install    installs under DESTDIR and PREFIX; with PORTABLE=yes, libraries that run on glibc 2.17 and later;
+#                 LOGDIR=/path makes its module file collect every job's profile there
 # make clean      removes what was built
 #
 # demo, test, lint, bench and study first install the Debian or Ubuntu packages that they lack.
@@ -34,7 +36,7 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 
 .DELETE_ON_ERROR:
-.PHONY: all library examples native commands demo test test-slow test-lowest record lint bench install install-module clean
+.PHONY: all library examples native commands demo test test-slow test-slurm test-lowest record lint bench install install-module clean
 .PHONY: run-demo run-test run-lint run-bench tidy-library
 
 all: native commands examples
@@ -80,6 +82,10 @@ run-test: all $(TOOLS_READY)
 test-slow:
 	@$(MAKE) test PYTEST_FLAGS="-m slow $(PYTEST_FLAGS)"
 
+test-slurm:
+	@scripts/install-packages slurm
+	@$(MAKE) test PYTEST_FLAGS="-m slurm -n 0 $(PYTEST_FLAGS)"
+
 # The environment is a prefix like any other, so that its `ipm` finds the library.
 LOWEST = $(abspath $(BUILD))/lowest
 LOWEST_TESTS = tests/report tests/centre tests/compare/test_compare.py tests/library/test_generator.py \
@@ -99,7 +105,7 @@ record: all $(TOOLS_READY)
 	IPM_BUILD=$(abspath $(BUILD)) PYTHONPATH=tests $(PYTHON) -m recordings.record $(JOBS)
 
 C_FILES = $(shell find libipm examples bench report tests -name '*.[ch]' -o -name '*.cpp')
-SHELL_FILES = $(shell grep -rlI '^.!/bin/sh' .ci scripts libipm examples bench tests/corpus)
+SHELL_FILES = $(shell grep -rlI '^.!/bin/sh' .ci scripts libipm examples bench tests/corpus tests/slurm report/ipm/site)
 
 run-lint: $(TOOLS_READY) lint-scripts tidy-library tidy-programs
 	@$(MAKE) --silent library BUILD=$(BUILD)/lint WERROR=-Werror > /dev/null
@@ -135,13 +141,16 @@ $(TIDY_PROGRAMS): tidy/%: $(GENERATED)/call_list.h
 STAGE = $(DESTDIR)$(PREFIX)
 
 # The commands get a Python environment of their own, so that they outlive the checkout. All users must be able to read it.
-install: native xml-parser install-module
+install: native xml-parser install-module $(if $(PORTABLE),portable)
 	rm -rf '$(STAGE)/libexec/ipm'
 	umask 022 && scripts/make-venv $(SYSTEM_PYTHON) '$(STAGE)/libexec/ipm'
 	umask 022 && $(call PIP_INSTALL,'$(STAGE)/libexec/ipm/bin/python') .
 	install -D -t '$(STAGE)/bin' $(PROGRAMS)
 	scripts/install-commands '$(STAGE)' $(COMMANDS)
-	install -D -t '$(STAGE)/lib' $(BUILD)/lib/libipm*.so
+	install -D -t '$(STAGE)/lib' $(BUILD)$(if $(PORTABLE),/portable)/lib/libipm*.so
+	for name in $(PLATFORMS_32); do install -D -t '$(STAGE)/lib/'$$name $(BUILD)/lib/$$name/libipm.so || exit; done
+	for name in $(PLATFORMS); do install -d '$(STAGE)/lib/'$$name && ln -sf ../libipm.so '$(STAGE)/lib/'$$name || exit; done
+	install -d '$(STAGE)/etc'
 	install -D -m 644 -t '$(STAGE)/lib/ipm-python/ipm' $(PYTHON_PACKAGE)/*.py
 	install -D -m 644 -t '$(STAGE)/lib/pkgconfig' $(BUILD)/lib/pkgconfig/ipm.pc
 	install -D -m 644 -t '$(STAGE)/include' $(BUILD)/include/ipm.*

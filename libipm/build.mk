@@ -68,11 +68,36 @@ $(BUILD)/lib/libipm.so: $(FRONT_OBJECTS) libipm/loader/exports.map
 	@echo "LINK $@"
 	@$(CC) $(LIB_LDFLAGS) -Wl,-soname,libipm.so,--version-script=libipm/loader/exports.map $(FRONT_OBJECTS) -ldl -o $@
 
+# What is preloaded into every program is lib/$PLATFORM/libipm.so. glibc puts its name for the processor there, so a
+# 32-bit program gets an empty library. musl finds no such file and goes on, where the library itself would stop it.
+MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
+PLATFORMS = $(MACHINE) $(if $(filter x86_64,$(MACHINE)),haswell xeon_phi)
+PLATFORMS_32 = $(if $(filter x86_64,$(MACHINE)),i586 i686)
+front: $(patsubst %,$(BUILD)/lib/%/libipm.so,$(PLATFORMS) $(PLATFORMS_32))
+
+$(PLATFORMS:%=$(BUILD)/lib/%/libipm.so): | $(BUILD)/lib/libipm.so
+	@mkdir -p $(@D) && ln -sf ../libipm.so $@
+
+$(PLATFORMS_32:%=$(BUILD)/lib/%/libipm.so):
+	@mkdir -p $(@D) && $(CC) -m32 -shared -nostdlib -x c /dev/null -o $@
+
 # IPM 2's users link and preload this beside libipm.so, which holds all that it did.
 $(BUILD)/lib/libipmf.so:
 	@mkdir -p $(@D)
 	@echo "LINK $@"
 	@$(CC) $(LDFLAGS) -shared -Wl,-soname,libipmf.so -x c /dev/null -o $@
+
+# The libraries once more, for glibc 2.17: a newer one would stop every program in an older container.
+SYSROOT = $(abspath $(BUILD))/glibc-2.17/$(MACHINE)-conda-linux-gnu/sysroot
+OLD_GLIBC_FLAGS = --sysroot=$(SYSROOT) -B$(SYSROOT)/usr/lib64 -L$(SYSROOT)/usr/lib64 -L$(SYSROOT)/lib64 -idirafter /usr/include
+.PHONY: portable
+portable: | $(SYSROOT) $(VENV_READY)
+	@$(MAKE) library BUILD=$(BUILD)/portable CFLAGS='$(CFLAGS) $(OLD_GLIBC_FLAGS)' MPICCS='$(MPICCS)'
+
+$(SYSROOT):
+	@command -v micromamba > /dev/null || { echo 'This needs micromamba, or SYSROOT=/root/of/an/old/system.' >&2; exit 1; }
+	micromamba create --quiet --yes --prefix $(abspath $(BUILD))/glibc-2.17 --channel conda-forge \
+	  sysroot_linux-$(patsubst x86_%,%,$(MACHINE))=2.17
 
 # The core needs no MPI, so tests and benchmarks link to it alone.
 $(LIB_OBJ)/libcore.a: $(CORE_OBJECTS)
@@ -117,7 +142,7 @@ define BACKEND_RULES
 $(GENERATED)/$(1)/wrappers.c: $(GENERATOR) | $(VENV_READY)
 	@mkdir -p $$(@D)
 	@realpath -s "$$$$(command -v $(call mpicc_of,$(1)))" > $$(@D)/mpicc
-	echo '#include <mpi.h>' > $$(@D)/header.c && $(call mpicc_of,$(1)) -E $$(@D)/header.c > $$(@D)/header.i
+	echo '#include <mpi.h>' > $$(@D)/header.c && libipm/preprocess $(call mpicc_of,$(1)) $$(@D)/header.c > $$(@D)/header.i
 	$(GENERATE) wrappers.c $$(@D)/header.i > $$@
 
 $(1)_INCLUDE = $$$$(sed -n 's|^. [0-9]* "\(.*\)/mpi\(_abi\)\?\.h".*|-isystem \1|p' $(GENERATED)/$(1)/header.i | sort -u) \
@@ -136,7 +161,7 @@ $(LIB_OBJ)/backend-$(1)/wrappers.o: $(GENERATED)/$(1)/wrappers.c $(GENERATED)/ca
 
 $(BUILD)/lib/libipm-$(1).so: $$($(1)_OBJECTS) $(BUILD)/lib/libipm.so
 	@echo "LINK $$@"
-	@$(CC) $(LIB_LDFLAGS) $$^ -o $$@
+	@$(CC) $(LIB_LDFLAGS) -Wl,-rpath,'$$$$ORIGIN' $$^ -o $$@
 
 .PHONY: $(BACKEND_SOURCES:%=tidy-$(1)/%)
 $(BACKEND_SOURCES:%=tidy-$(1)/%): tidy-$(1)/%: $(GENERATED_HEADERS) $(GENERATED)/$(1)/wrappers.c

@@ -10,15 +10,29 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+SHARED_FILES = (
+    "lib/**/libipm*.so",
+    "lib/ipm-python/ipm/*.py",
+    "lib/pkgconfig/ipm.pc",
+    "include/ipm.*",
+    "share/*/ipm/*",
+)
+
 
 class LibraryHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self.scratch = tempfile.TemporaryDirectory(prefix="ipm-wheel-")
         build = Path(self.scratch.name)
-        make = ["make", f"-j{os.cpu_count()}", "native", "xml-parser"]
+        make = ["make", f"-j{os.cpu_count()}", "native", "xml-parser", "install-module"]
         make += [f"BUILD={build}", f"PYTHON={sys.executable}", "VENV_READY="]
+        # The module file finds no library in this prefix, and takes its own.
+        make += [f"STAGE={build}", "PREFIX=/nonexistent"]
         subprocess.run(make, cwd=self.root, check=True)
-        for pattern in ("lib/libipm*.so", "lib/ipm-python/ipm/*.py", "lib/pkgconfig/ipm.pc", "include/ipm.*"):
+        # A wheel cannot hold links.
+        for link in filter(Path.is_symlink, list(build.glob("lib/*/libipm.so"))):
+            link.unlink()
+            subprocess.run(["strip", "--strip-debug", "-o", link, build / "lib/libipm.so"], check=True)
+        for pattern in SHARED_FILES:
             build_data["shared_data"] |= {str(path): str(path.relative_to(build)) for path in build.glob(pattern)}
         build_data["shared_scripts"] |= {str(path): path.name for path in build.glob("bin/ipm-*")}
         build_data["pure_python"] = False

@@ -23,6 +23,15 @@ def shared_cores():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def outside_any_job():
+    """A scheduler's id for the job that runs these tests would be part of each profile's name."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID", "JOB_ID"):
+            patch.delenv(name, raising=False)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def own_temporary_folder(monkeypatch):
     """Jobs share nothing through /tmp: `ipm run` looks there, and Open MPI's launchers race for a folder in it.

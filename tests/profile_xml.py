@@ -69,7 +69,9 @@ def write_profile(path, tasks, **job):
 
 
 def profile_xml(tasks, ranks=None, terse=False, partial=False, absent=None, **job):
-    """`absent` maps lists of ranks to reasons. `job` may set program, arguments, user, start, cookie and job_id."""
+    """`absent` maps lists of ranks to reasons. `job` may set program, arguments, user, start, cookie and job_id,
+    and as `slurm` further attributes of <job>.
+    """
     job = {"program": "/apps/solver", "arguments": "", "user": "user", "start": 1700000000, "job_id": "4242"} | job
     job.setdefault("cookie", f"{job['start']}-5f3a91c2")
     job |= {"ranks": ranks or len(tasks), "hosts": len({task.host for task in tasks})}
@@ -109,7 +111,15 @@ def task_element(task, rank, job, terse):
     ]
     return element(
         "task",
-        element("job", job["job_id"], nhosts=job["hosts"], ntasks=job["ranks"], start=int(start), cookie=cookie),
+        element(
+            "job",
+            job["job_id"],
+            nhosts=job["hosts"],
+            ntasks=job["ranks"],
+            start=int(start),
+            cookie=cookie,
+            **job.get("slurm", {}),
+        ),
         element("host", task.host, mach_name="x86_64", mach_info="x86_64_Linux"),
         element("perf", **perf),
         element("cmdline", f"{job['program']} {job['arguments']}".strip(), realpath=job["program"], md5sum=""),

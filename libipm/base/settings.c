@@ -84,6 +84,16 @@ static long read_number(struct reader *reader, const char *name, long least, lon
   return fallback;
 }
 
+/* Not fnmatch, which may allocate: the first wrapped call can come from inside malloc. */
+static bool lists_this_program(struct reader *reader, const char *name) {
+  if (!find(reader, name)) return false;
+  for (char *rest = reader->value, *item; (item = strsep(&rest, ", \t"));) {
+    size_t length = strcspn(item, "*");
+    if (*item && strncasecmp(item, program_invocation_short_name, item[length] ? length : length + 1) == 0) return true;
+  }
+  return false;
+}
+
 static void name_settings_of_ipm2(struct reader *reader) {
   static const struct {
     char name[20], instead[52];
@@ -113,7 +123,7 @@ void ipm_settings_parse(char *const *environment, struct ipm_settings *settings)
   memset(settings, 0, sizeof *settings);
   settings->log = read_detail(&reader, "IPM_LOG", IPM_FULL);
   settings->report = read_detail(&reader, "IPM_REPORT", IPM_TERSE);
-  settings->disabled = read_switch(&reader, "IPM_DISABLE");
+  settings->disabled = read_switch(&reader, "IPM_DISABLE") || lists_this_program(&reader, "IPM_EXCLUDE");
   settings->log_by_date = read_switch(&reader, "IPM_LOG_BY_DATE");
   settings->merges_by_files = read_word(&reader, "IPM_MERGE", WORDS("mpi", "files"), "mpi or files", 0);
   settings->writer =

@@ -77,12 +77,22 @@ static bool find_own_folder(char folder[PATH_MAX]) {
 
 static int is_backend(const struct dirent *entry) { return strncmp(entry->d_name, "libipm-", strlen("libipm-")) == 0; }
 
+/* A wheel cannot hold links, so its lib/$PLATFORM/libipm.so is a copy, which lies one folder below the backends. */
+static int list_backends(char folder[PATH_MAX], struct dirent ***entries) {
+  int count = scandir(folder, entries, is_backend, versionsort);
+  char *last = strrchr(folder, '/');
+  if (count != 0 || !last) return count;
+  free(*entries);
+  *last = '\0';
+  return scandir(folder, entries, is_backend, versionsort);
+}
+
 /* A backend serves every release of its ABI. Of those that fit alike, the one from the newest mpi.h knows most calls.
  */
 const ipm_function *ipm_backend_load(void *libmpi, const char *abi, const ipm_function *real) {
   char folder[PATH_MAX];
   struct dirent **entries;
-  int count = find_own_folder(folder) ? scandir(folder, &entries, is_backend, versionsort) : -1;
+  int count = find_own_folder(folder) ? list_backends(folder, &entries) : -1;
   if (count < 0) return NULL;
   const ipm_function *wrappers = NULL;
   libmpi_being_served = libmpi;

@@ -65,7 +65,7 @@ static bool prepare_place(struct ipm_destination *destination, enum ipm_place_ki
   if (destination->choice == IPM_CONFIGURED_PLACE && !ipm_make_folders(path)) return false;
   if (kind == IPM_DATED_FOLDER && !append_date_folders(path)) return false;
   if (destination->is_part) return prepare_part(path);
-  return append(path, "/") && append(path, ipm_profile_name(&ipm_this_rank->job, ipm_process_name()).text) &&
+  return append(path, "/") && append(path, ipm_profile_name(ipm_this_rank, ipm_process_name()).text) &&
          append(path, destination->is_compressed ? ".gz" : "");
 }
 

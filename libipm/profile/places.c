@@ -34,9 +34,11 @@ struct ipm_short_path ipm_date_folders(time_t when) {
   return folders;
 }
 
-struct ipm_short_path ipm_profile_name(const struct ipm_identity *job, const char *program) {
+struct ipm_short_path ipm_profile_name(const struct ipm_rank *rank, const char *program) {
   struct ipm_short_path name;
-  snprintf(name.text, sizeof name.text, "%.32s.%.64s.%s" IPM_PROFILE_EXTENSION, job->user, program, job->cookie);
+  const char *job = strcmp(rank->scheduler_job, IPM_UNKNOWN_TEXT) != 0 ? rank->scheduler_job : "";
+  snprintf(name.text, sizeof name.text, "%.32s.%.64s.%.32s%s%s" IPM_PROFILE_EXTENSION, rank->job.user, program, job,
+           *job ? "." : "", rank->job.cookie);
   for (char *at = name.text; *at; at++)
     if (!isascii(*at) || (!isalnum(*at) && !strchr("._+-", *at))) *at = '_';
   return name;

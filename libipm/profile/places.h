@@ -22,13 +22,13 @@ enum ipm_place_kind {
 enum ipm_place_kind ipm_place_of(enum ipm_place_choice choice, char path[PATH_MAX]);
 
 struct ipm_short_path {
-  char text[160];
+  char text[192];
 };
 
 /* "/YYYY/MM/DD" */
 struct ipm_short_path ipm_date_folders(time_t when);
 
-/* "USER.PROGRAM.COOKIE.ipm.xml" */
-struct ipm_short_path ipm_profile_name(const struct ipm_identity *job, const char *program);
+/* "USER.PROGRAM.JOB.COOKIE.ipm.xml", without the JOB outside a scheduler. */
+struct ipm_short_path ipm_profile_name(const struct ipm_rank *rank, const char *program);
 
 #define IPM_PROFILE_EXTENSION ".ipm.xml"

@@ -2,6 +2,14 @@
 #include "profile/write.h"
 #include "store/timeline.h"
 
+static void write_allocation(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
+  static const char names[IPM_ALLOCATION_FACTS][12] = {"partition", "step", "array_task", "cpus", "gpus"};
+  for (size_t fact = 0; fact < IPM_ALLOCATION_FACTS; fact++) {
+    const char *text = ipm_snapshot_text(snapshot, IPM_TEXT_ALLOCATION, fact);
+    if (*text) IPM_TAG(xml, "", "", TEXT(names[fact], text));
+  }
+}
+
 static void write_identity(struct ipm_xml *xml, const struct ipm_snapshot *snapshot) {
   static const char states[][9] = {"finished", "running", "dead"};
   const struct ipm_rank *rank = snapshot->rank;
@@ -10,11 +18,12 @@ static void write_identity(struct ipm_xml *xml, const struct ipm_snapshot *snaps
   IPM_TAG(xml, "<task", ">\n", TEXT("ipm_version", IPM_VERSION), TEXT("cookie", rank->job.cookie),
           INTEGER("mpi_rank", rank->rank), INTEGER("mpi_size", rank->ranks),
           SECONDS("stamp_init", rank->began_epoch_ns), SECONDS("stamp_final", final_ns),
-          TEXT("username", rank->job.user), TEXT("allocationname", *account ? account : "unknown"), COUNT("flags", 0),
-          INTEGER("pid", rank->pid), TEXT("state", states[snapshot->state]));
+          TEXT("username", rank->job.user), TEXT("allocationname", *account ? account : IPM_UNKNOWN_TEXT),
+          COUNT("flags", 0), INTEGER("pid", rank->pid), TEXT("state", states[snapshot->state]));
   IPM_TAG(xml, "<job", "", INTEGER("nhosts", rank->hosts), INTEGER("ntasks", rank->ranks),
           COUNT("start", rank->began_epoch_ns / 1000000000), COUNT("final", final_ns / 1000000000),
           TEXT("cookie", rank->job.cookie), TEXT("code", ipm_snapshot_job_name(snapshot)));
+  write_allocation(xml, snapshot);
   ipm_xml_content(xml, rank->scheduler_job, "job");
 
   char system[sizeof rank->machine + sizeof "_Linux"];

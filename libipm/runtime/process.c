@@ -12,6 +12,7 @@
 #include "base/hash.h"
 #include "base/paths.h"
 #include "base/settings.h"
+#include "runtime/scheduler.h"
 #include "store/store.h"
 
 enum { LONGEST_COMMAND = 4096 };
@@ -44,16 +45,6 @@ static void store_command(void) {
   ipm_store_add_text(IPM_TEXT, IPM_TEXT_COMMAND, length ? command : program_invocation_name);
 }
 
-static const char *first_set(const char *const *names) {
-  for (; *names; names++) {
-    const char *value = getenv(*names);
-    if (value) return value;
-  }
-  return "unknown";
-}
-
-#define FIRST_SET(...) first_set((const char *const[]){__VA_ARGS__, NULL})
-
 void ipm_process_describe(struct ipm_rank *rank) {
   struct utsname system = {0};
   uname(&system);
@@ -62,9 +53,7 @@ void ipm_process_describe(struct ipm_rank *rank) {
   rank->omp_threads = omp_threads ? (int)strtol(omp_threads, NULL, 10) : 1;
   memcpy(rank->host, system.nodename, sizeof system.nodename);
   memcpy(rank->machine, system.machine, sizeof system.machine);
-  ipm_copy_text(rank->scheduler_job, sizeof rank->scheduler_job,
-                FIRST_SET("SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID", "JOB_ID"));
-  ipm_store_add_text(IPM_TEXT, IPM_TEXT_ACCOUNT, FIRST_SET("SLURM_JOB_ACCOUNT", "PBS_ACCOUNT", "LSB_PROJECT_NAME"));
+  ipm_scheduler_describe(rank);
   store_command();
   for (char **variable = environ; variable && *variable; variable++)
     if (ipm_is_setting(*variable)) ipm_store_add_text(IPM_TEXT, IPM_TEXT_SETTING, *variable);

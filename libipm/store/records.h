@@ -10,6 +10,7 @@
 #include "store/seal.h"
 
 #define IPM_SPOOL_MAGIC "IPMSPOOL"
+#define IPM_UNKNOWN_TEXT "unknown"
 #define IPM_NO_CALL_WORD UINT64_MAX
 
 enum { IPM_SPOOL_FORMAT = 2, IPM_MAX_PARTS = 8, IPM_MAX_COUNTERS = 8, IPM_TIME_BINS = 64 };
@@ -132,8 +133,12 @@ enum ipm_text_id {
   IPM_TEXT_STRAY_EXIT, /* the label of the first exit from a region that was not open; it may be empty */
   IPM_TEXT_SCRIPT,     /* the name of what an interpreter runs */
   IPM_TEXT_ACCOUNT,    /* that the scheduler charges */
+  IPM_TEXT_ALLOCATION, /* by enum ipm_allocation_fact; none outside Slurm */
   IPM_TEXT_IDS
 };
+
+/* The CPUs and GPUs are those on the rank's host. What is unknown is empty. */
+enum ipm_allocation_fact { IPM_PARTITION, IPM_STEP, IPM_ARRAY_TASK, IPM_CPUS, IPM_GPUS, IPM_ALLOCATION_FACTS };
 
 /* An IPM_TEXT; an IPM_FILE with its path; or an IPM_SCRIPT_FUNCTION with its name, a line feed and the path of its
  * file. Files count from 1, and functions from 0. */

@@ -65,7 +65,7 @@ def test_a_page_is_private_in_a_shared_folder(folder, of_folder, of_page):
 
 
 def test_another_users_file_is_that_users_job(folder, monkeypatch):
-    assert access.true_owner(folder / "a.xml", "claimed") == "claimed"
+    assert access.true_owner((folder / "a.xml").stat()) is None
     if os.geteuid() == 0:
         owner = pwd.getpwnam("nobody")
         os.chown(folder / "a.xml", owner.pw_uid, -1)
@@ -74,7 +74,7 @@ def test_another_users_file_is_that_users_job(folder, monkeypatch):
     else:
         owner = pwd.getpwuid(os.geteuid())
         monkeypatch.setattr(os, "geteuid", lambda: 0)
-    assert access.true_owner(folder / "a.xml", "claimed") == owner.pw_name
+    assert access.true_owner((folder / "a.xml").stat()) == owner.pw_name
 
 
 def test_a_profile_replaces_only_one_of_its_own_user():

@@ -134,7 +134,7 @@ def recording(path, held, **job):
 def test_absent_ranks_are_named_and_cost_nothing(logs, store, tmp_path, open_page):
     workload("add", store, recording(logs / "a.xml", 3, absent={"3": "unprofiled"}))
     ((*figures, absent),) = sql(store, "SELECT ranks, recorded_ranks, core_hours, waste_hours, absent FROM jobs")
-    assert figures == [4, 3, 6, 1.5] and absent.startswith("Rank 3 of 4: unprofiled")
+    assert figures == pytest.approx([4, 3, 6, 1.5]) and absent.startswith("Rank 3 of 4: unprofiled")
     assert sql(store, "SELECT core_hours FROM calls") == [(1.5,)]
     workload("report", store, "-o", tmp_path / "page.html")
     assert absent in open_page(tmp_path / "page.html").inner_text("#wasteful-jobs")

@@ -279,8 +279,8 @@ def test_a_newer_or_damaged_store_is_refused(centre, tmp_path):
     for command in (["sql", store, "FROM jobs"], ["add", store, centre / "logs"]):
         result = workload(*command)
         assert (result.exit_code, "cut.parquet" in result.stderr) == (2, True)
-    (store / "_format.json").write_text('{"format": 2}')
-    assert "has format 2" in workload("add", store, centre / "logs").stderr
+    (store / "_format.json").write_text('{"format": 3}')
+    assert "has format 3" in workload("add", store, centre / "logs").stderr
 
 
 def test_the_page_never_replaces_a_part_of_the_store(tmp_path):

@@ -216,7 +216,7 @@ void print_profile_name(struct spool_files spools) {
   bool is_found = false;
   for (size_t at = 0; at < spools.count && !is_found; at++) {
     is_found = !open_rank(&opened, &spools.files[at]);
-    if (is_found) puts(ipm_profile_name(&opened.snapshot.rank->job, ipm_snapshot_job_name(&opened.snapshot)).text);
+    if (is_found) puts(ipm_profile_name(opened.snapshot.rank, ipm_snapshot_job_name(&opened.snapshot)).text);
     close_rank(&opened);
   }
   if (!is_found) errx(2, "no spool file of job %s can be read", spools.files[0].cookie);

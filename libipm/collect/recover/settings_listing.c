@@ -32,9 +32,9 @@ static void list_places(time_t since) {
     char path[PATH_MAX];
     enum ipm_place_kind kind = ipm_place_of(choice, path);
     if (kind == IPM_NAMED_FILE) print_entry("file", path, "");
-    if (kind == IPM_FOLDER || kind == IPM_DATED_FOLDER) print_entry("folder", path, "");
     for (time_t when = time(NULL); kind == IPM_DATED_FOLDER && when + HALF_A_DAY >= since; when -= HALF_A_DAY)
       print_entry("folder", path, ipm_date_folders(when).text);
+    if (kind == IPM_FOLDER || kind == IPM_DATED_FOLDER) print_entry("folder", path, "");
   }
 }
 

@@ -42,6 +42,7 @@ static char *joined(const char *folder, const char *name) {
 /* Below a folder of profiles, parts lie in those of years, months and days. */
 static bool may_hold_parts(const char *name, int depth) {
   static const char dated[][24] = {"[0-9][0-9][0-9][0-9]", "[0-9][0-9]", "[0-9][0-9]"};
+  if (!depth && strcmp(name, LIVING_FOLDER) == 0) return true;
   if (depth <= (int)IPM_LENGTH(dated) && fnmatch(IPM_SPOOL_PREFIX "*" IPM_PARTS_SUFFIX, name, 0) == 0) return true;
   return depth < (int)IPM_LENGTH(dated) && fnmatch(dated[depth], name, 0) == 0;
 }
@@ -51,7 +52,7 @@ static void add_folder(struct spool_files *all, const char *folder, int depth, b
   DIR *listing = depth ? fdopendir(open(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW)) : opendir(folder);
   if (!listing && !depth) errx(2, "cannot read the spool folder %s: %s", folder, strerror(errno));
   for (struct dirent *entry; listing && (entry = readdir(listing));) {
-    struct spool_file file = {0};
+    struct spool_file file = {.is_copy_of_living = strcmp(basename(folder), LIVING_FOLDER) == 0};
     if (parse_name(entry->d_name, &file)) {
       if (!(all->count & (all->count - 1))) all->files = realloc(all->files, (2 * all->count + 1) * sizeof file);
       if (!all->files) errx(2, "memory ran out");
@@ -107,6 +108,7 @@ static int open_spool(const struct spool_file *file, struct stat *status) {
 }
 
 bool rank_is_alive(const struct spool_file *file) {
+  if (file->is_copy_of_living) return true;
   struct stat status;
   int fd = open_spool(file, &status);
   if (fd < 0) return false;
@@ -154,6 +156,20 @@ static bool copy_contents(int from, int to, const struct stat *status) {
     if (sendfile(to, from, &done, status->st_size - done) <= 0) return false;
   if (geteuid() == 0 && fchown(to, status->st_uid, status->st_gid) != 0 && errno != EPERM) return false;
   return fchmod(to, status->st_mode & 0666) == 0 && fsync(to) == 0;
+}
+
+bool copy_spool_file(const struct spool_file *file, const char *folder) {
+  size_t bytes = 0;
+  void *contents = read_spool_file(file, &bytes);
+  if (!contents) return errno == ENOENT; /* its rank has ended */
+  char *path = joined(folder, basename(file->path)), *draft = joined(folder, ".draft.XXXXXX");
+  int to = mkstemp(draft);
+  bool is_written = to >= 0 && write(to, contents, bytes) == (ssize_t)bytes;
+  bool is_copied = to >= 0 && close(to) == 0 && is_written && rename(draft, path) == 0;
+  free(contents);
+  free(path);
+  free(draft);
+  return is_copied;
 }
 
 bool move_spool_file(const struct spool_file *file, const char *folder) {

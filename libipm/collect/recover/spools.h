@@ -10,7 +10,8 @@ struct spool_file {
   char *path;
   char cookie[sizeof((struct ipm_identity *)0)->cookie];
   int rank;
-  int64_t job_time; /* in seconds */
+  int64_t job_time;       /* in seconds */
+  bool is_copy_of_living; /* its rank held no lock on the copy */
 };
 
 /* Sorted by job, oldest first, and then by rank. */
@@ -32,6 +33,11 @@ bool read_rank_record(const struct spool_file *file, struct ipm_rank *rank);
 
 /* A copy of the file's bytes, to be freed; NULL, with errno, if it can't be read. */
 void *read_spool_file(const struct spool_file *file, size_t *bytes);
+
+/* Where `ipm-recover --copy` puts the spools of living ranks, below its destination. */
+#define LIVING_FOLDER "ipm-living"
+
+bool copy_spool_file(const struct spool_file *file, const char *folder);
 
 /* Moves the file into another folder, which may be on another file system. */
 bool move_spool_file(const struct spool_file *file, const char *folder);

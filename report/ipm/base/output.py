@@ -17,10 +17,16 @@ class Readers(NamedTuple):
     group: int | None = None
 
 
-def write_file(path: Path, content: str | bytes, inputs: Iterable[Path] = (), readers: Readers | None = None) -> None:
+def write_file(
+    path: Path,
+    content: str | bytes,
+    inputs: Iterable[Path] = (),
+    readers: Readers | None = None,
+    mode: int | None = None,
+) -> None:
     """Makes missing folders, and refuses to write over any of `inputs`. On failure, an older file stays as it was.
 
-    Without `readers`, the file follows the umask, or is its owner's alone in a folder that users share.
+    Without `readers` or a `mode`, the file follows the umask, or is its owner's alone in a folder that users share.
     """
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     try:
@@ -29,12 +35,12 @@ def write_file(path: Path, content: str | bytes, inputs: Iterable[Path] = (), re
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # a rename would replace /dev/stdout or a pipe
         else:
-            _replace(Path(os.path.realpath(path)), data, readers)  # resolve() raises RuntimeError on a loop of links
+            _replace(Path(os.path.realpath(path)), data, readers, mode)  # resolve() fails on a loop of links
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
-def _replace(path: Path, data: bytes, readers: Readers | None) -> None:
+def _replace(path: Path, data: bytes, readers: Readers | None, mode: int | None) -> None:
     if not path.parent.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".ipm-{os.urandom(6).hex()}.tmp")
@@ -45,6 +51,8 @@ def _replace(path: Path, data: bytes, readers: Readers | None) -> None:
             if readers and readers.group is not None:
                 os.fchown(file.fileno(), -1, readers.group)
                 os.fchmod(file.fileno(), 0o640)
+            if mode is not None:
+                os.fchmod(file.fileno(), mode)
             file.write(data)
         draft.replace(path)
     finally:

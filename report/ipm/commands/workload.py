@@ -3,15 +3,16 @@
 import os
 import sys
 from pathlib import Path
+from typing import IO
 
 import click
 
 from ipm.base.errors import InputError
-from ipm.base.output import write_file
 from ipm.base.text import counted, printable
 from ipm.commands._options import PATH, format_option
 
 store_argument = click.argument("store", type=PATH)
+group_option = click.option("--group", metavar="NAME", help="Let this group read the store and its pages, from now on.")
 
 
 @click.group()
@@ -24,7 +25,7 @@ def command() -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
 @click.option("-j", "--processes", type=click.IntRange(min=1), metavar="N", help="Readers. Default: one per core.")
 @click.option("--all-findings", is_flag=True, help="Diagnose every job, not just the most wasteful. Slower.")
-@click.option("--group", metavar="NAME", help="Let this group read the store and its pages, from now on.")
+@group_option
 def add(store: Path, paths: tuple[Path, ...], processes: int | None, all_findings: bool, group: str | None) -> None:
     """Add profiles, or folders of them, to STORE.
 
@@ -39,16 +40,30 @@ def add(store: Path, paths: tuple[Path, ...], processes: int | None, all_finding
 
     processes = processes or len(os.sched_getaffinity(0))
     tally = ingest.add(store, list(paths), processes, all_findings, say, group_id(group) if group else None)
-    click.echo(
-        f"Added {counted(tally.added, 'job')}; {tally.known:,} already in; {counted(tally.skipped, 'bad file')} "
-        f"skipped. The store holds {counted(tally.stored, 'job')}."
-    )
-    if tally.completed:
-        click.echo(f"For {counted(tally.completed, 'job')}, a fuller profile replaced a partial one.")
-    if tally.waiting:
-        click.echo(f"Left for later: {counted(tally.waiting, 'job')} whose ranks may still be writing their parts.")
+    click.echo(tally)
     if 0 < tally.skipped == tally.handled:
         sys.exit(2)
+
+
+@command.command()
+@store_argument
+@click.argument("listing", metavar="FILE", type=click.File(encoding="utf-8-sig", errors="replace"))
+@group_option
+def charges(store: Path, listing: IO[str], group: str | None) -> None:
+    """Add the output of Slurm's sacct to STORE: each job's account, state and charge.
+
+    FILE may be - for standard input. Jobs that are already in STORE are brought up to date.
+
+    \b
+    sacct --allusers --allocations --duplicates --parsable2 --starttime 2025-01-01 \\
+      --format=JobID,JobIDRaw,User,Account,Partition,State,Start,End,ElapsedRaw,AllocTRES
+    """
+    from ipm.workload.access import group_id
+    from ipm.workload.charges import add_charges
+
+    click.echo(
+        f"Noted the charges of {counted(add_charges(store, listing, group_id(group) if group else None), 'job')}."
+    )
 
 
 @command.command()
@@ -56,16 +71,10 @@ def add(store: Path, paths: tuple[Path, ...], processes: int | None, all_finding
 @click.option("-o", "--output", metavar="PAGE.html", required=True, type=PATH, help="The page.")
 def report(store: Path, output: Path) -> None:
     """Write the page of STORE: who uses what, and what is wasted."""
-    from ipm.views.html.workload import workload_page
-    from ipm.workload.access import readers_of
-    from ipm.workload.overview import overview
-    from ipm.workload.queries import connect
-    from ipm.workload.store import Store
+    from ipm.views.html.workload import write_workload_page
 
-    with connect(store) as database:
-        facts = overview(database)
-    write_file(output, workload_page(store.resolve().name, facts), Store(store).contents(), readers_of(store))
-    click.echo(f"Wrote {printable(str(output))}: {counted(facts.total.jobs, 'job')}.")
+    jobs = write_workload_page(store, output)
+    click.echo(f"Wrote {printable(str(output))}: {counted(jobs, 'job')}.")
 
 
 @command.command()
@@ -73,7 +82,9 @@ def report(store: Path, output: Path) -> None:
 @click.argument("query")
 @format_option("text", "csv", "json", help="An aligned table (the default), CSV, or a JSON list of objects.")
 def sql(store: Path, query: str, form: str) -> None:
-    """Query the tables jobs, calls and sizes of STORE, in DuckDB's SQL.
+    """Query STORE, in DuckDB's SQL.
+
+    Its tables are jobs, calls, sizes, causes, libraries and charges.
 
     \b
     ipm workload sql STORE "DESCRIBE jobs"

@@ -18,8 +18,13 @@ def check_files(library: Path, settings: Settings) -> Iterator[Check]:
         yield _folder(name, folder)
     # Only a folder that users share says that the installation is meant for others too.
     if "IPM_LOGDIR" in folders and _is_open_to_all(folders["IPM_LOGDIR"]):
-        yield _reach("library", library, "Install under a folder that all users can enter.")
-        yield _reach("Python", Path(sys.executable), "Install again with SYSTEM_PYTHON=/usr/bin/python3.")
+        yield from check_reach(library)
+
+
+def check_reach(library: Path, *others: Path) -> Iterator[Check]:
+    yield _reach("library", library, "Install under a folder that all users can enter.")
+    yield _reach("Python", Path(sys.executable), "Install again with SYSTEM_PYTHON=/usr/bin/python3.")
+    yield from (_reach("site", path, "Open it with chmod.") for path in others)
 
 
 def _is_open_to_all(folder: Path) -> bool:

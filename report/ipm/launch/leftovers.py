@@ -3,11 +3,12 @@
 import os
 import shlex
 import shutil
+import stat
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-from ipm.base.errors import InputError
+from ipm.base.errors import InputError, cause_of
 from ipm.base.text import counted
 from ipm.launch import spool
 from ipm.launch.installation import installed
@@ -65,10 +66,20 @@ def _keep_if_fuller(found: Recovered, folders: list[Path], results: Results, say
     name, outfile = spool.profile_name(folders, profile.job.cookie), results.outfile
     usual = (parts[0].parent if parts else results.folder) / name
     try:
+        _make_date_folders(results)
         found.keep(earlier or (outfile if outfile and not results.is_ours(outfile) else usual))
-    except InputError as error:
-        say(f"{error}; using the current folder")
+    except (InputError, OSError) as error:
+        say(f"{cause_of(error)}; using the current folder")
         found.keep(Path(name))
+
+
+def _make_date_folders(results: Results) -> None:
+    """Under a folder that users share they take its mode, as when the library makes them."""
+    top = Path(results.settings.variables.get("IPM_LOGDIR") or results.folder)
+    for folder in reversed([it for it in (results.folder, *results.folder.parents) if top in it.parents]):
+        if top.is_dir() and not folder.exists() and (mode := top.stat().st_mode) & stat.S_ISVTX:
+            folder.mkdir(exist_ok=True)
+            folder.chmod(stat.S_IMODE(mode))
 
 
 def _clear(folders: list[Path], profile: Profile, results: Results, say: Say) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ipm.base.output import write_file
+from ipm.base.output import Readers, write_file
 from ipm.base.scratch import path_of, scratch_file
 from ipm.launch import spool
 from ipm.launch.stacks import Stacks, with_stacks
@@ -18,9 +18,9 @@ class Recovered(NamedTuple):
     profile: Profile
     notes: list[str]  # on absent ranks and other jobs
 
-    def keep(self, target: Path) -> None:
+    def keep(self, target: Path, readers: Readers | None = None) -> None:
         xml = self.profile.path.read_bytes()
-        write_file(target, gzip.compress(xml) if target.suffix.lower() == ".gz" else xml)
+        write_file(target, gzip.compress(xml) if target.suffix.lower() == ".gz" else xml, readers=readers)
 
 
 @contextlib.contextmanager

@@ -32,7 +32,10 @@ class Job:
     cookie: str  # the job's identity; "nocookie" in most IPM 2 logs
     job_id: str  # the scheduler's, or "unknown"
     username: str
-    allocation: str
+    allocation: str  # the account
+    partition: str  # this and the next two are Slurm's, or ""
+    step: str
+    array_task: str  # JOB_INDEX
     program: str  # the executable's path
     script: str  # the name of what the program ran, if that is an interpreter; else ""
     command: str
@@ -153,6 +156,8 @@ class Tasks(Table):
     idle_s: Floats  # in a partial profile, how long ago the last call ended
     threads: Ints
     omp_threads: Ints
+    host_cpus: Ints  # that the scheduler allocated on its host; 0 where that is unknown
+    host_gpus: Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -46,6 +46,7 @@ _TASK_TYPES |= dict.fromkeys(
     ("start", "wall_s", "memory_bytes", "init_s", "paused_s", "system_s", "queued_s"), np.float64
 )
 _TASK_TYPES |= {"call_cost_s": np.float64, "idle_s": np.float64, "threads": np.int32, "omp_threads": np.int32}
+_TASK_TYPES |= {"host_cpus": np.int32, "host_gpus": np.int32}
 _FILE_TYPES: dict[str, type] = dict.fromkeys(("reads", "bytes_read", "writes", "bytes_written", "metas"), np.int64)
 _FILE_TYPES |= dict.fromkeys(("read_s", "write_s", "meta_s"), np.float64)
 _NOTHING: Any = {}
@@ -136,6 +137,8 @@ class ProfileBuilder:
             children.get("idle", _NOTHING).get("seconds", math.nan),
             perf.get("threads", 1),
             perf.get("omp_num_threads", 1),
+            _allocated(children, "cpus"),
+            _allocated(children, "gpus"),
         )
 
     def _site(self, frames: TaskFrames, words: str) -> int:
@@ -242,6 +245,12 @@ def _text(children: dict[str, Element], tag: str) -> str:
     return (children[tag].text or "").strip() if tag in children else ""
 
 
+def _allocated(children: dict[str, Element], name: str) -> str:
+    """The text is a variable's, which the user may have set to anything."""
+    text: str = children.get("job", _NOTHING).get(name, "")
+    return text if text.isascii() and text.isdecimal() and len(text) < 7 else "0"
+
+
 def _script(children: dict[str, Element]) -> str:
     """IPM 2 has no <mpi_library>, and its `code` names nothing."""
     code = children.get("job", _NOTHING).get("code", "") if "mpi_library" in children else ""
@@ -256,6 +265,7 @@ def _job_facts(task: Element, children: dict[str, Element]) -> dict[str, Any]:
         "job_id": _text(children, "job") or "unknown",
         "username": task.get("username", "unknown"),
         "allocation": task.get("allocationname", task.get("groupname", "unknown")),
+        **{name: children.get("job", _NOTHING).get(name, "") for name in ("partition", "step", "array_task")},
         "program": children.get("cmdline", _NOTHING).get("realpath", ""),
         "script": _script(children),
         "command": _text(children, "cmdline"),

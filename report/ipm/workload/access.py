@@ -37,12 +37,9 @@ def readers_of(folder: Path) -> Readers | None:
     return Readers(status.st_gid if status.st_mode & stat.S_IXGRP else None)
 
 
-def true_owner(path: Path, claimed: str) -> str:
-    """A user can write any name into a profile. Files of root and of the reader are copies, and keep their claim."""
-    for status in (path.lstat(), path.stat()):
-        if status.st_uid not in (0, os.geteuid()):
-            return _user_name(status.st_uid)
-    return claimed
+def true_owner(status: os.stat_result) -> str | None:
+    """A user can write any name into a profile. None for root's files and the reader's, which are believed."""
+    return None if status.st_uid in (0, os.geteuid()) else _user_name(status.st_uid)
 
 
 @cache

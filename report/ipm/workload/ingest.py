@@ -12,6 +12,7 @@ from pathlib import Path
 
 from ipm.base.errors import InputError, cause_of
 from ipm.base.progress import progress
+from ipm.base.text import counted
 from ipm.workload.holdings import Holdings, fullness, is_same_run
 from ipm.workload.sources import Source, job_paths, source_at
 from ipm.workload.store import Record, Store, writing
@@ -37,6 +38,19 @@ class Tally:
     @property
     def handled(self) -> int:
         return self.added + self.known + self.skipped + self.completed + self.waiting
+
+    def __str__(self) -> str:
+        lines = [
+            f"Added {counted(self.added, 'job')}; {self.known:,} already in; {counted(self.skipped, 'bad file')} "
+            f"skipped. The store holds {counted(self.stored, 'job')}."
+        ]
+        if self.completed:
+            lines.append(f"For {counted(self.completed, 'job')}, a fuller profile replaced a partial one.")
+        if self.waiting:
+            lines.append(
+                f"Left for later: {counted(self.waiting, 'job')} whose ranks may still be writing their parts."
+            )
+        return "\n".join(lines)
 
 
 def add(
@@ -199,4 +213,4 @@ class Batch:
 
 
 def waste(record: Record) -> float:
-    return float(record["mpi_hours"] + record["io_hours"] + record["lbst_hours"])
+    return float(record["waste_hours"])

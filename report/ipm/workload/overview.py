@@ -19,7 +19,8 @@ FAMILIES = {
     **dict.fromkeys((Kind.SEND, Kind.SENDRECV, Kind.PUT, Kind.GET), "Point-to-point and one-sided"),
     **dict.fromkeys((Kind.ALL_TO_ALL, Kind.ROOTED, Kind.COLLECTIVE), "Collectives"),
 }
-_SUMS = ", ".join(["count(*)", *(f"sum({column})" for column in HOURS)])
+_HOURS = (*HOURS, "waste_hours")
+_SUMS = ", ".join(["count(*)", *(f"sum({column})" for column in _HOURS)])
 
 
 class Usage(NamedTuple):
@@ -32,10 +33,7 @@ class Usage(NamedTuple):
     mpi: float
     io: float
     lbst: float
-
-    @property
-    def waste(self) -> float:
-        return self.mpi + self.io + self.lbst
+    waste: float
 
 
 class CallUse(NamedTuple):
@@ -164,4 +162,4 @@ def _wasteful_jobs(database: DuckDBPyConnection) -> list[Waster]:
     jobs = _records(
         database, "SELECT * FROM jobs WHERE waste_hours > 0 ORDER BY waste_hours DESC, job LIMIT ?", JOBS_SHOWN
     )
-    return [Waster(Usage(job["application"], 1, *(job[column] for column in HOURS)), job) for job in jobs]
+    return [Waster(Usage(job["application"], 1, *(job[column] for column in _HOURS)), job) for job in jobs]

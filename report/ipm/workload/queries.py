@@ -6,41 +6,36 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 
 from ipm.base.errors import InputError
-from ipm.workload.store import SCHEMA, Store
+from ipm.workload.store import CHARGE_SCHEMA, SCHEMA, Store
 
-VIEWS = """
-CREATE VIEW stored AS FROM files UNION ALL BY NAME FROM no_jobs;
-CREATE VIEW jobs AS
-    SELECT * EXCLUDE (calls, file_stamp, content_key, run_key, recorded_ranks, absent),
-           mpi_hours + io_hours + lbst_hours AS waste_hours, recorded_ranks, absent
-    FROM stored;
-CREATE VIEW sizes AS
-    SELECT job, entry.call, entry.size, entry.count, entry.bytes, entry.seconds,
-           entry.seconds * (cores - ranks + recorded) / recorded / 3600 AS core_hours
-    FROM (SELECT job, cores, ranks, coalesce(recorded_ranks, ranks) AS recorded, unnest(calls) AS entry FROM stored);
-CREATE VIEW calls AS
-    SELECT job, call, sum(count) AS count, sum(bytes) AS bytes, sum(seconds) AS seconds, sum(core_hours) AS core_hours
-    FROM sizes GROUP BY job, call;
-"""
+VIEWS = Path(__file__).with_name("views.sql")
 
 
 @contextmanager
 def connect(folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:
     """Sees the jobs that were in the store at this moment. A failed query becomes an InputError."""
-    files = [glob.escape(str(file.resolve())) for file in Store(folder).files()]
+    store = Store(folder)
     try:
         with duckdb.connect(config={"autoinstall_known_extensions": False}) as database:
             database.execute("SET enable_progress_bar = false; SET python_enable_replacements = false")
-            database.register("no_jobs", SCHEMA.empty_table())  # It has the columns that older files lack.
-            if files:
-                database.read_parquet(files, hive_partitioning=False, union_by_name=True).create_view("files")
-            else:
-                database.register("files", SCHEMA.empty_table())
-            yield database.execute(VIEWS)
+            _create_view(database, "stored", store.files(), SCHEMA)
+            _create_view(database, "stored_charges", store.charge_files(), CHARGE_SCHEMA)
+            yield database.execute(VIEWS.read_text())
     except duckdb.Error as error:
         raise InputError(" ".join(str(error).partition("\n\nLINE ")[0].split())) from None
+
+
+def _create_view(database: duckdb.DuckDBPyConnection, name: str, files: list[Path], schema: pa.Schema) -> None:
+    database.register(f"{name}_columns", schema.empty_table())  # It has those that older files lack.
+    sources = [f"FROM {name}_columns"]
+    if files:
+        paths = [glob.escape(str(file.resolve())) for file in files]
+        database.read_parquet(paths, hive_partitioning=False, union_by_name=True).create_view(f"{name}_files")
+        sources.append(f"FROM {name}_files")
+    database.execute(f"CREATE VIEW {name} AS {' UNION ALL BY NAME '.join(sources)}")
 
 
 def select(database: duckdb.DuckDBPyConnection, query: str) -> duckdb.DuckDBPyConnection:
@@ -52,5 +47,5 @@ def select(database: duckdb.DuckDBPyConnection, query: str) -> duckdb.DuckDBPyCo
     statements = database.extract_statements(query)
     reading = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
     if len(statements) != 1 or statements[0].type not in reading:
-        raise InputError("the query must be one SELECT (or DESCRIBE or SHOW) on the tables jobs, calls and sizes")
+        raise InputError("the query must be one SELECT (or DESCRIBE or SHOW) on tables such as jobs and calls")
     return database.execute(query)

@@ -1,5 +1,6 @@
 """Finding jobs in folders: their profiles, and the parts that nobody has joined."""
 
+import contextlib
 import hashlib
 import os
 import re
@@ -35,18 +36,23 @@ def source_at(*paths: str) -> Source:
     is_parts = stat.S_ISDIR(statuses[0].st_mode)
     if not (is_parts or stat.S_ISREG(statuses[0].st_mode)):
         raise InputError(f"{paths[0]}: not a regular file")
+    return Source(paths, is_parts, stamp_of(paths, statuses), statuses[0].st_size)
+
+
+def stamp_of(paths: Iterable[str], statuses: Iterable[os.stat_result]) -> str:
     facts = (f"{it.st_size} {it.st_mtime_ns} {it.st_ctime_ns} {path}" for it, path in zip(statuses, paths, strict=True))
-    return Source(paths, is_parts, hashlib.sha256(os.fsencode("\0".join(facts))).hexdigest()[:32], statuses[0].st_size)
+    return hashlib.sha256(os.fsencode("\0".join(facts))).hexdigest()[:32]
 
 
 def job_paths(paths: Iterable[Path], on_fault: OnFault) -> Iterator[tuple[str, ...]]:
     """Each named file, and what is named like a profile or like parts below each named folder. Parts come last."""
-    parts: dict[str, list[str]] = {}
+    parts: dict[tuple[str, int], list[str]] = {}
     for named in map(Path.resolve, paths):
         is_searched = named.is_dir() and not is_parts_folder(named)
         for path, is_folder in _search(str(named), on_fault) if is_searched else [(str(named), named.is_dir())]:
             if is_folder:
-                parts.setdefault(Path(path).name, []).append(path)
+                with contextlib.suppress(FileNotFoundError):  # Anyone can take a folder's name, but not its owner.
+                    parts.setdefault((Path(path).name, Path(path).lstat().st_uid), []).append(path)
             else:
                 yield (path,)
     yield from map(tuple, parts.values())
@@ -79,10 +85,11 @@ def _search(top: str, on_fault: OnFault) -> Iterator[tuple[str, bool]]:
 
 
 def _link_fault(path: str, trusted: set[int]) -> str | None:
-    """In a folder that is open to all, any user could link to the whole file system."""
+    """In a folder that is open to all, any user could link to the whole file system, or to a device."""
     link = Path(path)
     try:
-        is_foreign = stat.S_ISDIR(link.stat().st_mode) and link.lstat().st_uid not in trusted
+        target, maker = link.stat(), link.lstat().st_uid
     except OSError as error:
         return f"cannot follow the link: {error.strerror}"
-    return "another user made this link to a folder; name it to add what it holds" if is_foreign else None
+    is_foreign = maker not in trusted and (stat.S_ISDIR(target.st_mode) or target.st_uid != maker)
+    return "another user made this link; name it to add what it leads to" if is_foreign else None

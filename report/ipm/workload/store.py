@@ -22,7 +22,8 @@ from ipm.base.errors import InputError
 from ipm.base.output import write_file
 from ipm.workload.access import readers_of, restrict
 
-FORMAT = 1
+FORMAT = 2
+OLDEST_FORMAT = 1
 FORMAT_FILE = "_format.json"
 COPIES_FILE = "_copies.txt"
 DRAFT = ".draft"
@@ -46,6 +47,23 @@ SCHEMA = pa.schema(
         # The first release wrote none of these, and they read as null in its files.
         "recorded_ranks": pa.int64(),
         **dict.fromkeys(("absent", "content_key", "run_key"), pa.string()),
+        # Nor has a file of format 1 any of these.
+        **dict.fromkeys(("partition", "step", "array_task", "mpi"), pa.string()),
+        "gpus": pa.int64(),
+        **dict.fromkeys(("used_cores", "idle_hours", "unseen_hours", "useful_hours", "waste_hours"), pa.float64()),
+        **dict.fromkeys(("memory_bytes", "rank_memory_bytes"), pa.float64()),
+        "user_wrote_at": pa.timestamp("ms"),  # null for a file of root or of the reader, whose claims are believed
+        "causes": pa.list_(pa.struct({"cause": pa.string(), "hours": pa.float64()})),
+        "libraries": pa.list_(
+            pa.struct({"library": pa.string(), "own_hours": pa.float64(), "call_hours": pa.float64()})
+        ),
+    }
+)
+CHARGE_SCHEMA = pa.schema(
+    {
+        **dict.fromkeys(("job_id", "shown_id", "leader", "username", "allocation", "partition", "state"), pa.string()),
+        **dict.fromkeys(("start", "finish"), pa.timestamp("ms")),
+        **dict.fromkeys(("elapsed_s", "cpus", "gpus", "billing"), pa.int64()),
     }
 )
 
@@ -61,14 +79,18 @@ class Store:
             raise InputError(f"cannot read the store {folder}: {error.strerror}") from None
         except (ValueError, KeyError, TypeError):
             raise InputError(f'{folder / FORMAT_FILE} is damaged; it should hold {{"format": {FORMAT}}}') from None
-        if version != FORMAT:
+        if version not in range(OLDEST_FORMAT, FORMAT + 1):
             raise InputError(f"the store {folder} has format {version}, and this ipm knows {FORMAT}; use a newer ipm")
+        self.format: int = version
 
     def files(self) -> list[Path]:
         return sorted(self.folder.glob("jobs/[!._]*.parquet"))
 
+    def charge_files(self) -> list[Path]:
+        return sorted(self.folder.glob("charges/[!._]*.parquet"))
+
     def contents(self) -> list[Path]:
-        return [self.folder / FORMAT_FILE, self.folder / COPIES_FILE, *self.files()]
+        return [self.folder / FORMAT_FILE, self.folder / COPIES_FILE, *self.files(), *self.charge_files()]
 
     def job_count(self) -> int:
         return sum(len(_read(file, ["partial"])) for file in self.files())
@@ -105,6 +127,13 @@ class Store:
     def append(self, records: list[Record]) -> None:
         name = f"{time.strftime('%Y%m%dT%H%M%S', time.gmtime())}-{os.urandom(8).hex()}.parquet"
         _write(self.folder / "jobs" / name, pa.Table.from_pylist(records, SCHEMA))
+
+    def note_charges(self, day: str, charges: list[Record]) -> None:
+        """Of jobs that started on that day. They replace what an earlier import said of the same jobs."""
+        file = self.folder / "charges" / f"{day}.parquet"
+        earlier = _read(file, CHARGE_SCHEMA.names).to_pylist() if file.exists() else []
+        merged = {(charge["job_id"], charge["start"]): charge for charge in (*earlier, *charges)}
+        _write(file, pa.Table.from_pylist(list(merged.values()), CHARGE_SCHEMA))
 
     def replace(self, file: Path, job: str, record: Record) -> None:
         """One rename takes the old job out and puts the new one in."""
@@ -146,7 +175,8 @@ def writing(folder: Path, group: int | None = None) -> Iterator[Store]:
             if is_new or group is not None:
                 restrict(folder, group)
             with _umask_for(folder):
-                if is_new:
+                # Format 2 only adds columns and files, so a store of format 1 needs nothing but the new number.
+                if is_new or Store(folder).format < FORMAT:
                     write_file(folder / FORMAT_FILE, json.dumps({"format": FORMAT}) + "\n")
                 yield Store(folder)
     except FileExistsError:

@@ -5,11 +5,11 @@ from datetime import datetime, timezone
 import numpy as np
 
 from ipm.analyses.findings import findings
-from ipm.analyses.resources.threads import cores_used
 from ipm.analyses.trust import absences
-from ipm.model.columns import Floats, Groups, Ints
-from ipm.model.parts import USUAL_PARTS
-from ipm.model.profile import MAIN, SIZE_LOST, Profile
+from ipm.model.columns import Groups, Ints
+from ipm.model.profile import SIZE_LOST, Profile
+from ipm.workload.hours import hours
+from ipm.workload.libraries import libraries
 from ipm.workload.store import Record
 
 YEAR_3000 = 32_503_680_000
@@ -19,7 +19,6 @@ CallSum = tuple[str, int | None, int | None, int | None, float]
 
 def summary(profile: Profile) -> Record:
     job = profile.job
-    cores = cores_used(profile)
     start = datetime.fromtimestamp(job.start, timezone.utc) if 0 < job.start < YEAR_3000 else None
     return {
         "job_id": job.job_id,
@@ -30,9 +29,14 @@ def summary(profile: Profile) -> Record:
         "start": start,
         "ranks": job.ranks,
         "hosts": len(profile.hosts),
-        "cores": round(float(cores.sum())) + len(job.absent),
         "wall_s": job.wall_s,
-        **_hours(profile, cores),
+        **hours(profile),
+        **_memory(profile),
+        "partition": job.partition or None,
+        "step": job.step or None,
+        "array_task": job.array_task or None,
+        "mpi": " ".join(job.mpi_library.partition(",")[0].replace(" Version:", "").split()) or None,
+        "libraries": libraries(profile),
         "partial": job.partial,
         "recorded_ranks": len(profile.tasks),
         "absent": " ".join(absences(job)) or None,
@@ -43,14 +47,9 @@ def summary(profile: Profile) -> Record:
     }
 
 
-def _hours(profile: Profile, cores: Floats) -> Record:
-    """The store's columns are fixed, so a part that has none counts in CALC."""
-    times = profile.times
-    whole = times.region == MAIN
-    hours = {part: float((seconds[whole] * cores).sum()) / 3600 for part, seconds in times.part_s.items()}
-    columns = {f"{part}_hours": hours.pop(part) for part in USUAL_PARTS}
-    columns["calc_hours"] += sum(hours.values())
-    return columns | {"core_hours": float((times.wall_s[whole] * cores).sum()) / 3600}
+def _memory(profile: Profile) -> Record:
+    peaks = profile.tasks.memory_bytes[np.isfinite(profile.tasks.memory_bytes)]
+    return {"memory_bytes": float(peaks.sum()), "rank_memory_bytes": float(peaks.max())} if len(peaks) else {}
 
 
 def _calls(profile: Profile) -> list[CallSum]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from ipm.launch.installation import preload_path
 from ipm.launch.launchers.command import Command, Option
 
 _SETS_A_VARIABLE = ("genv", "env", "set-env", "x", "E")
@@ -30,7 +31,9 @@ class Preload:
         """Ours goes last, as sanitizers insist and most profilers allow, but ahead of Darshan, which would pass it."""
         others = [item for item in re.split("[ :\"']", preload) if item and Path(item).name != self.library.name]
         ahead = list(itertools.takewhile(lambda item: not Path(item).name.startswith("libdarshan"), others))
-        return ":".join([*ahead, self.library.name if self.is_by_name else str(self.library), *others[len(ahead) :]])
+        return ":".join(
+            [*ahead, self.library.name if self.is_by_name else str(preload_path(self.library)), *others[len(ahead) :]]
+        )
 
     def assignment(self, item: str) -> str:
         """Mends NAME=VALUE, and leaves anything else as it is."""

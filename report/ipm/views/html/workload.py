@@ -1,10 +1,24 @@
 """The page of a workload store."""
 
+from pathlib import Path
+
+from ipm.base.output import write_file
 from ipm.model.parts import USUAL_PARTS
 from ipm.views.html.shared.numbers import FILTERS
 from ipm.views.html.shared.parts import drawn_parts
 from ipm.views.html.shared.shell import render
-from ipm.workload.overview import Overview, Usage
+from ipm.workload.access import readers_of
+from ipm.workload.overview import Overview, Usage, overview
+from ipm.workload.queries import connect
+from ipm.workload.store import Store
+
+
+def write_workload_page(store: Path, output: Path, name: str | None = None) -> int:
+    """Returns the number of jobs. Whoever may read the store may read the page."""
+    with connect(store) as database:
+        facts = overview(database)
+    write_file(output, workload_page(name or store.resolve().name, facts), Store(store).contents(), readers_of(store))
+    return facts.total.jobs
 
 
 def workload_page(name: str, overview: Overview) -> str:

@@ -1,0 +1,1 @@
+"""A centre that profiles every job under Slurm."""

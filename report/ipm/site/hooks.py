@@ -1,0 +1,55 @@
+"""The task prolog and the epilog. Each holds all that it needs to know, so it also runs on a node without IPM."""
+
+import shlex
+from pathlib import Path
+
+from ipm.base.errors import InputError
+from ipm.base.output import write_file
+from ipm.launch.installation import installed, preload_path
+from ipm.site.config import Site
+
+HOOKS = {"TaskProlog": "task-prolog", "Epilog": "epilog"}
+# A banner that nobody asked for would change the output of every job.
+USUAL_SETTINGS = {"IPM_REPORT": "none"}
+
+
+def spools_of(site: Site, job_id: str = "") -> str:
+    """A running job's folder of spools, on each of its nodes."""
+    return f"{site.spool_folder}/ipm-job-{job_id}"
+
+
+def write_hooks(site: Site, folder: Path) -> dict[str, Path]:
+    """Returns each file by its name in slurm.conf."""
+    library = installed("lib/libipm.so")
+    if any(mark in str(library) for mark in " :$"):
+        raise InputError(f"{library} cannot be preloaded; install IPM under a path without a space, a colon or a $")
+    prolog = {"LIBRARY": library, "PRELOAD": preload_path(library), "PROFILES": site.profiles}
+    prolog_lines = _assignments(**prolog, SPOOL_PREFIX=spools_of(site), EXCLUDED_USERS=" ".join(site.exclude_users))
+    settings = {
+        "task-prolog": [*prolog_lines, "offer_settings() {", *_offers(site), "}"],
+        "epilog": _assignments(
+            SPOOL_PREFIX=spools_of(site), RECOVER=installed("bin/ipm-recover"), GATHERED=site.gathered
+        ),
+    }
+    written = {}
+    for key, name in HOOKS.items():
+        written[key] = folder.absolute() / f"ipm-{name}"
+        script = Path(__file__).with_name(name).read_text().replace("# @SETTINGS@", "\n".join(settings[name]))
+        write_file(written[key], script, mode=0o755)
+    return written
+
+
+def _assignments(**values: object) -> list[str]:
+    return [f"{name}={shlex.quote(str(value))}" for name, value in values.items()]
+
+
+def _offers(site: Site) -> list[str]:
+    settings = USUAL_SETTINGS | site.settings
+    if site.group:
+        settings["IPM_GROUP_READS"] = "yes"
+    if site.exclude_programs:
+        settings["IPM_EXCLUDE"] = ",".join(site.exclude_programs)
+    lines = [f"  offer {name} {shlex.quote(value)}" for name, value in settings.items()]
+    # A user's own folder gets no folders of dates.
+    dated = '[ "${IPM_LOGDIR-$PROFILES}" != "$PROFILES" ] || offer IPM_LOG_BY_DATE yes'
+    return [*lines, '  offer IPM_LOGDIR "$PROFILES"', f"  {dated}"]

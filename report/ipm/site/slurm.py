@@ -1,0 +1,66 @@
+"""Asking Slurm."""
+
+import os
+import re
+import subprocess
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ipm.base.errors import InputError
+
+PATIENCE_S = 600
+# 123, an array's task 123_4, a component 123+1, or a step 123.0. A cookie has 16 digits or more.
+JOB_ID = re.compile(r"([0-9]{1,15}(?:_[0-9]+)?)(?:\+[0-9]+)?(?:\.([0-9]+))?")
+
+
+class Queued(NamedTuple):
+    job_id: str
+    shown_id: str
+    state: str
+    nodes: str
+    start: str
+    name: str
+
+
+def environment() -> dict[str, str]:
+    """Without the variables by which users change the commands' output, and without those of a job that we run in."""
+    kept = ("SLURM_CONF", "SLURM_CONF_SERVER", "SLURM_JWT")
+    ours = ("SLURM", "SACCT_", "SQUEUE_", "SRUN_", "LD_PRELOAD")
+    own = {name: value for name, value in os.environ.items() if name in kept or not name.startswith(ours)}
+    return own | {"SLURM_TIME_FORMAT": "%s"}
+
+
+def ask(*words: str) -> list[str]:
+    try:
+        done = subprocess.run(
+            words, env=environment(), capture_output=True, encoding="utf-8", errors="replace", timeout=PATIENCE_S
+        )
+    except FileNotFoundError:
+        raise InputError(f"{words[0]} is not on PATH") from None
+    except subprocess.TimeoutExpired:
+        raise InputError(f"{words[0]} did not answer within {PATIENCE_S} s") from None
+    if done.returncode:
+        raise InputError(f"{words[0]} failed: {' '.join(done.stderr.split())}")
+    return done.stdout.split("\n")[:-1]
+
+
+def queue(*options: str) -> list[Queued]:
+    """Jobs that hold nodes. One whose epilogs still run is among them."""
+    states = "--states=RUNNING,COMPLETING,SUSPENDED,CONFIGURING,STOPPED"
+    lines = ask("squeue", "--all", "--noheader", states, "--format=%A|%i|%T|%D|%S|%j", *options)
+    return [Queued(*fields) for line in lines if len(fields := line.split("|", 5)) == len(Queued._fields)]
+
+
+def step_ends(job_ids: Iterable[str]) -> dict[str, float]:
+    """When each step of those jobs ended, by JOB.STEP. Nothing where Slurm keeps no accounts."""
+    options = ["--noheader", "--parsable2", "--format=JobIDRaw,End", f"--jobs={','.join(job_ids)}"]
+    try:
+        rows = [line.partition("|") for line in ask("sacct", *options)]
+    except InputError:
+        return {}
+    return {step: float(end) for step, _, end in rows if end.isdecimal()}
+
+
+def configuration() -> dict[str, str]:
+    pairs = (line.partition("=") for line in ask("scontrol", "show", "config"))
+    return {name.strip(): value.strip() for name, _, value in pairs}
