@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 #include "backend_stamp.h"
-#include "base/paths.h"
 #include "loader/next.h"
+#include "loader/own_folder.h"
 #include "loader/redirect.h"
 #include "loader/symbols.h"
 
@@ -67,32 +67,14 @@ static enum fit fit_of(const char *name, void *libmpi, const char *abi) {
   return is_of_vendor(libmpi, vendor) ? OWN_VENDOR : OTHER_VENDOR;
 }
 
-static bool find_own_folder(char folder[PATH_MAX]) {
-  char given[PATH_MAX];
-  const struct link_map *self = ipm_link_holding(_DYNAMIC);
-  if (!self || !ipm_absolute_path(self->l_name, given, sizeof given) || !realpath(given, folder)) return false;
-  *strrchr(folder, '/') = '\0';
-  return true;
-}
-
 static int is_backend(const struct dirent *entry) { return strncmp(entry->d_name, "libipm-", strlen("libipm-")) == 0; }
-
-/* A wheel cannot hold links, so its lib/$PLATFORM/libipm.so is a copy, which lies one folder below the backends. */
-static int list_backends(char folder[PATH_MAX], struct dirent ***entries) {
-  int count = scandir(folder, entries, is_backend, versionsort);
-  char *last = strrchr(folder, '/');
-  if (count != 0 || !last) return count;
-  free(*entries);
-  *last = '\0';
-  return scandir(folder, entries, is_backend, versionsort);
-}
 
 /* A backend serves every release of its ABI. Of those that fit alike, the one from the newest mpi.h knows most calls.
  */
 const ipm_function *ipm_backend_load(void *libmpi, const char *abi, const ipm_function *real) {
   char folder[PATH_MAX];
   struct dirent **entries;
-  int count = find_own_folder(folder) ? list_backends(folder, &entries) : -1;
+  int count = ipm_own_folder(folder) ? scandir(folder, &entries, is_backend, versionsort) : -1;
   if (count < 0) return NULL;
   const ipm_function *wrappers = NULL;
   libmpi_being_served = libmpi;

@@ -81,8 +81,7 @@ def test_every_core_hour_is_in_one_place(tmp_path_factory, ranks, cpus, absent):
 
 
 def test_time_by_library():
-    (path,) = Path(__file__).parents[1].glob("recordings/applications/*lammps*")
-    profile = read_profile(path)
+    profile = read_profile(Path(__file__).parents[1] / "corpus/recorded/lammps-over-tcp/sick.ipm.xml.gz")
     own, in_calls = ({row[0]: row[at] * HOUR for row in libraries(profile)} for at in (1, 2))
     assert max(own, key=own.get) == max(in_calls, key=in_calls.get) == "liblammps"
     assert sum(in_calls.values()) == pytest.approx(profile.rows.seconds[profile.rows.site >= 0].sum())

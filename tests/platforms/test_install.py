@@ -37,10 +37,14 @@ def check_installation(prefix, folder):
         assert len(list(job_folder.glob("*.html"))) == 1, job.stderr
     assert run([prefix / "bin" / "ipm_parse", "-full", only_profile(job_folder)], folder).returncode == 0
     assert run([prefix / "bin" / "ipm-recover", "--list", folder], folder).stdout == ""
+    assert "usage" in run([prefix / "bin" / "ipm-stacks"], folder).stderr
 
     python = ["/usr/bin/python3", "-S", "-c", "import ipm; print(ipm.region.__module__, ipm.__file__)"]
     job = run([prefix / "bin" / "ipm", "run", "--", *python], folder)
     assert job.stdout == f"ipm.regions {prefix}/lib/ipm-python/ipm/__init__.py\n", job.stderr
+
+    script = f". /usr/share/modules/init/sh; module use {prefix}/share/modulefiles; module load ipm; echo $LD_PRELOAD"
+    assert run(["sh", "-c", script], folder).stdout == f"{prefix}/lib/$PLATFORM/libipm.so\n"
 
     (relinked := folder / "relinked").mkdir()
     environment = {**os.environ, "PKG_CONFIG_PATH": str(prefix / "lib" / "pkgconfig")}
@@ -58,8 +62,6 @@ def test_make_install_is_staged_open_to_all_and_can_be_moved(checkout, tmp_path)
     prefix = Path(f"{tmp_path / 'stage'}{tmp_path / 'meant'}").rename(tmp_path / "moved")
     assert [path for path in (prefix, *prefix.rglob("*")) if not path.lstat().st_mode & stat.S_IROTH] == []
     check_installation(prefix, tmp_path)
-    script = f". /usr/share/modules/init/sh; module use {prefix}/share/modulefiles; module load ipm; echo $LD_PRELOAD"
-    assert run(["sh", "-c", script], tmp_path).stdout == f"{prefix}/lib/libipm.so\n"
 
 
 def test_wheel_from_a_git_url(checkout, tmp_path):
@@ -70,5 +72,8 @@ def test_wheel_from_a_git_url(checkout, tmp_path):
     shutil.rmtree(checkout)
     (wheel,) = tmp_path.glob("*.whl")
     assert "-linux_" in wheel.name
+    tools = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    subprocess.run(["auditwheel", "repair", "--wheel-dir", tmp_path / "repaired", wheel], env=tools, check=True)
+    (wheel,) = tmp_path.glob("repaired/*-manylinux*.whl")
     subprocess.run([*pip, "install", "--no-compile", wheel], check=True)
     check_installation(tmp_path / "prefix", tmp_path)

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from pathlib import Path
 
 import ipm
 import pytest
@@ -95,3 +96,9 @@ def test_compare_and_the_store_count_cores_and_not_omp_num_threads(usage, tmp_pa
     query = "SELECT cores FROM jobs ORDER BY ranks"
     stored = json.loads(run([IPM, "workload", "sql", "store", query, "--format", "json"], tmp_path).stdout)
     assert [row["cores"] for row in stored] == [cores, 2]
+
+
+def test_a_sampled_rank_that_slept_until_it_was_killed_did_no_work():
+    """Rank 1 sleeps for the whole minute, and rank 0 waits for it."""
+    job = ipm.load(Path(__file__).with_name("slept-until-killed.ipm.xml.gz"))
+    assert {row["cause"]: row["share"] for row in job.account}["sleep"] == approx(0.508, abs=0.002)

@@ -39,7 +39,7 @@ class Day:
         self.build("micromamba create --quiet --yes --copy --prefix /opt/mpich --channel conda-forge mpich=5")
         self.build(
             f"mkdir /opt/jobs; cd /opt/jobs; mpicc.openmpi -g {HERE}/job.c -o job-openmpi; cp job-openmpi licensed; "
-            f"MPICH_CC=gcc /opt/mpich/bin/mpicc -g {HERE}/job.c -o job-mpich"
+            f"MPICH_CC=gcc /opt/mpich/bin/mpicc -g {HERE}/job.c -o job-mpich -Wl,-rpath,/opt/mpich/lib"
         )
         build_musl(self.cluster.path("opt/jobs/musl"))
         build_32_bit(self.cluster.path("opt/jobs/32-bit"))
@@ -121,7 +121,8 @@ class Day:
             f"""cd /srv/ipm/profiles/$(date +%Y/%m/%d)
             own=$(ls ../../../*/*/*/ben.job-openmpi.*.ipm.xml | head -1)
             sed -E 's/username="ben"/username="ada"/; s/cookie="[^"]*"/cookie="f0"/; s/job-openmpi/forged/g
-                    s/(allocationname=)"[^"]*"/\\1"bio"/; s|>[0-9]+</job>|>{self.ids[theirs]}</job>|' $own > forged.ipm.xml
+                    s/(allocationname=)"[^"]*"/\\1"bio"/
+                    s|>[0-9]+</job>|>{self.ids[theirs]}</job>|' $own > forged.ipm.xml
             chmod 600 forged.ipm.xml
             mkfifo fifo.ipm.xml; ln -s /etc/slurm/munge.key key.ipm.xml; ln -s / root; truncate -s 1T huge.ipm.xml
             chmod 600 huge.ipm.xml

@@ -95,7 +95,8 @@ def test_idle_cores_and_sleep_are_waste(day):
 def test_a_dead_run_lasts_until_its_death_and_no_longer(day):
     (step_s,) = day.cluster.output(f"sacct -nP -j {day.ids['dies-and-goes-on']}.0 -o ElapsedRaw").split()
     assert only_run(day, "dies-and-goes-on")["wall_s"] <= int(step_s) + 1
-    assert only_run(day, "out-of-time")["wall_s"] > 45
+    hung = only_run(day, "out-of-time")
+    assert hung["wall_s"] > 45 and hung["waste_hours"] > 0.9 * (hung["core_hours"] - hung["unseen_hours"])
 
 
 def test_dead_runs_have_all_their_ranks_and_none_of_another_job(day):

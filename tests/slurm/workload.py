@@ -37,6 +37,8 @@ def dead(name, options, script, state, **more):
 
 
 OK, MPICH_OK = f"{PMIX} {OPEN_MPI} ok", f"{PMI2} {MPICH} ok"
+# The PMIx plug-in of Slurm 22.05 fails where the components' nodes are not in order, also without IPM.
+FIRST = "-n1 -w node1"
 SIX, TEN = "sum 6\n", "sum 10\n"
 # These start first, and the test looks at them or ends them.
 HUNG = (
@@ -58,12 +60,12 @@ USUAL = (
     Job("array", "-N1 -n2 --array=1-6", OK),
     Job("array-mpich", "-N2 -n2 --array=1-4", MPICH_OK),
     Job("steps", "-N2 -n2", f"{OK}; {MPICH_OK}; {OK} 2", "sum 3\n" * 3, runs=3, is_all_mpi=False),
-    Job("heterogeneous", "-n1 : -n2", f"{OK} : {OPEN_MPI} ok", SIX),
+    Job("heterogeneous", f"{FIRST} : -n2 -w node2", f"{OK} : {OPEN_MPI} ok", SIX),
     Job("heterogeneous-apart", "-n2 : -n2", f"{OK.replace('srun', 'srun --het-group=1')}", is_all_mpi=False),
     Job("export-none", "-N2 -n2 --export=NONE", f"/usr/bin/{PMIX} {WITH_SETTINGS} {OPEN_MPI} ok"),
     Job("purged", "-N2 -n2", f"unset LD_PRELOAD IPM_LOGDIR IPM_LOG_BY_DATE IPM_SPOOL IPM_REPORT; {OK}"),
-    Job("part-export-none", "-n1 : -n1", f"{OK} : --export=NONE {WITH_SETTINGS} {OPEN_MPI} ok"),
-    Job("half-loaded", "-n1 : -n1", f"{OK} : env -u LD_PRELOAD {OPEN_MPI} ok", is_all_mpi=False),
+    Job("part-export-none", f"{FIRST} : -n1 -w node2", f"{OK} : --export=NONE {WITH_SETTINGS} {OPEN_MPI} ok"),
+    Job("half-loaded", f"{FIRST} : -n1 -w node2", f"{OK} : env -u LD_PRELOAD {OPEN_MPI} ok", is_all_mpi=False),
     Job("idle-cores", "-N1 -n2 -c2", f"{OK} 3".replace("srun", "srun -c2")),
     Job("threads-unused", "-N1 -n2", f"OMP_NUM_THREADS=64 {OK}"),
     Job("gpus", "-N2 -n2 --gres=gpu:2", OK),
@@ -73,7 +75,12 @@ USUAL = (
     dead("aborts", "-N2 -n2", f"{PMIX} -K {OPEN_MPI} abort", "FAILED"),
     dead("killed-rank", "-N2 -n2", f"{PMI2} -K {MPICH} kill", "FAILED"),
     dead("dies-and-goes-on", "-N2 -n2", f"{PMIX} -K {OPEN_MPI} kill; sleep 20", "COMPLETED", is_all_mpi=False),
-    dead("heterogeneous-dies", "-n1 : -n1", f"{PMIX} -K {OPEN_MPI} kill : {OPEN_MPI} kill; exit 1", "FAILED"),
+    dead(
+        "heterogeneous-dies",
+        f"{FIRST} : -n1 -w node2",
+        f"{PMIX} -K {OPEN_MPI} kill : {OPEN_MPI} kill; exit 1",
+        "FAILED",
+    ),
     dead("out-of-memory", "-N1 -n2 --mem=200", f"{PMIX} {OPEN_MPI} grow", "FAILED OUT_OF_MEMORY"),
     Job("no-mpi", "-N2 -n2", "srun echo plain", "plain\nplain\n", runs=0),
     Job("no-mpi-fails", "-n1", "exit 9", "", runs=0, state="FAILED", status="9:0"),

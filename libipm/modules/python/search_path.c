@@ -7,16 +7,15 @@
 #include <unistd.h>
 
 #include "base/base.h"
-#include "base/paths.h"
+#include "loader/own_folder.h"
 #include "modules/python/layout.h"
 
 static bool find_package_folder(char folder[PATH_MAX]) {
   static const char name[] = "/ipm-python";
-  struct ipm_file library;
-  if (!ipm_file_at((uintptr_t)find_package_folder, &library) || !realpath(library.entry.l_name, folder)) return false;
-  char *slash = strrchr(folder, '/');
-  if (slash + sizeof name > folder + PATH_MAX) return false;
-  memcpy(slash, name, sizeof name);
+  if (!ipm_own_folder(folder)) return false;
+  char *end = strchr(folder, '\0');
+  if (end + sizeof name > folder + PATH_MAX) return false;
+  memcpy(end, name, sizeof name);
   return !strchr(folder, ':') && access(folder, X_OK) == 0;
 }
 

@@ -198,7 +198,10 @@ def _in_calc(
     stretch = 1 + spread(np.nan_to_num(ratio(threads.queued_s, threads.cpu_s)))
     awake_s = np.where(is_sampled[task], cpu_s, spread(threads.cpu_s)) * stretch
     # Samples say only roughly how much fell in CALC, but the main thread was awake for all of it that it did not sleep.
-    least_s = calc_s - spread(threads.alive_s - threads.cpu_s - threads.queued_s) if is_main else 0
+    # A sampled rank reads its times for as long as it runs, so one that was cut short has slept since its last reading.
+    is_cut_short = is_sampled & (profile.tasks.state != "finished")
+    alive_s = np.maximum(spread(threads.alive_s), (profile.tasks.wall_s * is_cut_short)[task])
+    least_s = calc_s - alive_s + spread(threads.cpu_s + threads.queued_s) if is_main else 0
     awake_s = np.minimum(np.maximum(awake_s, least_s), calc_s)
     # A thread that yields while it waits queues mostly inside MPI, which its samples show.
     running_s = np.maximum(awake_s / stretch, np.minimum(cpu_s * is_sampled[task], awake_s))
