@@ -1,8 +1,14 @@
-"""Made-up inputs for the tests and benchmarks of `ipm workload` and `ipm place`."""
+"""Made-up inputs for the tests and benchmarks of `ipm workload`, `ipm place` and the pages."""
 
 import random
+import tempfile
+from datetime import datetime, timedelta
+from pathlib import Path
 
 import numpy as np
+from ipm.workload.sources import source_at
+from ipm.workload.store import writing
+from ipm.workload.workers import read_jobs
 from profile_xml import Row, Task, profile_xml
 
 APPLICATIONS = (
@@ -63,6 +69,55 @@ def write_small_jobs(folder, count):
         paths[-1].parent.mkdir(parents=True, exist_ok=True)
         paths[-1].write_bytes(text)
     return paths
+
+
+def write_two_years(store, count):
+    """A store of so many jobs over 24 months, with long names and ids. A few real records are scaled and renamed."""
+    generator = random.Random(2)
+    with tempfile.TemporaryDirectory() as folder:
+        sources = [source_at(str(path)) for path in write_small_jobs(Path(folder), 12)]
+        shapes = [outcome.record for outcome in read_jobs(sources, diagnose=True)]
+    records = []
+    for number in range(count):
+        shape, user = generator.choice(shapes), int(max(count // 200, 12) * generator.random() ** 2)
+        start = datetime(2024, 1, 1) + timedelta(days=730.9 * (number + generator.random()) / count)
+        scale, name = 1 << generator.randrange(9), APPLICATIONS[(user + generator.randrange(2)) % len(APPLICATIONS)]
+        scaled = [
+            key for key in shape if key.endswith("_hours") or key in ("ranks", "cores", "used_cores", "recorded_ranks")
+        ]
+        application = f"{name}_coupled_high_resolution_double_precision.exe" if len(name) > 6 else name
+        records.append(
+            shape
+            | {key: shape[key] * scale for key in scaled}
+            | {"causes": [(cause, hours * scale) for cause, hours in shape["causes"]]}
+            | {"calls": [(*call[:4], call[4] * scale) for call in shape["calls"]]}
+            | {"job": f"{number:032x}", "job_id": f"{90_000_000 + number}.scheduler01.cluster.example"}
+            | {"username": f"user{user:03}" + "_of_the_visiting_programme" * (user % 5 == 0)}
+            | {"allocation": f"project-{user // 3:02}" + "-earth-and-atmosphere-sciences" * (user // 3 % 4 == 0)}
+            | {"application": application, "command": f"/apps/{application} --case {generator.getrandbits(48):x}"}
+            | {"start": start, "month": f"{start:%Y-%m}", "path": f"/profiles/{start:%Y/%m/%d}/{number}.ipm.xml"}
+        )
+    with writing(store) as opened:
+        opened.append(records)
+    return store
+
+
+def write_many_regions(path, count, ranks=16):
+    """Regions in two levels with long names, each with messages and a barrier for which one rank is late."""
+    generator, tasks = random.Random(3), [Task({}, [], host=f"node{rank // 8:02}") for rank in range(ranks)]
+    for number in range(count):
+        outer = f"component_{number // 30:02}_of_the_coupled_model"
+        region, wall = f"{outer}/advance_the_tracers_in_layer_{number:03}", generator.paretovariate(1)
+        for rank, task in enumerate(tasks):
+            waiting = 1e-4 if rank == number % ranks else wall * 0.3
+            task.regions[outer] = task.regions.get(outer, 0) + wall
+            task.regions[region] = wall
+            task.rows.append(
+                Row("MPI_Sendrecv", 1e-3, 50, 4096, (rank + 1) % ranks, region, site=f"0+{4096 + number:x}")
+            )
+            task.rows.append(Row("MPI_Barrier", waiting, 10, region=region, site="0+12b6"))
+    path.write_bytes(profile_xml(tasks))
+    return path
 
 
 def halo(side, periodic=False, seed=None):

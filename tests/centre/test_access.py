@@ -6,6 +6,8 @@ import stat
 import subprocess
 
 import pytest
+from ipm.base.errors import InputError
+from ipm.base.output import write_file
 from ipm.workload import access
 from ipm.workload.holdings import is_same_run
 from mpi_jobs import HANG_S, IPM
@@ -75,6 +77,17 @@ def test_another_users_file_is_that_users_job(folder, monkeypatch):
         owner = pwd.getpwuid(os.geteuid())
         monkeypatch.setattr(os, "geteuid", lambda: 0)
     assert access.true_owner((folder / "a.xml").stat()) == owner.pw_name
+
+
+def test_another_users_fifo_in_a_shared_folder_gets_nothing(tmp_path, monkeypatch):
+    tmp_path.chmod(0o1777)
+    os.mkfifo(trap := tmp_path / "page.html")
+    if os.geteuid() == 0:
+        os.chown(trap, pwd.getpwnam("nobody").pw_uid, -1)
+    else:
+        monkeypatch.setattr(os, "geteuid", lambda: 0)
+    with pytest.raises(InputError, match="another user"):
+        write_file(trap, "private")
 
 
 def test_a_profile_replaces_only_one_of_its_own_user():

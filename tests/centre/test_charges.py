@@ -107,8 +107,8 @@ SETTLED = "SELECT core_hours, calc_hours, unseen_hours, allocation, state FROM j
         pytest.param(
             [{}],
             [line("4242+0", "4242", cpus=1), line("4242+1", "4243", start=START + 1, cpus=3)],
-            [(4, 1.2, 2, "bio", "COMPLETED")],
-            2,
+            [(4, 1.2, 0, "bio", "COMPLETED")],
+            4,
             id="heterogeneous",
         ),
         pytest.param([{}], [line(user="bob")], [(2, 1.2, 0, "unknown", None)], 0, id="another's job"),
@@ -129,6 +129,25 @@ def test_runs_share_the_charge_of_their_owners_job(fill, jobs, lines, expected, 
     store = fill(jobs, *lines)
     assert sql(store, SETTLED) == [pytest.approx(row) for row in expected]
     assert sql(store, "SELECT sum(profiled_hours) FROM charges") == [(pytest.approx(profiled),)]
+
+
+@pytest.mark.parametrize(("runs", "cpus", "idle"), [(4, 8, 0), (1, 32, 30), (2, 8, 4)])
+def test_the_cores_that_no_run_holds_are_idle(fill, runs, cpus, idle):
+    """The runs go on at once, each with two ranks on a host of which the job has eight CPUs."""
+    store = fill([{"slurm": {"cpus": 8}, "cookie": f"c{run}"} for run in range(runs)], line(cpus=cpus))
+    sums = (
+        "sum(useful_hours), sum(idle_hours), sum(waste_hours), sum(unseen_hours), (SELECT sum(core_hours) FROM causes)"
+    )
+    waste = idle + 0.8 * runs
+    assert sql(store, f"SELECT {sums} FROM jobs") == [pytest.approx((1.2 * runs, idle, waste, 0, waste), abs=1e-4)]
+
+
+@pytest.mark.parametrize(("given", "idle"), [("", 0), ("0-1,4-5", 0), ("0-7", 2)])
+def test_a_busy_core_holds_its_other_hardware_thread(given, idle, tmp_path):
+    row = f'<row first_core="0,4" given_cpus="{given}"/>'
+    table = f'<table name="allotment" columns="first_core:text given_cpus:text">{row}</table>'
+    path = write_profile(tmp_path / "a.xml", [Task(wall=HOUR, extra=table)] * 2, slurm={"cpus": 4})
+    assert (it := hours(read_profile(path)))["core_hours"] == 4 and it["idle_hours"] == idle
 
 
 def test_a_later_import_replaces_an_earlier_one_and_a_bad_one_changes_nothing(fill, tmp_path):

@@ -101,9 +101,33 @@ def test_the_prolog_stands_back(centre):
     (centre.folder / "shm/ipm-job-8").symlink_to(centre.folder)
     assert centre.task_environment("8")["IPM_SPOOL"] == ""
     (centre.folder / "home/.ipm-off").touch()
-    assert "LD_PRELOAD" not in centre.task_environment()
+    inherited = centre.task_environment(LD_PRELOAD=PRELOAD, IPM_SPOOL=centre.site.spools_of("6"))
+    assert not {"LD_PRELOAD", "IPM_SPOOL"} & inherited.keys()
+    assert centre.task_environment(IPM_RUN_ID="1", LD_PRELOAD=PRELOAD)["LD_PRELOAD"] == PRELOAD
     centre.site.folder.rename(centre.folder / "unmounted")
     assert centre.task_environment(LD_PRELOAD=f"{PRELOAD} libm.so.6")["LD_PRELOAD"] == "libm.so.6"
+
+
+def test_a_users_shell_options_do_not_fail_the_prolog(centre):
+    environment = {"SLURM_JOB_ID": "7", "SHELLOPTS": "errexit:nounset:noclobber"}
+    first, second = (
+        run(["bash", "--posix", centre.folder / "ipm-task-prolog"], centre.folder, environment) for _ in "12"
+    )
+    assert (second.returncode, second.stdout) == (0, first.stdout) and "IPM_SPOOL" in first.stdout
+
+
+def test_ipm_run_spools_where_the_epilog_looks(centre):
+    done = run([IPM, "run", "--", "printenv", "IPM_SPOOL"], centre.folder, os.environ | {"SLURM_JOB_ID": "7"})
+    assert done.stdout == f"{centre.site.spools_of('7')}\n"
+
+
+def test_a_running_job_that_cannot_be_shown_says_why(centre):
+    centre.answers(squeue="6|5_1|RUNNING|1|0|a\\n7|5_2|RUNNING|1|0|a")
+    (srun := centre.folder / "bin/srun").write_text("#!/bin/sh\necho 'srun: too many steps' >&2; exit 1")
+    srun.chmod(0o755)
+    for command in ("top", "report"):
+        assert "name one, such as 5_1" in centre.ipm(command, "--job", "5").stderr
+        assert "srun: too many steps" in centre.ipm(command, "--job", "5_2").stderr
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason=skips.NOT_X86_64)
@@ -136,6 +160,9 @@ def test_from_jobs_to_the_store(centre, program):
     assert all(centre.ipm("report", "--job", it).exit_code == 0 for it in ("5", " 5_1 ", "7", "8"))
     assert "no profile of your job 5_2" in centre.ipm("report", "--job", "5_2").stderr
 
+    centre.answers(sacct=f"8|COMPLETED|{died + 99:.0f}")
+    assert json.loads(centre.ipm("jobs", "--format", "json").stdout)[1]["wall_s"] < listed[1]["wall_s"]
+    centre.answers(sacct="|".join(FIELDS))
     centre.epilog("9")
     centre.answers(squeue="9|9|COMPLETING|1|0|a|b")
     (old := day_folder(site, date.today() - timedelta(4))).mkdir(parents=True)

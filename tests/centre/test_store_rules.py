@@ -137,7 +137,7 @@ def test_absent_ranks_are_named_and_cost_nothing(logs, store, tmp_path, open_pag
     assert figures == pytest.approx([4, 3, 6, 1.5]) and absent.startswith("Rank 3 of 4: unprofiled")
     assert sql(store, "SELECT core_hours FROM calls") == [(1.5,)]
     workload("report", store, "-o", tmp_path / "page.html")
-    assert absent in open_page(tmp_path / "page.html").inner_text("#wasteful-jobs")
+    assert absent in open_page(tmp_path / "page.html").text_content("#jobs")
 
 
 @pytest.mark.parametrize("is_one_add", [True, False])

@@ -17,6 +17,7 @@ from click.testing import CliRunner
 from ipm.cli import main
 from ipm2_logs import LOGS, wall_s
 from mpi_jobs import HANG_S, IPM, ROOT
+from playwright.sync_api import expect
 from profile_xml import Row, Task, profile_xml, write_profile
 
 HOSTILE = "x'); DROP TABLE jobs;--\"><img src=x onerror=alert(1)>{{7*7}}"
@@ -217,13 +218,14 @@ def test_two_writers_take_turns(centre, tmp_path):
 def test_every_job_on_the_page_is_diagnosed_and_others_on_request(centre, tmp_path, open_page):
     workload("report", centre / "store", "-o", tmp_path / "page.html")
     page = open_page(tmp_path / "page.html")
-    assert page.locator(".finding").count() == 25
-    assert "Late rank" in page.locator("#wasteful-jobs .finding").first.inner_text()
-    assert "Not diagnosed" not in page.content()
+    expect(page.locator("#jobs summary")).to_have_count(15)
+    assert "Late rank" in page.locator("#jobs summary").first.inner_text()
+    assert "Not diagnosed" not in page.inner_text("main")
     ((hours, worst),) = sql(centre / "store", "SELECT sum(core_hours), arg_max(job_id, waste_hours) FROM jobs")
     assert page.locator("#total dd").first.inner_text() == f"{hours:,.0f}"
-    assert f"job {worst}\n" in page.locator("#wasteful-jobs td").first.inner_text()
-    for card in ("applications", "users", "job-sizes"):
+    assert page.locator("#jobs td").first.inner_text() == worst
+    page.locator("#explored button.more").evaluate_all("all => all.forEach((it) => it.click())")
+    for card in ("applications", "users", "months", "job-sizes"):
         assert sum(map(int, page.locator(f"#{card} td:nth-child(2)").all_inner_texts())) == 120
     add(tmp_path / "all", centre / "logs", "--all-findings")
     assert sql(tmp_path / "all", "SELECT count(*) FROM jobs WHERE diagnosed") == [(120,)]
@@ -240,6 +242,9 @@ def test_hostile_text_stays_text(tmp_path, open_page):
     page = open_page(tmp_path / "page.html")
     assert page.locator("#users td").first.inner_text() == HOSTILE
     assert HOSTILE in page.locator(".finding").first.inner_text()
+    page.locator("#wasteful-applications a").click()
+    expect(page.locator("#filtered")).to_contain_text(f"application ={HOSTILE}.")
+    expect(page.locator("#jobs")).to_contain_text(HOSTILE)
     assert page.locator("img").count() == 0
 
 

@@ -5,6 +5,7 @@ import re
 
 import ipm
 import pytest
+from browser import visit
 from ipm.analyses.message_sizes import transfer_times
 from ipm.analyses.traffic import traffic_pattern
 from ipm.readers import read_profile
@@ -38,7 +39,7 @@ def page_text(profile, view, open_page, folder):
     path = folder / "page.html"
     assert run([IPM, "report", profile, "-o", path], folder).returncode == 0
     page = open_page(path)
-    page.locator(f'[href^="#{view}"]').first.click()
+    visit(page, view)
     page.locator(f"#view-{view} .tiles").first.wait_for()
     return " ".join(page.inner_text(f"#view-{view}").split())
 
@@ -60,7 +61,7 @@ def test_commtest_shows_latency_and_bandwidth(tmp_path, open_page):
     assert 0.2 < times.fit.bandwidth_mb_per_s / (times.size[-1] / times.least_s[-1] / 1e6) < 5
     assert times.least_s[-1] > 20 * times.least_s[0]
     shown = page_text(profile, "messages", open_page, tmp_path)
-    assert re.search(r"Within nodes Fitted latency [\d.]+ [nµm]s Fitted bandwidth [\d.]+ [MG]B/s", shown)
+    assert re.search(r"Within nodes Ping-pong latency [\d.]+ [nµm]s Fitted bandwidth [\d.]+ [MG]B/s", shown)
 
 
 @pytest.mark.parametrize("protocol", ["blocking", "synchronous", "nonblocking", "sendrecv"])

@@ -35,22 +35,23 @@ def sizes(locator, side):
 
 @pytest.mark.parametrize(
     ("name", "words"),
-    [("job", "Late rank"), ("compare", "strong scaling is 50.0% efficient"), ("workload", "1970-02")],
+    [("job", "Late rank"), ("compare", "strong scaling is 50.0% efficient"), ("workload", "MPI_Barrier")],
 )
 def test_words_and_tables_need_no_script(pages, open_page, name, words):
     drawn, bare = (open_page(pages / f"{name}.html", with_scripts) for with_scripts in (True, False))
     assert (drawn.locator("[data-figure]").count(), bare.locator(".bar:not(.account *), .chart").count()) == (0, 0)
     assert words in bare.inner_text("main")
-    texts = ".verdict p, p.verdict, h2, .finding, dl, tbody td, .months > div"
+    texts = "main :is(.verdict p, h2, .finding, dl, tbody td):not(#explorer *, #explored *)"
     assert bare.locator(texts).all_inner_texts() == drawn.locator(texts).all_inner_texts()
 
 
 def test_the_workload_bars_are_to_scale_and_in_their_parts_colours(pages, open_page):
     page = open_page(pages / "workload.html")
+    page.wait_for_selector("#months")
     whole = sizes(page.locator("#total .bar span"), "width")
     assert [width / sum(whole) for width in whole] == approx([0.7, 0.05, 0.25], abs=0.002)
-    small, large = sizes(page.locator("#months .bar .part-0"), "height")
-    assert (large / small, large / sizes(page.locator(".plot"), "height")[0]) == approx((2, 0.7), abs=0.01)
+    large, small = sizes(page.locator("#months .bar .part-0"), "width")
+    assert (large / small, large / sizes(page.locator("#months .bar"), "width")[0]) == approx((2, 0.7), abs=0.01)
     for call, label in (("MPI_Barrier", "LBST"), ("MPI_Bcast", "MPI")):
         style = page.locator("#total li", has_text=label).locator("i").get_attribute("class")
         expect(page.locator("#calls tr", has_text=call).locator("span")).to_have_class(style)

@@ -11,8 +11,8 @@ from page_samples import halo_job
 from playwright.sync_api import expect
 from profile_xml import write_profile
 
-LAST_LINE = '    View("run", "Run"),\n'
-NEW_LINE = '    View("busiest", "Busiest call", by_region=True),\n'
+LAST_LINE = '    View("memory", "Memory", "Memory", "Will it run out of memory?"),\n'
+NEW_LINE = '    View("busiest", "Busiest call", "Summary", "Which is it?", by_region=True),\n'
 # Each of these would break a URL or the element around it, if it were not encoded.
 AWKWARD = "</script><!-- 100%25 #1 ?a=b é"
 FILES = {
@@ -63,4 +63,4 @@ def test_a_made_up_view_needs_its_folder_and_one_line(tmp_path, open_page):
     expect(view.locator("td")).to_have_text(["MPI_Barrier", "3,600"])
     page.select_option("#region", label="output")
     expect(view.locator("td")).to_have_text(["write", "10"])
-    expect(view.locator(".view-title")).to_have_text("Busiest call: output")
+    expect(view.locator(".question")).to_have_text("Which is it? Only in the region output.")

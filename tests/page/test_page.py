@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import pytest
+from browser import cells, printing, tile, visit
 from ipm.base.errors import InputError
 from ipm.model.machine import Machine
 from ipm.model.profile import NO_REGION, Traffic
@@ -17,58 +18,22 @@ from playwright.sync_api import expect
 from profile_xml import Row, Task
 
 VIEWS = [
-    "Overview",
-    "Regions",
-    "Ranks",
-    "Functions",
-    "Calls",
-    "Communicators",
-    "Messages",
-    "Traffic",
+    *("Overview", "Regions", "Timeline", "Run"),
+    *("Functions", "Cores", "Flops"),
+    *("Ranks", "Communicators"),
+    *("Calls", "Messages", "Traffic"),
     "Files",
-    "Flops",
-    "Cores",
     "Memory",
-    "Timeline",
-    "Run",
 ]
-MOST_BYTES = 3_000_000
-
-
-@pytest.fixture
-def page_of(open_page, tmp_path):
-    def show(profile, **options):
-        write_page(profile, tmp_path / "job.html", **options)
-        assert (tmp_path / "job.html").stat().st_size < MOST_BYTES
-        page = open_page(tmp_path / "job.html")
-        page.wait_for_selector("nav [aria-current]")
-        return page
-
-    return show
-
-
-def visit(page, name):
-    page.click(f"nav a[data-view={name.lower()}]")
-    return page.wait_for_selector(f"#view-{name.lower()}.current") and page.locator(".view.current")
 
 
 def printed(page):
     """The text of every view."""
-    page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    page.emulate_media(media="print")
-    text = page.inner_text("main")
-    page.emulate_media(media="screen")
+    with printing(page):
+        text = page.inner_text("main")
     assert not re.search(r"\b(NaN|nan|undefined|null|None|Infinity|false)\b(?!:)|\[object|∞", text)
     assert not re.search(r"NaN|Infinity", page.inner_html("main"))
     return text
-
-
-def cells(view, row_text):
-    return [cell.strip() for cell in view.locator("tr", has_text=row_text).first.locator("td").all_inner_texts()]
-
-
-def tile(view, name):
-    return view.locator(f".tiles div:has(dt:text-is('{name}')) dd")
 
 
 def test_the_first_screen_gives_the_verdict(page_of, profile_of):
@@ -88,7 +53,7 @@ def test_every_view_shows_the_known_numbers(page_of, profile_of):
     assert cells(visit(page, "Ranks"), "LBST1.00 ms")[1] == "1.00 ms rank 7"
     assert cells(visit(page, "Calls"), "MPI_Sendrecv")[1:3] == ["129,600", "10.1 GB"]
     messages = visit(page, "Messages")
-    expect(tile(messages, "Fitted latency")).to_have_text(["1.00 µs", "5.00 µs"])
+    expect(tile(messages, "Ping-pong latency")).to_have_text(["\N{EN DASH}"] * 2)
     expect(tile(messages, "Fitted bandwidth")).to_have_text(["8.00 GB/s", "1.00 GB/s"])
     expect(messages).to_contain_text("9.00 GB/s")
     expect(visit(page, "Traffic")).to_contain_text(re.compile(r"2-D grid, 6 . 6.*Between: 2\.52 GB \(25\.0%\)"))
@@ -110,7 +75,8 @@ def test_a_family_of_files_opens_to_its_members(page_of, profile_of):
 
 def test_every_control_of_every_view_works(page_of, profile_of):
     page = page_of(profile_of(halo_job()))
-    assert page.locator("nav a").all_inner_texts() == VIEWS
+    assert page.locator("#tabs a").all_text_contents() == VIEWS
+    assert page.locator("#groups a").all_inner_texts() == ["Summary", "Compute", "Waiting", "Calls", "Files", "Memory"]
     for name in VIEWS:
         view = visit(page, name)
         view.locator("button").evaluate_all("buttons => buttons.forEach((button) => button.click())")
@@ -134,7 +100,7 @@ def test_the_region_filters_the_views_and_stays_in_the_address(page_of, profile_
 
 def test_tables_sort_by_keyboard(page_of, profile_of):
     page = page_of(profile_of(halo_job()))
-    page.locator("nav a", has_text="Calls").press("Enter")
+    page.locator("#groups a", has_text="Calls").press("Enter")
     calls = page.locator("#view-calls .card").first
     for expected in (["MPI_Sendrecv", "MPI_Barrier", "write"], ["write", "MPI_Barrier", "MPI_Sendrecv"]):
         calls.get_by_role("button", name="Count").press("Enter")
@@ -148,8 +114,12 @@ def test_the_map_zooms_and_reads_out(page_of, profile_of):
     expect(readout).to_have_text("From rank 0 to rank 1: 69.9 MB in 900 messages")
     canvas.press("+")
     expect(readout).to_contain_text(re.compile("From ranks 9.26 to ranks 9.26"))
-    canvas.press("ArrowRight")
-    expect(readout).to_contain_text(re.compile("From ranks 9.26 to ranks 14.31"))
+    for key in ("ArrowRight", "ArrowRight"):
+        canvas.press(key)
+    expect(readout).to_have_text("From rank 9 to rank 10: 69.9 MB in 900 messages")
+    for key in ("ArrowUp", "+"):
+        canvas.press(key)
+    expect(readout).to_have_text("From rank 8 to rank 10: nothing")
     view.get_by_role("button", name="By node").click()
     canvas.hover(position={"x": 300, "y": 60})
     expect(readout).to_contain_text("From node00 to node01: 419 MB")
@@ -162,6 +132,34 @@ def test_a_partial_profile_says_who_waits_for_whom(page_of, profile_of):
     expect(page.locator(".trust")).to_contain_text("Partial profile · 2 of 3 ranks")
     assert cells(page.locator("#ending"), "MPI_Recv")[:6] == ["0", "node00", "dead", "MPI_Recv", "1", "12.5 s"]
     assert "Rank 2 of 3: missing" in printed(page)
+
+
+def test_a_deadlock_is_the_one_finding_and_leads_to_its_call(page_of, profile_of):
+    page = page_of(profile_of(deadlock(), partial=True))
+    expect(page.locator(".finding h3")).to_have_text(["Deadlock"])
+    page.click("text=See the evidence")
+    assert cells(page.locator("#view-calls"), "MPI_Recv")[:2] == ["MPI_Recv", "2"]
+    expect(page.locator("#view-calls .chosen td.name")).to_have_text(["MPI_Recv"])
+
+
+def test_a_printed_page_states_its_region(page_of, profile_of):
+    page = page_of(profile_of(halo_job()))
+    visit(page, "Calls")
+    page.select_option("#region", label="step/halo")
+    expect(page.locator("#view-calls")).to_contain_text("Only in the region step/halo.")
+    text = printed(page)
+    assert "only the region step/halo" in text.partition("\n")[0] and text.count("Only in the region step/halo.") == 9
+
+
+def test_a_term_explains_itself_to_the_pointer_and_the_keyboard(page_of, profile_of):
+    page = page_of(profile_of(halo_job()))
+    page.locator(".parts .term", has_text="LBST").hover()
+    expect(page.locator("#tooltip")).to_contain_text("time in barriers")
+    (heading := visit(page, "Calls").get_by_role("button", name="Most").first).focus()
+    expect(page.locator("#tooltip")).to_contain_text("greatest value")
+    expect(heading).to_have_accessible_description(re.compile("greatest value"))
+    page.keyboard.press("Escape")
+    expect(page.locator("#tooltip")).to_be_hidden()
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import json
 
 import ipm
 import pytest
+from browser import visit
 from ipm import tables
 from ipm.model.calls import Kind, Trait
 from ipm.readers import read_profile
@@ -94,16 +95,16 @@ def test_a_fifth_part_is_on_the_job_page_in_a_colour_of_its_own(write, command, 
     expect(piece).to_have_css("background-color", colours[2])
     assert piece.bounding_box()["width"] / bar.bounding_box()["width"] == pytest.approx(0.3, abs=0.005)
 
-    page.click("nav >> text=Ranks")
+    visit(page, "Ranks")
     expect(page.locator("#view-ranks .bar").first).to_have_attribute(
         "title", "CALC 5.00 s, GPU 3.00 s, MPI 2.00 s, MPI waiting 2.00 s"
     )
     expect(page.locator("#view-ranks")).to_contain_text("GPU3.00 s rank 0")
-    page.click("nav >> text=Calls")
+    visit(page, "Calls")
     expect(page.locator("#view-calls tr", has_text="launch").locator("span")).to_have_css(
         "background-color", colours[2]
     )
-    page.click("nav >> text=Timeline")
+    visit(page, "Timeline")
     last_bin = page.locator("#view-timeline svg").first.locator("g").last
     expect(last_bin).to_contain_text("GPU 60.0%")
     expect(last_bin.locator("rect").last).to_have_css("fill", colours[2])

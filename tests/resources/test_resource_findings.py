@@ -5,6 +5,7 @@ import re
 
 import ipm
 import pytest
+from browser import visit
 from ipm.readers import read_profile
 from ipm.views.html import write_page
 from ipm.views.text.summary import summary
@@ -200,5 +201,5 @@ def test_the_page_shows_who_may_run_where_and_the_memory_against_its_limit(chang
     expect(page.locator("svg g.growing")).to_have_count(1)
     expect(page.locator("svg .limit")).to_have_count(1)
     expect(page.get_by_text("of the job's limit, 500 MB")).to_be_visible()
-    page.get_by_role("link", name="Cores", exact=True).click()
+    visit(page, "Cores")
     expect(page.get_by_label("CPUs 1,5").first.locator("span")).to_have_attribute("style", "left:25%;width:25%")

@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import datetime
 
 import pytest
 from slurm import workload
@@ -95,6 +96,9 @@ def test_idle_cores_and_sleep_are_waste(day):
 def test_a_dead_run_lasts_until_its_death_and_no_longer(day):
     (step_s,) = day.cluster.output(f"sacct -nP -j {day.ids['dies-and-goes-on']}.0 -o ElapsedRaw").split()
     assert only_run(day, "dies-and-goes-on")["wall_s"] <= int(step_s) + 1
+    dead, again = sorted(day.runs("mpiexec-retries"), key=lambda run: run["start"])
+    apart = datetime.fromisoformat(again["start"]) - datetime.fromisoformat(dead["start"])
+    assert dead["wall_s"] <= apart.total_seconds() - 10
     hung = only_run(day, "out-of-time")
     assert hung["wall_s"] > 45 and hung["waste_hours"] > 0.9 * (hung["core_hours"] - hung["unseen_hours"])
 

@@ -1,18 +1,21 @@
 """Calls by message size, and the latency and bandwidth that their least times imply."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from ipm.analyses.totals import totals
 from ipm.model.calls import Kind, Trait
-from ipm.model.columns import Floats, Groups, Ints, Mask, Table
-from ipm.model.profile import MAIN, NONE, SIZE_LOST, SIZE_ROUNDED, Profile, cached_per_profile
+from ipm.model.columns import Floats, Groups, Ints, Mask, Table, ratio
+from ipm.model.parts import CALC
+from ipm.model.profile import MAIN, NO_RANK, NONE, SIZE_LOST, SIZE_ROUNDED, Profile, cached_per_profile
 
 _SENDS = (Kind.SEND, Kind.SENDRECV)
 _WITH_DATA = (*_SENDS, Kind.RECEIVE, Kind.POST, Kind.ALL_TO_ALL, Kind.ROOTED, Kind.COLLECTIVE, Kind.PUT, Kind.GET)
 # The time of a message this small is latency on any network.
 SMALL_BYTES = 1024
+FEWEST_ROUNDS, MOST_PAIRS = 10, 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +61,7 @@ def _size_classes(profile: Profile) -> Ints:
 def _messages(profile: Profile) -> Mask:
     rows = profile.rows
     empty_sends = profile.rows_of_kind(*_SENDS) & (rows.peer >= 0) & ~rows.unfinished
-    has_size = (rows.size > 0) | empty_sends
+    has_size: Mask = ((rows.size > 0) | empty_sends) & (rows.peer != NO_RANK)
     return profile.rows_of_kind(*_WITH_DATA) & has_size & (rows.folded < SIZE_LOST) & (rows.count > 0)
 
 
@@ -94,6 +97,43 @@ def transfer_times(profile: Profile, region: int = MAIN, between_nodes: bool = F
         least_s=sizes.sum(rows.least_s[chosen[quickest]]) / sizes.size(),
         mean_s=sizes.sum(calls.sum(rows.seconds[chosen])) / sizes.sum(calls.sum(rows.count[chosen])),
     )
+
+
+def calls_to_no_rank(profile: Profile, region: int = MAIN) -> int:
+    return int(profile.rows.count[(profile.rows.peer == NO_RANK) & profile.rows_inside(region)].sum())
+
+
+def ping_pong_latency_s(profile: Profile, region: int = MAIN, between_nodes: bool = False) -> float | None:
+    """The one-way time of small messages, if two ranks answer each other at once.
+
+    Anywhere else a call may be far quicker than its message, since sends are buffered and messages may be there early.
+    """
+    rows, times = profile.rows, profile.times
+    small = _transfers(profile)[between_nodes] & profile.rows_inside(region) & (rows.size <= SMALL_BYTES)
+    small &= rows.count >= FEWEST_ROUNDS
+    quickest: dict[Kind, dict[tuple[int, ...], float]] = {Kind.SEND: {}, Kind.RECEIVE: {}}
+    for kind, found in quickest.items():
+        chosen = rows.where(small & profile.rows_of_kind(kind))
+        same = Groups(chosen.region, chosen.size, chosen.rank, chosen.peer)
+        keys = (column[same.member].tolist() for column in (chosen.region, chosen.size, chosen.rank, chosen.peer))
+        found.update(zip(zip(*keys, strict=True), same.min(chosen.least_s).tolist(), strict=True))
+    if not quickest[Kind.RECEIVE]:
+        return None
+    calls = np.bincount(profile.time_of(rows.rank, rows.region), rows.count, len(times))
+    between_calls_s = ratio(profile.without_nested(times.part_s[CALC]), calls)
+
+    def round_trip_s(inner: int, size: int, rank: int, peer: int) -> float:
+        """NaN unless even its quickest receive waited, and it did next to nothing else."""
+        send_s, receive_s = (found.get((inner, size, rank, peer), math.nan) for found in quickest.values())
+        entry = profile.time_of(np.array([rank]), np.array([inner]))[0]
+        return send_s + receive_s if receive_s >= 2 * send_s and between_calls_s[entry] <= receive_s else math.nan
+
+    for size in sorted({key[1] for key in quickest[Kind.RECEIVE]}):
+        pairs = [key for key in quickest[Kind.RECEIVE] if key[1] == size and key[2] < key[3]][:MOST_PAIRS]
+        both = [(round_trip_s(inner, size, a, b), round_trip_s(inner, size, b, a)) for inner, _, a, b in pairs]
+        if one_way_s := [(one + other) / 4 for one, other in both if one / 2 <= other <= 2 * one]:
+            return float(np.median(one_way_s))
+    return None
 
 
 def fit_transfers(size: Floats, seconds: Floats) -> Fit:

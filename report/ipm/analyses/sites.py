@@ -10,6 +10,7 @@ import numpy as np
 
 from ipm.analyses.binaries.categories import LIBRARIES, CategoryTable
 from ipm.analyses.binaries.lines import Code, look_up
+from ipm.analyses.binaries.remedies import why_no_lines
 from ipm.analyses.binaries.symbols import ENTRY
 from ipm.model.columns import Ints
 from ipm.model.profile import NONE, Binary, Frame, Profile, ScriptLine, Site, cached_per_profile
@@ -82,6 +83,14 @@ def same_sites(profile: Profile) -> Ints:
         lines = ((frame.function, frame.file or frame.module, frame.line or frame.offset) for frame in source.frames)
         same.append(first.setdefault(tuple(lines), site))
     return np.array([*same, NONE], np.int32)[profile.rows.site]
+
+
+@cached_per_profile
+def lacks_of_lines(profile: Profile) -> dict[str, str]:
+    """For each binary that has a site without a line, by its path: why, and the cure."""
+    lacking = {source.place.module for source in sources(profile) if source.place.file is None}
+    binaries = {it.binary for site in profile.sites for it in site if isinstance(it, Frame)}
+    return {it.path: why_no_lines(it) for it in sorted(binaries) if it.path in lacking and it.path.startswith("/")}
 
 
 def chain_text(frames: tuple[Place, ...]) -> str:

@@ -32,12 +32,22 @@ def write_file(
     try:
         if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
             raise InputError(f"cannot write {path}: it is the input; choose another name")
+        if _is_a_trap(path):
+            raise InputError(f"cannot write {path}: another user has put something of that name there")
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # a rename would replace /dev/stdout or a pipe
         else:
             _replace(Path(os.path.realpath(path)), data, readers, mode)  # resolve() fails on a loop of links
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _is_a_trap(path: Path) -> bool:
+    """In a folder that users share, another's link or FIFO would lead the content to that user."""
+    if not os.path.lexists(path) or not path.parent.stat().st_mode & stat.S_ISVTX:
+        return False
+    status = path.lstat()
+    return not stat.S_ISREG(status.st_mode) and status.st_uid not in (0, os.geteuid())
 
 
 def _replace(path: Path, data: bytes, readers: Readers | None, mode: int | None) -> None:

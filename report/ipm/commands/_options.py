@@ -12,6 +12,7 @@ profile_argument = click.argument("path", metavar="PROFILE", type=PATH)
 mpicc_option = click.option(
     "--mpicc", metavar="COMPILER", help="The MPI's C compiler.  [default: the one beside the launcher]"
 )
+no_source_option = click.option("--no-source", is_flag=True, help="Leave the lines of source code out of the page.")
 launcher_argument = click.argument("launcher", nargs=-1, type=click.UNPROCESSED, metavar="[-- LAUNCHER...]")
 
 

@@ -11,12 +11,13 @@ from ipm.analyses.comparison.scaling import Comparison, compare
 from ipm.base.errors import InputError
 from ipm.base.output import write_file
 from ipm.base.text import counted, printable
-from ipm.commands._options import PATH, format_option
+from ipm.commands._options import PATH, format_option, no_source_option
 from ipm.model.machine import load_machine, peak_of
 from ipm.readers import read_with_progress
 from ipm.tables.comparison import comparison_table
 from ipm.tables.records import rows
 from ipm.views.html.compare import compare_page
+from ipm.views.html.run_pages import RunPages
 from ipm.views.text.compare import regions_text, summary_text
 from ipm.views.text.export import WRITERS
 
@@ -33,6 +34,8 @@ PAPERS_REGION = "remap"
     "--peak-gflops", "peaks", type=float, multiple=True, metavar="X", help="Peak per rank. Default: the DGEMM rate."
 )
 @click.option("--leave-out", metavar="REGION", help="The region that percent of peak first leaves out. Default: remap.")
+@click.option("--no-run-pages", is_flag=True, help="Write no page for a run that has none beside its profile.")
+@no_source_option
 def command(
     paths: tuple[Path, ...],
     output: Path | None,
@@ -41,6 +44,8 @@ def command(
     machines: tuple[Path, ...],
     peaks: tuple[float, ...],
     leave_out: str | None,
+    no_run_pages: bool,
+    no_source: bool,
 ) -> None:
     """Compare runs across rank counts, machines or versions.
 
@@ -54,18 +59,32 @@ def command(
     if output and output.name.lower().endswith((".xml", ".xml.gz")):
         raise InputError(f"-o {output} looks like a profile; give the page a name that ends in .html")
     each_peak = _peaks(len(paths), machines, peaks)
-    runs = [summarise(read_with_progress(path), peak) for path, peak in zip(paths, each_peak, strict=True)]
+    kind = output.suffix.lower().removeprefix(".") if output else ""
+    is_page = (
+        output and kind not in ("json", "csv") and not output.is_dir() and (output.is_file() or not output.exists())
+    )
+    pages = RunPages(output, not no_run_pages, not no_source) if output and is_page else None
+    runs = []
+    for path, peak in zip(paths, each_peak, strict=True):
+        runs.append(summarise(profile := read_with_progress(path), peak))
+        if pages:
+            pages.add(profile, peak)
+        del profile  # before the next is read
     if leave_out is not None and not any(key.is_called(leave_out) for run in runs for key in run.regions):
         raise InputError(f"--leave-out: no profile has a region {leave_out!r}")
     comparison = compare(runs, weak, PAPERS_REGION if leave_out is None else leave_out)
     if output:
-        kind = output.suffix.lower().removeprefix(".")
-        text = _rows(comparison, kind) if kind in ("json", "csv") else compare_page(comparison)
+        text = (
+            _rows(comparison, kind)
+            if kind in ("json", "csv")
+            else compare_page(comparison, pages.links if pages else {})
+        )
         write_file(output, text, inputs=[*paths, *machines])
     if form != "text":
         click.echo(_rows(comparison, form), nl=False)
     elif output:
-        click.echo(f"{summary_text(comparison)}\n\nWrote {printable(str(output))}")
+        more = f", and {counted(pages.written, 'page')} in {pages.folder}" if pages and pages.written else ""
+        click.echo(f"{summary_text(comparison)}\n\nWrote {printable(f'{output}{more}')}")
     else:
         click.echo(f"{summary_text(comparison)}\n\n{regions_text(comparison)}")
 

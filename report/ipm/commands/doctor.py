@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+from datetime import date
 from itertools import chain
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from ipm.doctor.files import check_files
 from ipm.doctor.jobs import check_jobs
 from ipm.launch.installation import installed
 from ipm.launch.settings import read_settings
+from ipm.site.config import site_if_any
+from ipm.site.folders import day_folder
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
@@ -24,8 +27,8 @@ from ipm.launch.settings import read_settings
 def command(mpicc: str | None, launcher: tuple[str, ...]) -> None:
     """Check this installation, and say how to mend it.
 
-    It checks the folders that IPM_LOGDIR and IPM_SPOOL name, and runs three short jobs. The default launcher starts
-    two ranks here. On a cluster, run it inside an allocation, in a folder that all nodes share:
+    It checks the folders that IPM_LOGDIR and IPM_SPOOL or the site file name, and runs three short jobs. The default
+    launcher starts two ranks here. On a cluster, run it inside an allocation, in a folder that all nodes share:
 
     \b
         ipm doctor -- srun -N 2 -n 2
@@ -38,9 +41,16 @@ def command(mpicc: str | None, launcher: tuple[str, ...]) -> None:
     is_well = True
     with scratch:
         jobs = check_jobs(library, words, mpicc or compiler_for(words[0]), Path(scratch.name))
-        for check in chain(check_files(library, read_settings(os.environ)), jobs):
+        for check in chain(check_files(library, read_settings(_with_sites_folders())), jobs):
             click.echo(f"{'FAILED' if check.cure else 'ok':<8}{check.subject:<12}{printable(check.seen)}")
             if check.cure:
                 click.echo(f"{'':<20}{printable(check.cure)}")
                 is_well = False
     sys.exit(0 if is_well else 2)
+
+
+def _with_sites_folders() -> dict[str, str]:
+    """Those that a centre's jobs write to, whether or not a task prolog has run for this shell."""
+    if not (site := site_if_any()) or os.environ.get("IPM_LOGDIR", str(site.profiles)) != str(site.profiles):
+        return dict(os.environ)
+    return {"IPM_SPOOL": str(site.spool_folder), **os.environ, "IPM_LOGDIR": str(day_folder(site, date.today()))}

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ipm.base.text import printable
-from ipm.commands._options import PATH, peak_options
+from ipm.commands._options import PATH, no_source_option, peak_options
 from ipm.model.machine import load_machine, peak_of
 from ipm.readers import read_with_progress
 
@@ -15,12 +15,14 @@ from ipm.readers import read_with_progress
 @click.option("--job", metavar="ID", help="In place of a PROFILE: one of your jobs, ended or running.")
 @click.option("-o", "--output", metavar="PAGE.html", type=PATH, help="Write the HTML page.")
 @click.option("--full", is_flag=True, help="Print every finding, region, function, line, call, site and file.")
+@no_source_option
 @peak_options
 def command(
     path: Path | None,
     job: str | None,
     output: Path | None,
     full: bool,
+    no_source: bool,
     peak_gflops: float | None,
     machine_file: Path | None,
 ) -> None:
@@ -41,7 +43,7 @@ def command(
     if output:
         from ipm.views.html import write_page
 
-        write_page(profile, output, peak_gflops, machine)
+        write_page(profile, output, peak_gflops, machine, with_source=not no_source)
         click.echo(printable(f"Wrote {output}"), err=True)
     else:
         from ipm.views.text.summary import summary

@@ -16,6 +16,7 @@ import click
 from ipm.base.errors import InputError, cause_of
 from ipm.base.numpy_loading import load_numpy
 from ipm.base.text import printable
+from ipm.commands._options import no_source_option
 from ipm.launch import spool
 from ipm.launch.diagnosis import why_no_profile
 from ipm.launch.installation import installed
@@ -24,12 +25,14 @@ from ipm.launch.preload import assignments, preloaded
 from ipm.launch.process import callers_environment, end_on_signal, run_to_end
 from ipm.launch.results import Results
 from ipm.launch.settings import read_settings
+from ipm.site.config import site_if_any
 
 
 @click.command("run", context_settings={"allow_interspersed_args": False})
 @click.option("-o", "--output", metavar="DIR", type=click.Path(path_type=Path), help="Where the profile and page go.")
+@no_source_option
 @click.argument("words", metavar="-- COMMAND...", nargs=-1, type=click.UNPROCESSED)
-def command(output: Path | None, words: tuple[str, ...]) -> None:
+def command(output: Path | None, no_source: bool, words: tuple[str, ...]) -> None:
     """Profile a job, write its page and print its findings.
 
     \b
@@ -61,7 +64,7 @@ def command(output: Path | None, words: tuple[str, ...]) -> None:
         profiles = results.profiles()
         for profile in profiles:
             with _harmless(f"could not read {profile}"):
-                _report(profile)
+                _report(profile, with_source=not no_source)
         if not profiles:
             _say(*f"no profile: {results.settings.off or why_no_profile(words, status)}".splitlines())
     sys.exit(status)
@@ -80,9 +83,17 @@ def _with_settings(environment: dict[str, str], output: Path | None) -> dict[str
             settings["IPM_OUTFILE"] = str(output.absolute() / given.outfile.name)
     settings["IPM_LOGDIR"] = settings.get("IPM_LOGDIR") or str(Path.cwd())
     if not given.off:
-        settings.setdefault("IPM_SPOOL", str(spool.default_folder()))
+        settings.setdefault("IPM_SPOOL", _usual_spool_folder(environment))
     others = {name: value for name, value in environment.items() if name.upper() not in given.variables}
     return others | settings | {"IPM_RUN_ID": secrets.token_hex(8)}
+
+
+def _usual_spool_folder(environment: dict[str, str]) -> str:
+    """The shell of `salloc` has had no task prolog, but the centre's epilog must find the job's spools."""
+    with contextlib.suppress(InputError):
+        if (job_id := environment.get("SLURM_JOB_ID")) and (site := site_if_any()):
+            return site.spools_of(job_id)
+    return str(spool.default_folder())
 
 
 def _make_folder(folder: Path) -> None:
@@ -95,7 +106,7 @@ def _make_folder(folder: Path) -> None:
         raise InputError(f"cannot write to {folder}: Permission denied")
 
 
-def _report(path: Path) -> None:
+def _report(path: Path, with_source: bool) -> None:
     load_numpy()
     from ipm.readers import read_with_progress
 
@@ -106,10 +117,9 @@ def _report(path: Path) -> None:
         _write("", trust_line(profile), "", *verdict(profile), "")
     _say(f"profile: {path}")
     with _harmless("could not write the page"):
-        from ipm.views.html import write_page
+        from ipm.views.html import page_beside, write_page
 
-        page = path.with_name(path.name.removesuffix(".gz").removesuffix(".xml") + ".html")
-        write_page(profile, page)
+        write_page(profile, page := page_beside(path), with_source=with_source)
         _say(f"page:    {page}")
 
 

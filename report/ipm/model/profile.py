@@ -21,6 +21,7 @@ from ipm.model.columns import Floats, Ints, Mask, Table, Texts
 MAIN = 0  # the region ipm_main: the whole run
 NO_REGION = 1  # the region ipm_noregion: what happened outside all others
 NONE = -1  # no parent, peer, site, file or communicator
+NO_RANK = -2  # the peer MPI_PROC_NULL
 SIZE_ROUNDED, SIZE_LOST = 2, 3  # values of Rows.folded
 SUMMED = 4  # Rows.folded of a row that stands for a call's whole total, as in a terse profile
 

@@ -43,6 +43,10 @@ class Site:
     def page(self) -> Path:
         return self.folder / "pages" / "workload.html"
 
+    def spools_of(self, job_id: str = "") -> str:
+        """A running job's folder of spools, on each of its nodes."""
+        return f"{self.spool_folder}/ipm-job-{job_id}"
+
 
 def prefix() -> Path:
     return installed("lib/libipm.so").parent.parent

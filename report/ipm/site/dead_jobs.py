@@ -44,17 +44,25 @@ def dead_runs(of_one_user: list[Gathered]) -> Iterator[DeadRun]:
     for it in of_one_user:
         for cookie in spool.cookies(it.folder):
             by_cookie[cookie].append(it)
+    heads = {cookie: head_of_spools([it.folder for it in places], cookie) for cookie, places in by_cookie.items()}
     for cookie, places in sorted(by_cookie.items()):
         folders = [it.folder for it in places]
-        ends = [end for end in map(_epilogs_stamp, folders) if end]
-        # The script may go on long after a step has died.
-        if (head := head_of_spools(folders, cookie)) and head.step:
-            step_end = slurm.step_ends([places[0].job_id]).get(f"{head.job_id}.{head.step}")
-            ends += [step_end] if step_end else []
-        ended = min(ends, default=None)
-        yield DeadRun(
-            cookie, folders, ended, head and head._replace(wall_s=max(head.wall_s, (ended or 0) - head.start))
-        )
+        ended = min(filter(None, map(_epilogs_stamp, folders)), default=None)
+        if head := heads[cookie]:
+            is_last = all(it.start <= head.start for it in heads.values() if it and it.job_id == head.job_id)
+            ended = _time_of_death(head, slurm.endings(places[0].job_id), ended, is_last)
+            head = head._replace(wall_s=max(head.wall_s, (ended or 0) - head.start))
+        yield DeadRun(cookie, folders, ended, head)
+
+
+def _time_of_death(
+    head: Head, endings: dict[str, tuple[str, float]], epilog: float | None, is_last: bool
+) -> float | None:
+    """The script may go on long after a run has died. None leaves the run's last recorded event as its end."""
+    if step := endings.get(f"{head.job_id}.{head.step}"):
+        return min(step[1], epilog or step[1])
+    script_went_on = endings.get(head.job_id, ("", 0))[0] in ("COMPLETED", "FAILED")
+    return epilog if is_last and not script_went_on else None
 
 
 def _epilogs_stamp(folder: Path) -> float | None:

@@ -35,7 +35,12 @@ class Head(NamedTuple):
         """`wanted` is a job, an array, one of its tasks, or a step."""
         words = JOB_ID.fullmatch(wanted)
         names = (self.job_id, self.array_task, self.array_task.partition("_")[0])
-        return bool(words and words[1] in names and words[2] in (None, self.step))
+        if not words or words[3] not in (None, self.step):
+            return False
+        # The ranks of a component know its own id or, in a step that spans components, the first one's.
+        return words[1] in names or bool(
+            words[2] and words[1].isdecimal() and str(int(words[1]) + int(words[2])) in names
+        )
 
 
 def read_head(path: Path) -> Head | None:

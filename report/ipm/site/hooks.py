@@ -13,22 +13,17 @@ HOOKS = {"TaskProlog": "task-prolog", "Epilog": "epilog"}
 USUAL_SETTINGS = {"IPM_REPORT": "none"}
 
 
-def spools_of(site: Site, job_id: str = "") -> str:
-    """A running job's folder of spools, on each of its nodes."""
-    return f"{site.spool_folder}/ipm-job-{job_id}"
-
-
 def write_hooks(site: Site, folder: Path) -> dict[str, Path]:
     """Returns each file by its name in slurm.conf."""
     library = installed("lib/libipm.so")
     if any(mark in str(library) for mark in " :$"):
         raise InputError(f"{library} cannot be preloaded; install IPM under a path without a space, a colon or a $")
     prolog = {"LIBRARY": library, "PRELOAD": preload_path(library), "PROFILES": site.profiles}
-    prolog_lines = _assignments(**prolog, SPOOL_PREFIX=spools_of(site), EXCLUDED_USERS=" ".join(site.exclude_users))
+    prolog_lines = _assignments(**prolog, SPOOL_PREFIX=site.spools_of(), EXCLUDED_USERS=" ".join(site.exclude_users))
     settings = {
         "task-prolog": [*prolog_lines, "offer_settings() {", *_offers(site), "}"],
         "epilog": _assignments(
-            SPOOL_PREFIX=spools_of(site), RECOVER=installed("bin/ipm-recover"), GATHERED=site.gathered
+            SPOOL_PREFIX=site.spools_of(), RECOVER=installed("bin/ipm-recover"), GATHERED=site.gathered
         ),
     }
     written = {}
@@ -45,11 +40,10 @@ def _assignments(**values: object) -> list[str]:
 
 def _offers(site: Site) -> list[str]:
     settings = USUAL_SETTINGS | site.settings
-    if site.group:
-        settings["IPM_GROUP_READS"] = "yes"
     if site.exclude_programs:
         settings["IPM_EXCLUDE"] = ",".join(site.exclude_programs)
     lines = [f"  offer {name} {shlex.quote(value)}" for name, value in settings.items()]
-    # A user's own folder gets no folders of dates.
-    dated = '[ "${IPM_LOGDIR-$PROFILES}" != "$PROFILES" ] || offer IPM_LOG_BY_DATE yes'
-    return [*lines, '  offer IPM_LOGDIR "$PROFILES"', f"  {dated}"]
+    # These suit only the centre's folder, and not a user's own.
+    names = ["IPM_LOG_BY_DATE", *(["IPM_GROUP_READS"] if site.group else [])]
+    lines += [f'  [ "${{IPM_LOGDIR-$PROFILES}}" != "$PROFILES" ] || offer {name} yes' for name in names]
+    return [*lines, '  offer IPM_LOGDIR "$PROFILES"']

@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 from ipm.base.errors import InputError
 from ipm.launch import spool
@@ -16,19 +17,21 @@ from ipm.launch.installation import installed
 from ipm.site import slurm
 from ipm.site.config import Site
 from ipm.site.heads import head_of_spools
-from ipm.site.hooks import spools_of
 
 PATIENCE_S = 30  # for a node's answer; the ranks of one that gives none are unknown
 # For each line that it reads, a node copies the spools to the folder of that name, and answers with a line.
 _COPIER = """recover=$1 shared=$2; shift 2
 while read -r name; do for spools; do "$recover" --copy "$spools" "$shared/$name"; done; echo; done"""
+_ERRORS = "errors"
 
 
 def running_components(wanted: str) -> list[slurm.Queued]:
     """A heterogeneous job has several."""
-    words = slurm.JOB_ID.fullmatch(wanted)
-    own = [job for job in slurm.queue(f"--user={os.geteuid()}") if job.state == "RUNNING"]
-    found = [job for job in own if words and words[1] in (job.job_id, job.shown_id.partition("+")[0])]
+    found = [job for job in slurm.queue(f"--user={os.geteuid()}") if job.state == "RUNNING" and job.is_of(wanted)]
+    if len(found) > 1 and "_" in found[0].shown_id:
+        raise InputError(
+            f"{wanted} is an array with {len(found):,} running tasks; name one, such as {found[0].shown_id}"
+        )
     if not found:
         raise InputError(f"you have no running job {wanted}; `ipm report --job {wanted}` shows one that has ended")
     return found
@@ -38,6 +41,7 @@ class Copier:
     def __init__(self, shared: Path, steps: dict[subprocess.Popen[bytes], int], wanted: str) -> None:
         """`steps` has the number of nodes of each."""
         self._shared, self._steps, self._wanted, self._round = shared, steps, wanted, 0
+        self._errors = shared / _ERRORS
 
     def copy(self) -> Path:
         """A folder with the spools as they are now. It lasts until the next call."""
@@ -63,6 +67,8 @@ class Copier:
         folder = self.copy()
         cookies = {cookie for place in (folder, *folder.glob("*/")) for cookie in spool.cookies(place)}
         heads = [head for it in cookies if (head := head_of_spools([folder], it)) and head.is_of(self._wanted)]
+        if not heads and (said := self._errors.read_text(errors="replace").strip()):
+            raise InputError(f"cannot look into job {self._wanted}: {said.splitlines()[0]}")
         if not heads:
             raise InputError(f"job {self._wanted} is running, but no MPI program with IPM was seen on its nodes")
         return folder, max(heads, key=lambda head: (head.state == "running", head.start)).cookie
@@ -72,19 +78,20 @@ class Copier:
 def copying(site: Site | None, wanted: str) -> Iterator[Copier]:
     """Without a site, the spools are those of `ipm run`, and their copies go by way of the current folder."""
     components = running_components(wanted)
-    places = [spools_of(site, job.job_id) for job in components] if site else [str(spool.chosen_folder())]
+    places = [site.spools_of(job.job_id) for job in components] if site else [str(spool.chosen_folder())]
     with contextlib.ExitStack() as stack:
         parent = site.gathered if site else Path.cwd()
         shared = stack.enter_context(
             tempfile.TemporaryDirectory(prefix=".ipm-top-", dir=parent, ignore_cleanup_errors=True)
         )
         copier = ["/bin/sh", "-c", _COPIER, "sh", str(installed("bin/ipm-recover")), shared, *places]
-        steps = {stack.enter_context(_step(job, copier)): int(job.nodes) for job in components}
+        errors = stack.enter_context((Path(shared) / _ERRORS).open("ab"))
+        steps = {stack.enter_context(_step(job, copier, errors)): int(job.nodes) for job in components}
         yield Copier(Path(shared), steps, wanted)
 
 
 @contextlib.contextmanager
-def _step(job: slurm.Queued, command: list[str]) -> Iterator[subprocess.Popen[bytes]]:
+def _step(job: slurm.Queued, command: list[str], errors: IO[bytes]) -> Iterator[subprocess.Popen[bytes]]:
     """It takes no CPU, memory or GPU away from the job's own steps."""
     size = [f"--jobid={job.job_id}", f"--nodes={job.nodes}", f"--ntasks={job.nodes}", "--ntasks-per-node=1"]
     manners = [
@@ -103,7 +110,7 @@ def _step(job: slurm.Queued, command: list[str]) -> Iterator[subprocess.Popen[by
         start_new_session=True,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
+        stderr=errors,
     ) as step:
         try:
             yield step

@@ -81,7 +81,7 @@ class Night:
         """So root reads nothing that the user wrote, and the profile is the user's own."""
         try:
             if os.geteuid() != folders[0].owner:
-                os.setgroups([] if self.group is None else [self.group])
+                os.setgroups([])
                 os.setgid(folders[0].group)
                 os.setuid(folders[0].owner)
             kept = set()
@@ -89,8 +89,10 @@ class Night:
                 try:
                     with recovered(run.folders, run.cookie, run.ended) as found:
                         name = spool.profile_name(run.folders, run.cookie).removesuffix(".ipm.xml")
-                        # `ipm run` may have left a profile of the usual name, and the store takes the fuller one.
-                        target = day_folder(self.site, date.today()) / f"{name}.recovered.ipm.xml.gz"
+                        # `ipm run` may have left a profile of the usual name, and another user must not guess this one.
+                        target = (
+                            day_folder(self.site, date.today()) / f"{name}.{os.urandom(4).hex()}.recovered.ipm.xml.gz"
+                        )
                         found.keep(target, Readers(self.group))
                 except InputError as error:
                     kept.update(run.folders)

@@ -3,14 +3,13 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from ipm.base.errors import InputError
 
 PATIENCE_S = 600
 # 123, an array's task 123_4, a component 123+1, or a step 123.0. A cookie has 16 digits or more.
-JOB_ID = re.compile(r"([0-9]{1,15}(?:_[0-9]+)?)(?:\+[0-9]+)?(?:\.([0-9]+))?")
+JOB_ID = re.compile(r"([0-9]{1,15}(?:_[0-9]+)?)(?:\+([0-9]{1,4}))?(?:\.([0-9]+))?")
 
 
 class Queued(NamedTuple):
@@ -20,6 +19,11 @@ class Queued(NamedTuple):
     nodes: str
     start: str
     name: str
+
+    def is_of(self, wanted: str) -> bool:
+        """An array's id stands for all its tasks, and a component's for the whole heterogeneous job."""
+        words = JOB_ID.fullmatch(wanted)
+        return bool(words and words[1] in (self.job_id, self.shown_id, re.split("[_+]", self.shown_id)[0]))
 
 
 def environment() -> dict[str, str]:
@@ -51,14 +55,14 @@ def queue(*options: str) -> list[Queued]:
     return [Queued(*fields) for line in lines if len(fields := line.split("|", 5)) == len(Queued._fields)]
 
 
-def step_ends(job_ids: Iterable[str]) -> dict[str, float]:
-    """When each step of those jobs ended, by JOB.STEP. Nothing where Slurm keeps no accounts."""
-    options = ["--noheader", "--parsable2", "--format=JobIDRaw,End", f"--jobs={','.join(job_ids)}"]
+def endings(job_id: str) -> dict[str, tuple[str, float]]:
+    """The state and the end of a job and its steps, by JOB and JOB.STEP. Nothing where Slurm keeps no accounts."""
     try:
-        rows = [line.partition("|") for line in ask("sacct", *options)]
+        lines = ask("sacct", "--noheader", "--parsable2", "--format=JobIDRaw,State,End", f"--jobs={job_id}")
     except InputError:
         return {}
-    return {step: float(end) for step, _, end in rows if end.isdecimal()}
+    rows = (line.split("|") for line in lines)
+    return {row[0]: (row[1], float(row[2])) for row in rows if len(row) == 3 and row[2].isdecimal()}
 
 
 def configuration() -> dict[str, str]:

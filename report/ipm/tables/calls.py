@@ -6,7 +6,7 @@ from ipm.analyses.totals import totals
 from ipm.analyses.trust import is_terse
 from ipm.analyses.waits import row_waits
 from ipm.model.columns import Groups, Ints, Mask, pick, ratio
-from ipm.model.profile import MAIN, Profile
+from ipm.model.profile import MAIN, NO_RANK, Profile
 from ipm.tables.records import Columns, named, with_region_names
 
 
@@ -37,6 +37,7 @@ def over_ranks(profile: Profile, region: int, wanted: Mask, *keys: Ints) -> Colu
     call, seconds, site = call[groups.member], groups.sum(row_s), groups.min(rows.site[chosen])
     on_rank = Groups(groups.index, rank)
     ranks, rank_s = Groups(groups.index[on_rank.member]), on_rank.sum(row_s)
+    to_no_rank = rows.peer[chosen] == NO_RANK
     slowest = ranks.argmax(rank_s)
     columns = {
         "call": named([it.name for it in profile.calls], call),
@@ -46,6 +47,8 @@ def over_ranks(profile: Profile, region: int, wanted: Mask, *keys: Ints) -> Colu
         "bytes": groups.sum(rows.bytes[chosen]),
         "seconds": seconds,
         "wait_s": np.where(is_terse(profile), np.nan, groups.sum(row_waits(profile)[chosen])),
+        "to_no_rank": groups.sum(rows.count[chosen] * to_no_rank),
+        "to_no_rank_s": groups.sum(row_s * to_no_rank),
         "share": ratio(seconds, profile.times.wall_s[profile.times.region == region].sum()),
         "ranks": ranks.size(),
         "most_s": rank_s[slowest],

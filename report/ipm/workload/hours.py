@@ -11,8 +11,10 @@ from ipm.analyses.account.run import Run
 from ipm.analyses.resources.start import starts
 from ipm.analyses.resources.threads import cores_used
 from ipm.model.columns import Floats, Groups, Ints
+from ipm.model.cpus import cpu_set
 from ipm.model.parts import USUAL_PARTS
 from ipm.model.profile import Profile
+from ipm.model.resources import allotments
 
 HOUR_S = 3600
 IDLE_CORES = "idle_cores"
@@ -51,10 +53,21 @@ def _over_hosts(profile: Profile, on_host: Ints) -> int:
 
 
 def _within_allocation(profile: Profile) -> Floats:
-    """Threads and ranks beyond the host's allocated CPUs share those."""
+    """Threads and ranks beyond the host's allocated CPUs share those. A busy core holds its spare hardware threads."""
     tasks, cores = profile.tasks, cores_used(profile)
     wanted = np.bincount(tasks.host, cores)[tasks.host]
-    return np.asarray(cores * np.where(tasks.host_cpus > 0, np.minimum(tasks.host_cpus / wanted, 1), 1))
+    return np.asarray(
+        cores * np.where(tasks.host_cpus > 0, np.minimum(tasks.host_cpus / wanted, _cpus_per_core(profile)), 1)
+    )
+
+
+def _cpus_per_core(profile: Profile) -> int:
+    """Slurm counts hardware threads, unless the job's cpuset shows that it was given that many whole cores."""
+    given = allotments(profile)
+    if not len(given) or not (allocated := profile.tasks.host_cpus[profile.task_of(given.rank[:1])[0]]):
+        return 1
+    threads = max(cpu_set(given.first_core[0]).bit_count(), 1)
+    return 1 if cpu_set(given.given_cpus[0]).bit_count() == threads * allocated else threads
 
 
 def _by_part(run: Run, cores: Floats) -> dict[str, float]:

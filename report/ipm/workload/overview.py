@@ -1,4 +1,4 @@
-"""The figures of the workload page."""
+"""The figures of the whole store, for the workload page."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -6,34 +6,19 @@ from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from ipm.analyses.account.causes import CAUSES
 from ipm.model.calls import Kind
 from ipm.readers.call_names import MPI_FAMILY, call_from_name
-from ipm.workload.store import HOURS
+from ipm.workload.hours import IDLE_CORES
+from ipm.workload.queries import records
 
-GROUPS_SHOWN = 12
-MONTHS_SHOWN = 36
-APPLICATIONS_SHOWN = 10
-JOBS_SHOWN = 15
+APPLICATIONS_SHOWN, LIBRARIES_SHOWN = 5, 15
 # Receives would count every message a second time.
 FAMILIES = {
     **dict.fromkeys((Kind.SEND, Kind.SENDRECV, Kind.PUT, Kind.GET), "Point-to-point and one-sided"),
     **dict.fromkeys((Kind.ALL_TO_ALL, Kind.ROOTED, Kind.COLLECTIVE), "Collectives"),
 }
-_HOURS = (*HOURS, "waste_hours")
-_SUMS = ", ".join(["count(*)", *(f"sum({column})" for column in _HOURS)])
-
-
-class Usage(NamedTuple):
-    """Core-hours of a group of jobs."""
-
-    name: str
-    jobs: int
-    hours: float
-    calc: float
-    mpi: float
-    io: float
-    lbst: float
-    waste: float
+Record = dict[str, Any]
 
 
 class CallUse(NamedTuple):
@@ -51,80 +36,55 @@ class SizeUse(NamedTuple):
     hours: float
 
 
-class Waster(NamedTuple):
-    usage: Usage
-    job: dict[str, Any]  # a row of `jobs`; for an application, its most wasteful one with a diagnosis
-
-
 @dataclass(frozen=True)
 class Overview:
-    total: Usage
-    facts: dict[str, Any]  # applications, users, first, last, partial
-    applications: list[Usage]
-    users: list[Usage]
-    months: list[Usage]
-    job_sizes: list[Usage]
+    total: Record  # jobs, hours, waste, first, last, partial
+    charges: Record  # jobs, hours, profiled
+    wasteful_applications: list[Record]  # with the top finding of the most wasteful job that has a diagnosis
+    causes: list[tuple[str, float]]  # of the waste, by title
+    libraries: list[Record]
+    mpis: list[Record]
+    job_sizes: list[Record]
     calls: list[CallUse]  # MPI's, most core-hours first
     message_sizes: dict[str, list[SizeUse]]  # by family
-    wasteful_applications: list[Waster]
-    wasteful_jobs: list[Waster]
 
 
 def overview(database: DuckDBPyConnection) -> Overview:
-    (facts,) = _records(
-        database,
-        "SELECT count(DISTINCT application) AS applications, count(DISTINCT username) AS users, min(start) AS first,"
-        " max(start) AS last, count(*) FILTER (partial) AS partial FROM jobs",
-    )
-    applications = _usage_by(database, "application")
-    months = sorted(_usage_by(database, "coalesce(month, 'unknown')"))
+    total = """SELECT count(*) AS jobs, coalesce(sum(core_hours), 0) AS hours, coalesce(sum(waste_hours), 0) AS waste,
+                      min(start) AS first, max(start) AS last, count(*) FILTER (partial) AS partial FROM jobs"""
+    charges = "SELECT count(*) AS jobs, sum(charged_hours) AS hours, sum(profiled_hours) AS profiled FROM charges"
+    libraries = """SELECT library, count(*) AS jobs, sum(own_hours) AS own, sum(call_hours) AS in_calls FROM libraries
+                   GROUP BY 1 ORDER BY coalesce(own, 0) + in_calls DESC, 1 LIMIT ?"""
+    mpis = """SELECT mpi, count(*) AS jobs, sum(core_hours) AS hours FROM jobs WHERE mpi IS NOT NULL
+              GROUP BY 1 ORDER BY 3 DESC, 1 LIMIT ?"""
+    # In classes that end on a power of two, as most jobs' sizes do.
+    sizes = """SELECT 1::BIGINT << ceil(log2(ranks))::INT AS most, count(*) AS jobs, sum(core_hours) AS hours,
+                      sum(waste_hours) AS waste FROM jobs GROUP BY 1 ORDER BY 1"""
     return Overview(
-        total=_merged("all", applications),
-        facts=facts,
-        applications=_largest(applications),
-        users=_largest(_usage_by(database, "username")),
-        months=_latest(months),
-        job_sizes=_job_sizes(database),
+        total=records(database, total)[0],
+        charges=records(database, charges)[0],
+        wasteful_applications=_wasteful_applications(database),
+        causes=_causes(database),
+        libraries=records(database, libraries, LIBRARIES_SHOWN),
+        mpis=records(database, mpis, LIBRARIES_SHOWN),
+        job_sizes=records(database, sizes),
         calls=_calls(database),
         message_sizes=_message_sizes(database),
-        wasteful_applications=_wasteful_applications(database, applications),
-        wasteful_jobs=_wasteful_jobs(database),
     )
 
 
-def _records(database: DuckDBPyConnection, query: str, *parameters: object) -> list[dict[str, Any]]:
-    result = database.execute(query, parameters)
-    names = [column[0] for column in result.description]
-    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+def _wasteful_applications(database: DuckDBPyConnection) -> list[Record]:
+    query = """SELECT application, count(*) AS jobs, sum(core_hours) AS hours, sum(waste_hours) AS waste,
+                      first({finding: finding, text: finding_text, diagnosed: diagnosed, job_id: job_id}
+                            ORDER BY diagnosed DESC, waste_hours DESC, job) AS worst
+               FROM jobs GROUP BY 1 HAVING waste > 0 ORDER BY waste DESC, 1 LIMIT ?"""
+    return records(database, query, APPLICATIONS_SHOWN)
 
 
-def _usage_by(database: DuckDBPyConnection, key: str) -> list[Usage]:
-    return [
-        Usage(*row) for row in database.execute(f"SELECT {key}, {_SUMS} FROM jobs GROUP BY 1 ORDER BY 1").fetchall()
-    ]
-
-
-def _merged(name: str, groups: list[Usage]) -> Usage:
-    return Usage._make([name, *(sum(getattr(group, field) for group in groups) for field in Usage._fields[1:])])
-
-
-def _largest(groups: list[Usage]) -> list[Usage]:
-    ranked = sorted(groups, key=lambda group: -group.hours)
-    rest = ranked[GROUPS_SHOWN - 1 :]
-    return ranked if len(rest) <= 1 else [*ranked[: GROUPS_SHOWN - 1], _merged(f"{len(rest):,} others", rest)]
-
-
-def _latest(months: list[Usage]) -> list[Usage]:
-    earlier = months[:-MONTHS_SHOWN]
-    return months if len(earlier) <= 1 else [_merged(f"to {earlier[-1].name}", earlier), *months[-MONTHS_SHOWN:]]
-
-
-def _job_sizes(database: DuckDBPyConnection) -> list[Usage]:
-    """In classes that end on a power of two, as most jobs' sizes do."""
-    classes: dict[int, list[Usage]] = defaultdict(list)
-    for group in _usage_by(database, "ranks"):
-        classes[1 << (int(group.name) - 1).bit_length()].append(group)
-    return [_merged(f"{most // 2 + 1:,} to {most:,}" if most > 2 else str(most), it) for most, it in classes.items()]
+def _causes(database: DuckDBPyConnection) -> list[tuple[str, float]]:
+    titles = {name: cause.title for name, cause in CAUSES.items()} | {IDLE_CORES: "Idle cores"}
+    found = database.execute("SELECT cause, sum(core_hours) FROM causes GROUP BY 1 ORDER BY 2 DESC, 1").fetchall()
+    return [(titles.get(cause, cause), hours) for cause, hours in found]
 
 
 def _calls(database: DuckDBPyConnection) -> list[CallUse]:
@@ -150,16 +110,3 @@ def _message_sizes(database: DuckDBPyConnection) -> dict[str, list[SizeUse]]:
         for family in dict.fromkeys(FAMILIES.values())
         if family in used
     }
-
-
-def _wasteful_applications(database: DuckDBPyConnection, applications: list[Usage]) -> list[Waster]:
-    query = "SELECT * FROM jobs WHERE application = ? ORDER BY diagnosed DESC, waste_hours DESC, job LIMIT 1"
-    worst = sorted((usage for usage in applications if usage.waste > 0), key=lambda usage: -usage.waste)
-    return [Waster(usage, _records(database, query, usage.name)[0]) for usage in worst[:APPLICATIONS_SHOWN]]
-
-
-def _wasteful_jobs(database: DuckDBPyConnection) -> list[Waster]:
-    jobs = _records(
-        database, "SELECT * FROM jobs WHERE waste_hours > 0 ORDER BY waste_hours DESC, job LIMIT ?", JOBS_SHOWN
-    )
-    return [Waster(Usage(job["application"], 1, *(job[column] for column in _HOURS)), job) for job in jobs]

@@ -4,6 +4,7 @@ import glob
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -36,6 +37,12 @@ def _create_view(database: duckdb.DuckDBPyConnection, name: str, files: list[Pat
         database.read_parquet(paths, hive_partitioning=False, union_by_name=True).create_view(f"{name}_files")
         sources.append(f"FROM {name}_files")
     database.execute(f"CREATE VIEW {name} AS {' UNION ALL BY NAME '.join(sources)}")
+
+
+def records(database: duckdb.DuckDBPyConnection, query: str, *parameters: object) -> list[dict[str, Any]]:
+    result = database.execute(query, parameters)
+    names = [column[0] for column in result.description]
+    return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
 def select(database: duckdb.DuckDBPyConnection, query: str) -> duckdb.DuckDBPyConnection:

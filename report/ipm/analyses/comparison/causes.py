@@ -23,7 +23,7 @@ def cause_times(profile: Profile) -> dict[str, float]:
     for cause, mean_s in account(profile).items():
         name = ALL_USEFUL if cause.startswith(USEFUL) else cause
         seconds[name] = seconds.get(name, 0) + mean_s
-    return seconds
+    return {name: round(mean_s, 12) for name, mean_s in seconds.items()}  # without what subtraction leaves over
 
 
 def matched_causes(runs: Sequence[dict[str, float]], least_share: float = LEAST_SHARE) -> list[CauseTimes]:

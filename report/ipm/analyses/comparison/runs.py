@@ -17,7 +17,7 @@ from ipm.analyses.resources.threads import cores_used
 from ipm.analyses.totals import totals
 from ipm.analyses.trust import losses
 from ipm.model.parts import CALC, IO, LBST
-from ipm.model.profile import MAIN, NO_REGION, Job, Profile
+from ipm.model.profile import MAIN, NO_REGION, Frame, Job, Profile
 
 COMPUTING = CALC.upper()  # stands beside the calls in Region.own_s
 Value = TypeVar("Value")
@@ -76,6 +76,7 @@ class Run:
     cut_short: bool
     functions: FunctionTimes
     cause_s: dict[str, float]
+    build_id: str  # of the program, where a site names it
 
     @property
     def ranks(self) -> int:
@@ -148,7 +149,13 @@ def summarise(profile: Profile, peak_gflops: float | None = None) -> Run:
         profile.cut_short,
         function_times(profile),
         cause_times(profile),
+        _build_id(profile),
     )
+
+
+def _build_id(profile: Profile) -> str:
+    binaries = (frame.binary for site in profile.sites for frame in site if isinstance(frame, Frame))
+    return next((binary.build_id for binary in binaries if binary.is_program), "")
 
 
 def _own_seconds(profile: Profile) -> dict[int, dict[str, float]]:

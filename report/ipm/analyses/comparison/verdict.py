@@ -8,7 +8,7 @@ from ipm.base.text import counted, format_number, format_percent, format_seconds
 
 GOOD_EFFICIENCY = 0.95
 LEAST_CPU_SHARE = 0.8
-MOST_REGIONS = 20
+MOST_REGIONS, MOST_CHARTED = 20, 6
 
 
 def limit_of(entry: Entry) -> Loss | None:
@@ -32,7 +32,35 @@ def verdict(comparison: Comparison) -> str:
     if len(rivals) > 1:
         sentence += f" at best ({largest.label})"
     limit = limit_of(largest)
-    return f"{sentence}. " + (f"The limit is {_explain(limit)}." if limit else "No region limits it.")
+    cause = f"The limit is {_explain(limit)}." if limit else "No region limits it."
+    return f"{sentence}. {cause}{_worst_region(comparison, largest, limit)}"
+
+
+def charted_regions(comparison: Comparison) -> list[Key]:
+    """The whole run, and the longest regions."""
+
+    def longest_s(key: Key) -> float:
+        return max(entry.region.wall_s for entry in comparison.regions[key])
+
+    return sorted(shown_regions(comparison), key=lambda key: (key != WHOLE_RUN, -longest_s(key)))[:MOST_CHARTED]
+
+
+def _worst_region(comparison: Comparison, largest: Entry, limit: Loss | None) -> str:
+    """A short region can scale worse than the one that loses most time, and a chart then seems to disagree."""
+    entries = {
+        it.key: it for key in charted_regions(comparison) for it in comparison.regions[key] if it.run is largest.run
+    }
+    rated = [it for it in entries.values() if it.key != WHOLE_RUN and it.relative_efficiency < GOOD_EFFICIENCY]
+    worst = min(rated, key=lambda it: it.relative_efficiency, default=None)
+    if not worst or (limit and limit.region.path[: len(worst.key.path)] == worst.key.path):
+        return ""
+    lost_s = worst.region.wall_s * (1 - worst.relative_efficiency)
+    outcome = (
+        f"but loses only {format_seconds(lost_s)}"
+        if not limit or lost_s < limit.seconds
+        else f"and loses {format_seconds(lost_s)} with the regions in it"
+    )
+    return f" {worst.key.name} scales worst, at {format_percent(worst.relative_efficiency)}, {outcome}."
 
 
 def _verdict_at_one_size(runs: list[Entry]) -> str:

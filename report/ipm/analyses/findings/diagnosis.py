@@ -77,7 +77,10 @@ class Diagnosis(Run):
         """`cost` gives the site."""
         source = None if cost is None else self.main_source(cost)
         seconds, share = float(seconds), float(seconds) / self.wall_s if self.wall_s else 0.0
-        return Finding(*kind, region, rank, str(source or ""), seconds, share, problem, advice)
+        row = None if cost is None else self.main_row(cost)
+        call = "" if row is None else self.profile.calls[self.profile.rows.call[row]].name
+        place = source.place if source else None
+        return Finding(*kind, region, rank, str(source or ""), seconds, share, problem, advice, call, place)
 
     def finding_of(self, kind: FindingKind, region: Scope, cost: Floats, problem: str, advice: str) -> Finding:
         """One whose seconds are the cost, and which blames the rank that has most of it."""

@@ -42,7 +42,9 @@ def hung(profile: Profile, source_lines: bool = True) -> Finding | None:
     # A deadlocked job never ends, so all of its run is lost. A rank that is only held up may yet go on.
     kind, seconds = (DEADLOCK, wall_s) if is_deadlock else (HELD_UP, still_s)
     advice = _advice(profile, hang)
-    return Finding(*kind, call.region, rank, where, seconds, seconds / wall_s if wall_s else 1, problem, advice)
+    share = seconds / wall_s if wall_s else 1
+    line = sources(profile)[call.site].place if source_lines and call.site != NONE else None
+    return Finding(*kind, call.region, rank, where, seconds, share, problem, advice, call.call.name, line)
 
 
 def with_hang(profile: Profile, others: list[Finding], source_lines: bool) -> list[Finding]:

@@ -1,6 +1,7 @@
 """Findings about the ranks that others wait for."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,11 +10,12 @@ from ipm.analyses.account.delays import Delay, Reason
 from ipm.analyses.findings.advice import Topic, application_advice, fitting
 from ipm.analyses.findings.diagnosis import Diagnosis
 from ipm.analyses.findings.extra_work import extra_work
-from ipm.analyses.findings.finding import Finding, FindingKind
+from ipm.analyses.findings.finding import Finding, FindingKind, Lateness
 from ipm.analyses.findings.groups import other_job
 from ipm.base.text import counted, format_ranks, format_seconds, named_ranks
 from ipm.model.calls import Kind
 from ipm.model.columns import Mask
+from ipm.model.parts import CALC, IO
 
 LATE_RANK = FindingKind("late_rank", "Late rank", "ranks")
 SLOW_HOST = FindingKind("slow_host", "Slow host", "ranks")
@@ -59,7 +61,9 @@ def _late_rank(job: Diagnosis, delay: Delay) -> Finding:
 
 def finding_of_delay(job: Diagnosis, kind: FindingKind, delay: Delay, problem: str, advice: str) -> Finding:
     rank = job.rank(delay.task)
-    return job.finding(kind, problem, advice, seconds=delay.seconds, rank=rank, region=delay.region, cost=delay.waited)
+    found = job.finding(kind, problem, advice, seconds=delay.seconds, rank=rank, region=delay.region, cost=delay.waited)
+    part = {Reason.FILE_IO: IO, Reason.WORK_BEFORE_CALL: ""}.get(delay.reason, CALC)
+    return replace(found, lateness=Lateness(part, delay.spent_s, job.by_task(delay.waited)))
 
 
 def latest(delay: Delay) -> Mask:
@@ -71,7 +75,9 @@ def latest(delay: Delay) -> Mask:
 
 def against_the_mean(delay: Delay) -> str:
     mean_s = float(np.nanmean(delay.spent_s))
-    return f"{format_seconds(delay.spent_s[delay.task])} against a mean of {format_seconds(mean_s)}"
+    compared = int(np.isfinite(delay.spent_s).sum())
+    among = f" in its group of {compared:,} ranks" if compared < len(delay.spent_s) else ""
+    return f"{format_seconds(delay.spent_s[delay.task])} against a mean of {format_seconds(mean_s)}{among}"
 
 
 def how_they_wait(job: Diagnosis, delay: Delay) -> str:

@@ -10,6 +10,7 @@ from ipm.analyses.account.crowding import LEAST_CPU_SHARE
 from ipm.analyses.account.delays import Reason
 from ipm.analyses.findings.diagnosis import Diagnosis
 from ipm.analyses.findings.finding import Finding, FindingKind
+from ipm.analyses.findings.hung import standstill
 from ipm.analyses.profiler_cost import profiler_cost_s
 from ipm.analyses.trust import losses, pcontrol_can_pause, signs_of_ipm2
 from ipm.base.text import counted, format_percent
@@ -82,7 +83,9 @@ def distorted(job: Diagnosis) -> Iterator[Finding]:
         )
     if UNPROFILED in profile.job.absent.by_reason():
         advice.append("To see all, load the library on every rank, from a folder that every node has.")
-    if problems:
+    # The finding of a hang already says that the ranks did not finish.
+    is_told = len(problems) == 1 and standstill(profile) is not None
+    if problems and not is_told:
         yield job.finding(DISTORTED, " ".join(problems), " ".join(advice), seconds=cost_s, rank=rank, cost=cost)
 
 

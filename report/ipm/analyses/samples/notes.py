@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from ipm.analyses.binaries.remedies import remedy
 from ipm.analyses.samples.calc import calc_by_stack, roots_in
 from ipm.analyses.samples.cpu_time import unsampled
 from ipm.analyses.samples.functions import CATEGORY_NAMES, binary_files, file_name, stack_facts
@@ -73,7 +74,7 @@ def _lack_of_names(profile: Profile) -> list[str]:
         if binary.path.startswith("/") and (share := unnamed[binary.path]) >= WORTH_SHARE:
             notes[_no_names(binary, share) if files.own else _changed(binary, share)] = share
         elif (share := own[binary.path]) >= WORTH_SHARE and files.own and not files.with_lines:
-            notes[f"{_has(binary, share)}, and no source lines. {_remedy(binary, 'Compile it with -g')}"] = share
+            notes[f"{_has(binary, share)}, and no source lines. {remedy(binary, 'Compile it with -g')}"] = share
     frames = profile.samples.frames
     if FULL in frames:
         crowded_out = profile.samples.stacks.innermost(profile.samples.stacks.frame == frames.index(FULL)) > 0
@@ -88,7 +89,7 @@ def _has(binary: Binary, share: float) -> str:
 
 def _no_names(binary: Binary, share: float) -> str:
     return (
-        f"{_has(binary, share)} in functions without names. {_remedy(binary, 'Compile it with -g and do not strip it')}"
+        f"{_has(binary, share)} in functions without names. {remedy(binary, 'Compile it with -g and do not strip it')}"
     )
 
 
@@ -97,9 +98,3 @@ def _changed(binary: Binary, share: float) -> str:
         f"{_has(binary, share)}, but has changed since the run or is not on this machine. "
         f"For names, make the report where that build lies at {binary.path}."
     )
-
-
-def _remedy(binary: Binary, for_own: str) -> str:
-    if binary.path.startswith(("/usr/bin/", "/usr/lib", "/lib")):
-        return "Install its debug package: PACKAGE-dbgsym on Debian and Ubuntu, or by `dnf debuginfo-install`."
-    return f"{for_own}, which costs no speed."

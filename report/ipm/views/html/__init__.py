@@ -1,5 +1,5 @@
 """Self-contained HTML pages."""
 
-from ipm.views.html.job import write_page
+from ipm.views.html.job import page_beside, write_page
 
-__all__ = ["write_page"]
+__all__ = ["page_beside", "write_page"]

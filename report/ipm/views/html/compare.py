@@ -2,17 +2,25 @@
 
 import math
 from dataclasses import dataclass
+from pathlib import Path
 
 from ipm.analyses.comparison.causes import matched_causes
 from ipm.analyses.comparison.functions import MOST_COMPARED, matched_functions
-from ipm.analyses.comparison.runs import WHOLE_RUN, Key, overheads_first, parts_of
+from ipm.analyses.comparison.runs import overheads_first, parts_of
 from ipm.analyses.comparison.scaling import Comparison, Entry
-from ipm.analyses.comparison.verdict import cautions, hidden_note, limit_of, seconds_decimals, shown_regions, verdict
+from ipm.analyses.comparison.variations import variations
+from ipm.analyses.comparison.verdict import (
+    cautions,
+    charted_regions,
+    hidden_note,
+    limit_of,
+    seconds_decimals,
+    shown_regions,
+    verdict,
+)
 from ipm.views.html.shared.encoding import Json
 from ipm.views.html.shared.parts import drawn_parts
 from ipm.views.html.shared.shell import render
-
-MOST_CURVES = 6
 
 
 @dataclass(frozen=True)
@@ -25,7 +33,8 @@ class Rates:
     steps: list[tuple[float, ...] | None]  # for each run
 
 
-def compare_page(comparison: Comparison) -> str:
+def compare_page(comparison: Comparison, links: dict[Path, str]) -> str:
+    """`links` has the address of each profile's own page."""
     shown, parts = shown_regions(comparison), parts_of([entry.run for entry in comparison.runs])
     context = {
         "parts": drawn_parts(parts),
@@ -37,7 +46,9 @@ def compare_page(comparison: Comparison) -> str:
         "hidden": hidden_note(comparison, shown),
         "causes": matched_causes([entry.run.cause_s for entry in comparison.runs]),
         "functions": matched_functions([entry.run.functions for entry in comparison.runs])[:MOST_COMPARED],
-        "curves": _curves(comparison, shown),
+        "curves": _curves(comparison),
+        "variations": variations(comparison),
+        "links": links,
     }
     return render("compare.html.j2", context, limit=limit_of, decimals=seconds_decimals, rates=_rates, tone=_tone)
 
@@ -58,12 +69,11 @@ def _rates(entries: list[Entry]) -> Rates | None:
     return Rates(in_percent, max(map(max, known)), any(not math.isclose(*rates[:2]) for rates in known), steps)
 
 
-def _curves(comparison: Comparison, shown: list[Key]) -> list[Json]:
+def _curves(comparison: Comparison) -> list[Json]:
     """Efficiency against cores for the longest regions, from the fastest run at each size."""
     fastest = {entry.run.cores: entry.run for entry in sorted(comparison.rated, key=lambda entry: -entry.region.wall_s)}
-    longest = sorted(shown, key=lambda key: (key != WHOLE_RUN, -max(e.region.wall_s for e in comparison.regions[key])))
     curves = []
-    for key in longest[:MOST_CURVES]:
+    for key in charted_regions(comparison):
         entries = [e for e in comparison.regions[key] if e.run in fastest.values() and e.relative_efficiency >= 0]
         points = [(entry.run.cores, entry.relative_efficiency, entry.label) for entry in entries]
         if points and len(fastest) > 1:

@@ -2,34 +2,58 @@
 
 from pathlib import Path
 
+from duckdb import DuckDBPyConnection
+
 from ipm.base.output import write_file
 from ipm.model.parts import USUAL_PARTS
+from ipm.views.html.shared.encoding import Json, packed, plain
 from ipm.views.html.shared.numbers import FILTERS
 from ipm.views.html.shared.parts import drawn_parts
 from ipm.views.html.shared.shell import render
+from ipm.workload import listing
 from ipm.workload.access import readers_of
-from ipm.workload.overview import Overview, Usage, overview
+from ipm.workload.overview import overview
 from ipm.workload.queries import connect
 from ipm.workload.store import Store
+
+MOST_NAMES, MOST_SUMS, MOST_JOBS = 4096, 60_000, 10_000
+MOST_BYTES = 2_700_000
+FURTHER_PARTS = {
+    "idle": {"name": "idle", "label": "Idle cores", "style": "idle", "isUseful": False},
+    "unseen": {"name": "unseen", "label": "Unseen", "style": "not-profiled", "isUseful": False},
+}
 
 
 def write_workload_page(store: Path, output: Path, name: str | None = None) -> int:
     """Returns the number of jobs. Whoever may read the store may read the page."""
     with connect(store) as database:
-        facts = overview(database)
-    write_file(output, workload_page(name or store.resolve().name, facts), Store(store).contents(), readers_of(store))
-    return facts.total.jobs
+        facts, data = overview(database), _page_data(database)
 
-
-def workload_page(name: str, overview: Overview) -> str:
-    def hours(value: float) -> str:
-        return "< 0.01" if 0 < value < 0.01 and overview.total.hours > 10 else FILTERS["number"](value)
+    def hours(value: float | None) -> str:
+        return "< 0.01" if value and value < 0.01 and facts.total["hours"] > 10 else FILTERS["number"](value)
 
     def share(part: float, whole: float) -> str:
         return FILTERS["percent"](part / whole if whole else None)
 
-    def by_part(usage: Usage) -> dict[str, float]:
-        return {part: getattr(usage, part) for part in USUAL_PARTS}
+    context = {"name": name or store.resolve().name, "parts": drawn_parts(USUAL_PARTS) | FURTHER_PARTS, "data": data}
+    context["scripts"] = ["workload_scripts/explorer.js"] if facts.total["jobs"] else []
+    page = render("workload.html.j2", context | vars(facts), hours=hours, share=share)
+    write_file(output, page, Store(store).contents(), readers_of(store))
+    return int(facts.total["jobs"])
 
-    context = {"name": name, "parts": drawn_parts(USUAL_PARTS), **vars(overview)}
-    return render("workload.html.j2", context, hours=hours, share=share, by_part=by_part)
+
+def _page_data(database: DuckDBPyConnection) -> Json | str:
+    """Cut down until it fits."""
+    names, jobs = MOST_NAMES, MOST_JOBS
+    while True:
+        listing.prepare(database, names)
+        sums = listing.sums(database)
+        if len(sums["jobs"]) > MOST_SUMS and names > 1:
+            names = min(names, max(len(set(sums[name])) for name in listing.NAMES)) * 2 // 3
+            continue
+        # These are shown whole, and their sums must be those of the headline.
+        sums = plain(sums) | {name: plain(sums[name], 11) for name in ("core", "waste")}
+        data = packed({"sums": {"columns": sums}, "jobs": {"columns": plain(listing.single_jobs(database, jobs))}})
+        if not isinstance(data, str) or len(data) <= MOST_BYTES or jobs == 1:
+            return data
+        jobs = (jobs + 1) // 2

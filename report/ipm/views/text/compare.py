@@ -5,12 +5,14 @@ import textwrap
 from ipm.analyses.comparison.causes import matched_causes
 from ipm.analyses.comparison.functions import MOST_COMPARED, matched_functions
 from ipm.analyses.comparison.scaling import Comparison, Entry
+from ipm.analyses.comparison.variations import variations
 from ipm.analyses.comparison.verdict import cautions, hidden_note, limit_of, seconds_decimals, shown_regions, verdict
 from ipm.base.text import UNKNOWN, format_number, format_percent, printable
 from ipm.views.text.aligned import aligned
 
 PERCENTS_OF_PEAK = {"peak": "pct_peak", "CALC": "pct_peak_calc", "+MPI": "pct_peak_calc_mpi"}
 WIDTH = 100
+MOST_VARIATIONS = 4
 
 
 def summary_text(comparison: Comparison) -> str:
@@ -21,8 +23,18 @@ def summary_text(comparison: Comparison) -> str:
         "efficiency": [format_percent(entry.relative_efficiency) for entry in runs],
         "limit": [f"{limit.causes[0][0]} in {limit.region.name}" if limit else UNKNOWN for limit in limits],
     }
-    sentences = [verdict(comparison), *(f"Caution: {caution}" for caution in cautions(comparison))]
+    sentences = [
+        verdict(comparison),
+        *_variation_sentences(comparison),
+        *(f"Caution: {caution}" for caution in cautions(comparison)),
+    ]
     return f"{_paragraphs(sentences)}\n\n{_table('run', runs, columns)}"
+
+
+def _variation_sentences(comparison: Comparison) -> list[str]:
+    """Where only their names tell the runs apart, the verdict has said it."""
+    named = [it for it in variations(comparison) if it.after != it.pairs[0].after.label]
+    return [variation.sentence for variation in named[:MOST_VARIATIONS]]
 
 
 def regions_text(comparison: Comparison) -> str:

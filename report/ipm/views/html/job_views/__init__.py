@@ -15,6 +15,8 @@ from typing import Any
 class View:
     name: str  # of its folder, and in the page's address
     title: str
+    group: str  # the views of a group share a tab
+    question: str  # that it answers
     by_region: bool = False  # whether the Region menu filters it
 
     def file(self, name: str) -> str | None:
@@ -28,18 +30,18 @@ class View:
 
 
 VIEWS = [
-    View("overview", "Overview"),
-    View("regions", "Regions", by_region=True),
-    View("ranks", "Ranks", by_region=True),
-    View("functions", "Functions", by_region=True),
-    View("calls", "Calls", by_region=True),
-    View("communicators", "Communicators", by_region=True),
-    View("messages", "Messages", by_region=True),
-    View("traffic", "Traffic", by_region=True),
-    View("files", "Files", by_region=True),
-    View("flops", "Flops", by_region=True),
-    View("cores", "Cores"),
-    View("memory", "Memory"),
-    View("timeline", "Timeline"),
-    View("run", "Run"),
+    View("overview", "Overview", "Summary", ""),
+    View("regions", "Regions", "Summary", "Which phase takes the time?", by_region=True),
+    View("timeline", "Timeline", "Summary", "When did it happen?"),
+    View("run", "Run", "Summary", "What was run, and can the profile be trusted?"),
+    View("functions", "Functions", "Compute", "What does the program compute?", by_region=True),
+    View("cores", "Cores", "Compute", "Are the cores in use?"),
+    View("flops", "Flops", "Compute", "How fast does it compute?", by_region=True),
+    View("ranks", "Ranks", "Waiting", "Which ranks work, and which wait?", by_region=True),
+    View("communicators", "Communicators", "Waiting", "Which groups of ranks wait, and for whom?", by_region=True),
+    View("calls", "Calls", "Calls", "Which call, on which line?", by_region=True),
+    View("messages", "Messages", "Calls", "Latency or bandwidth?", by_region=True),
+    View("traffic", "Traffic", "Calls", "Who talks to whom?", by_region=True),
+    View("files", "Files", "Files", "Which file?", by_region=True),
+    View("memory", "Memory", "Memory", "Will it run out of memory?"),
 ]

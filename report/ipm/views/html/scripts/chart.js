@@ -1,12 +1,13 @@
 // Charts with axes, in SVG.
 
-import { svg } from "./elements.js";
+import { html, refill, svg } from "./elements.js";
 import { greatest, listOf, sum } from "./rows.js";
 
 /** @typedef {(value: number) => number} Scale */
 /** @typedef {{title: string, at: Scale, ticks: [number, string][]}} Axis `at` maps values onto 0 to 1. */
 /** @typedef {(x: Scale, y: Scale) => Child} Marks draws values, given the scales that turn them into positions. */
 
+const LETTER_PX = 7;
 export const WIDE = 1118;
 export const HALF = 531;
 export const MARGIN = { left: 76, right: 24, top: 12, bottom: 44 };
@@ -38,8 +39,33 @@ export function slotAxis(title, labels, mostTicks) {
   return { title, at: (value) => value / labels.length, ticks: slots.map((slot) => [slot + 0.5, labels[slot]]) };
 }
 
-/** @type {(width: number, height: number, xAxis: Axis, yAxis: Axis, marks: Marks) => Child} */
+/** In a narrower place it is drawn again at that width, so that its text keeps its size.
+ * @type {(width: number, height: number, xAxis: Axis, yAxis: Axis, marks: Marks) => Child} */
 export function chart(width, height, xAxis, yAxis, marks) {
+  const place = html("div", { class: "plotted" }, plot(width, height, xAxis, yAxis, marks));
+  let drawnWidth = width;
+  function fit() {
+    const wanted = place.clientWidth && place.clientWidth < 0.9 * width ? place.clientWidth : width;
+    if (wanted !== drawnWidth) refill(place, plot(wanted, height, xAxis, yAxis, marks));
+    drawnWidth = wanted;
+  }
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(place);
+  return place;
+}
+
+/** Without the labels that would run into the one before. @type {(ticks: Axis["ticks"], x: Scale) => Axis["ticks"]} */
+function spaced(ticks, x) {
+  const room = LETTER_PX * (1 + greatest(ticks.map(([, label]) => label.length)));
+  let last = -Infinity;
+  return ticks.filter(([value]) => {
+    const fits = x(value) - last >= room;
+    if (fits) last = x(value);
+    return fits;
+  });
+}
+
+/** @type {typeof chart} */
+function plot(width, height, xAxis, yAxis, marks) {
   const [{ left, top }, right, bottom] = [MARGIN, width - MARGIN.right, height - MARGIN.bottom];
   /** @type {Scale[]} */
   const [x, y] = [
@@ -55,7 +81,7 @@ export function chart(width, height, xAxis, yAxis, marks) {
       svg("line", { class: "grid", x1: left, x2: right, y1: y(value), y2: y(value) }),
       svg("text", { x: left - 6, y: y(value) + 4, "text-anchor": "end" }, label),
     ]),
-    xAxis.ticks.map(([value, label]) => [
+    spaced(xAxis.ticks, x).map(([value, label]) => [
       svg("line", { class: "tick", x1: x(value), x2: x(value), y1: bottom, y2: bottom + 4 }),
       svg("text", { x: x(value), y: bottom + 18, "text-anchor": "middle" }, label),
     ]),

@@ -39,6 +39,8 @@ function maker(tag, style) {
 export const note = maker("p", "note");
 export const empty = maker("p", "empty");
 export const code = maker("code");
+/** For screen readers alone. */
+export const unseen = maker("span", "unseen");
 export const div = maker("div");
 export const sideBySide = maker("div", "columns");
 export const controls = maker("div", "controls");
@@ -63,6 +65,9 @@ export function switcher(choices) {
   choose(Object.keys(choices)[0]);
   return [buttons.length > 1 && controls(buttons), content];
 }
+
+/** What stands in backticks is set as code. @param {string} text */
+export const withCode = (text) => text.split("`").map((piece, at) => (at % 2 ? code(piece) : piece));
 
 /** @param {string} what */
 export const notInTerse = (what) => empty(`A terse profile has no ${what}. Run again with `, code("IPM_LOG=full"), ".");

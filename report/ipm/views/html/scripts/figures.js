@@ -46,16 +46,13 @@ function efficiencies(curves, title = "Ranks") {
   const counts = [...new Set(points.map(([ranks]) => ranks))].sort((one, other) => one - other);
   const across = (/** @type {number} */ ranks) =>
     Math.log(ranks / counts[0]) / Math.log(greatest(counts) / counts[0]) || 0;
-  // A label that would run into the one before is dropped.
-  const spaced = counts.slice(0, 1);
-  for (const ranks of counts) if (across(ranks) - across(greatest(spaced)) > 0.08) spaced.push(ranks);
   const highest = greatest(points.map(([, efficiency]) => efficiency));
   const levels = quarters(Math.min(Math.max(highest, 1), HIGHEST_EFFICIENCY));
   const top = levels[4];
   const plot = chart(
     HALF,
     280,
-    { title, at: across, ticks: spaced.map((ranks) => [ranks, formatCount(ranks)]) },
+    { title, at: across, ticks: counts.map((ranks) => [ranks, formatCount(ranks)]) },
     {
       title: "Efficiency",
       at: (value) => Math.min(value / top, 1),

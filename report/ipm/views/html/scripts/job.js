@@ -1,18 +1,14 @@
-// Reads the data, and shows the view and region that the address names: #calls/3.
+// Reads the data, and shows the view and region that the address names: #calls/3, or #calls/3/1 as the first finding's evidence.
 
 import { byId, html, jsonIn, refill } from "./elements.js";
+import { focus } from "./focus.js";
+import { unpacked } from "./packed.js";
+import { openAllForPrint } from "./page.js";
 import { rowsOf } from "./rows.js";
 
 const LEVELS_IN_A_NAME = 4;
 
 /** @typedef {Omit<Job, "regions"> & {regions: Table<RegionRow>, views: Record<number, Record<string, unknown>>}} PageData */
-
-/** Large data is stored as a string: gzip, in base 64. @type {(stored: PageData | string) => Promise<PageData>} */
-async function unpack(stored) {
-  if (typeof stored !== "string") return stored;
-  const bytes = Uint8Array.from(atob(stored), (character) => character.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-}
 
 /** The regions by id, in the tree's order. @param {PageData} data */
 function readRegions(data) {
@@ -28,7 +24,10 @@ function readRegions(data) {
   return regions;
 }
 
-const data = await unpack(jsonIn("data"));
+/** @type {PageData} */
+const data = await unpacked("data");
+/** @type {import("./focus.js").Focus[]} */
+const focuses = jsonIn("focuses");
 const tree = readRegions(data);
 const job = { ...data, regions: [...tree.values()], regionCount: data.regions.total };
 const [wholeRun] = job.regions;
@@ -38,36 +37,54 @@ const isByRegion = (/** @type {string} */ name) => tabs.get(name)?.hasAttribute(
 /** @type {Map<string, {draw: Draw<unknown>}>} */
 const scripts = new Map();
 for (const [name, { dataset }] of tabs) if (dataset.script) scripts.set(name, await import(dataset.script));
-/** @type {Map<string, Region>} */
+/** @type {Map<string, [Region, unknown]>} */
 const drawnFor = new Map();
 const [firstView] = tabs.keys();
 let view = firstView;
 let region = wholeRun;
 
-/** Views are drawn when first needed, and again when their region changes. @param {string} name */
+/** Views are drawn when first needed, and again when their region or finding changes. @param {string} name */
 function draw(name) {
   const scope = isByRegion(name) ? region : wholeRun;
-  if (drawnFor.get(name) === scope) return;
+  const [drawnScope, drawnFocus] = drawnFor.get(name) ?? [];
+  if (drawnScope === scope && drawnFocus === focus.current) return;
   byId(`view-${name}`)
-    .querySelector(".view-title span")
-    ?.replaceChildren(scope.depth ? `: ${scope.name}` : "");
+    .querySelector(".question b")
+    ?.replaceChildren(scope.depth ? `Only in the region ${scope.name}.` : "");
   refill(byId(`drawn-${name}`), scripts.get(name)?.draw(data.views[scope.id][name], scope, job));
-  drawnFor.set(name, scope);
+  drawnFor.set(name, [scope, focus.current]);
+}
+
+/** @type {(link: HTMLAnchorElement, name: string | undefined, isCurrent: boolean) => void} */
+function point(link, name, isCurrent) {
+  link.href = region.id ? `#${name}/${region.id}` : `#${name}`;
+  if (isCurrent) link.setAttribute("aria-current", "page");
+  else link.removeAttribute("aria-current");
+}
+
+/** Only the views of the present group have tabs, and a group of one needs none. */
+function showTabs() {
+  const group = tabs.get(view)?.dataset.group;
+  for (const link of byId("groups").querySelectorAll("a")) point(link, link.dataset.first, link.text === group);
+  for (const [name, tab] of tabs) {
+    point(tab, name, name === view);
+    tab.hidden = tab.dataset.group !== group;
+    byId(`view-${name}`).classList.toggle("current", name === view);
+  }
+  byId("tabs").hidden = [...tabs.values()].filter((tab) => !tab.hidden).length === 1;
 }
 
 function navigate() {
-  const [name, id] = location.hash.slice(1).split("/");
+  const [name, id, number] = location.hash.slice(1).split("/");
   const before = view;
   const asked = tree.get(parseInt(id, 10));
   view = tabs.has(name) ? name : firstView;
   region = asked?.hasViews ? asked : wholeRun;
+  focus.current = focuses[Number(number) - 1] ?? null;
+  for (const [at, its] of focuses.entries()) byId(`evidence-${at + 1}`).hidden = its !== focus.current;
   draw(view);
-  for (const [other, tab] of tabs) {
-    tab.href = region.id ? `#${other}/${region.id}` : `#${other}`;
-    if (other === view) tab.setAttribute("aria-current", "page");
-    else tab.removeAttribute("aria-current");
-    byId(`view-${other}`).classList.toggle("current", other === view);
-  }
+  showTabs();
+  byId("filtered").textContent = region.depth ? `Where a view says so, it shows only the region ${region.name}.` : "";
   filter.value = `${region.id}`;
   byId("filter").hidden = !isByRegion(view) || tree.size === 1;
   if (view !== before) scrollTo(0, 0);
@@ -80,6 +97,6 @@ filter.addEventListener("change", () => location.assign(`#${view}/${filter.value
 addEventListener("hashchange", navigate);
 addEventListener("beforeprint", () => {
   for (const name of tabs.keys()) draw(name);
-  for (const details of document.querySelectorAll("details")) details.open = true;
+  openAllForPrint();
 });
 navigate();

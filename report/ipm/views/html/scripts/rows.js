@@ -13,10 +13,14 @@ export const listOf = (length, item) => Array.from({ length }, (_, at) => item(a
 export function rowsOf({ columns }) {
   /** @type {[string, unknown[]][]} */
   const entries = Object.entries(columns);
-  const row = (/** @type {number} */ at) => Object.fromEntries(entries.map(([name, values]) => [name, values[at]]));
-  return /** @type {Row[]} */ (listOf(entries[0][1].length, row));
+  const blank = Object.fromEntries(entries.map(([name]) => [name, /** @type {unknown} */ (null)]));
+  const rows = listOf(entries[0][1].length, () => ({ ...blank }));
+  for (const [name, values] of entries) for (let at = 0; at < rows.length; at++) rows[at][name] = values[at];
+  return /** @type {Row[]} */ (rows);
 }
+
+const collator = new Intl.Collator("en", { numeric: true });
 
 /** @type {(one: string | Maybe, other: string | Maybe) => number} */
 export const compare = (one, other) =>
-  typeof one === "string" ? one.localeCompare(`${other}`, "en", { numeric: true }) : (one || 0) - (Number(other) || 0);
+  typeof one === "string" ? collator.compare(one, `${other}`) : (one || 0) - (Number(other) || 0);

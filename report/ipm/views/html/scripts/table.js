@@ -1,11 +1,14 @@
 // Sortable tables, and the columns that several views have.
 
-import { code, html, note, refill } from "./elements.js";
+import { code, html, note, refill, unseen } from "./elements.js";
+import { isInFocus } from "./focus.js";
 import { counted, formatCount, formatSeconds } from "./format.js";
 import { PARTS, partsBar } from "./parts.js";
 import { compare, greatest } from "./rows.js";
+import { nextOrder } from "./sorting.js";
 
 const DEEPEST_INDENT = 10;
+const MOST_ROWS_AT_ONCE = 2000;
 export const MOST_RANK_ROWS = 16;
 
 /** @template Row @param {string} title @param {KeyOf<Row, Maybe> | ((row: Row) => Maybe)} pick @param {Format} format
@@ -78,43 +81,44 @@ export function table(rows, columns, { first = 15, total = 0, noun = "row", sort
   const body = html("tbody");
   let ordered = rows;
   let shown = first;
+  const step = Math.max(first, MOST_ROWS_AT_ONCE);
 
   /** @param {Row} row */
   function lines(row) {
     const cells = columns.map((column) => html("td", { class: column.style }, column.cell(row)));
     const second = below?.(row);
     return [
-      html("tr", { class: row === chosen ? "chosen" : undefined }, cells),
+      html("tr", { class: row === chosen || isInFocus(row) ? "chosen" : undefined }, cells),
       second && html("tr", { class: "below" }, html("td", { class: "text", colspan: columns.length }, second)),
     ];
   }
 
-  const draw = () => refill(body, ordered.slice(0, shown).map(lines));
+  const draw = () => refill(body, ordered.filter((row, at) => at < shown || isInFocus(row)).map(lines));
 
   /** @type {(value: (row: Row) => string | Maybe, header: Element) => void} */
   function sortBy(value, header) {
-    const before = header.getAttribute("aria-sort");
-    const ascending = before ? before === "descending" : typeof value(rows[0]) === "string";
-    for (const other of headers) other.removeAttribute("aria-sort");
-    header.setAttribute("aria-sort", ascending ? "ascending" : "descending");
-    ordered = rows.toSorted((one, other) => (ascending ? 1 : -1) * compare(value(one), value(other)));
+    const order = nextOrder(header, value(rows[0]));
+    ordered = rows.toSorted((one, other) => order * compare(value(one), value(other)));
     draw();
   }
 
   /** @type {Element[]} */
   const headers = columns.map(({ title, value, style }, at) => {
-    const button = sortable && value && html("button", { onclick: () => sortBy(value, headers[at]) }, title);
-    return html("th", { class: style, scope: "col" }, button || title);
+    const button =
+      sortable && rows.length > 1 && value && html("button", { onclick: () => sortBy(value, headers[at]) }, title);
+    return html("th", { class: style, scope: "col" }, button || title || unseen("Bar"));
   });
 
-  function showAll() {
-    shown = rows.length;
-    more.remove();
+  const count = () => `${formatCount(shown)} of ${counted(rows.length, noun)} shown. `;
+  function showMore() {
+    shown += step;
+    if (shown >= rows.length) more.remove();
+    more.firstChild?.replaceWith(count());
     draw();
   }
 
-  const button = html("button", { class: "more", onclick: showAll }, "Show all");
-  const more = note(`${formatCount(first)} of ${counted(rows.length, noun)} shown. `, button);
+  const isLong = rows.length > first + step;
+  const more = note(count(), html("button", { class: "more", onclick: showMore }, isLong ? "Show more" : "Show all"));
   const kept = `The page keeps the top ${formatCount(rows.length)} of ${counted(total, noun)}; `;
   draw();
   return [

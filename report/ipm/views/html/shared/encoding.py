@@ -44,17 +44,23 @@ def short(text: str) -> str:
     return printable(text if len(text) <= LONGEST_TEXT else f"{text[:half]}…{text[-half:]}")
 
 
-def plain(value: Any) -> Any:
-    """As JSON can hold it: arrays as lists, floats to six digits or None, and text made short."""
+def plain(value: Any, digits: int = 6) -> Any:
+    """As JSON can hold it: arrays as lists, floats to so many digits or None, and text made short."""
     if isinstance(value, np.ndarray):
-        return value.tolist() if value.dtype.kind in "iub" else plain(value.tolist())
+        return value.tolist() if value.dtype.kind in "iub" else plain(value.tolist(), digits)
     if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
+        return {key: plain(item, digits) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
+        return [plain(item, digits) for item in value]
     if isinstance(value, float):
-        return float(f"{value:.6g}") if math.isfinite(value) else None
+        return _rounded(value, digits) if math.isfinite(value) else None
     return short(value) if isinstance(value, str) else value
+
+
+def _rounded(value: float, digits: int) -> float:
+    """A script rounds it again. From a last digit of 5, that could go the other way than from the value itself."""
+    text = f"{value:.{digits}g}"
+    return value if text.partition("e")[0].rstrip("0").endswith("5") else float(text)
 
 
 def table(columns: Columns, shown: Ints | int | None = None) -> Json:

@@ -10,6 +10,7 @@ from ipm.base.text import printable
 from ipm.views.html.shared import numbers
 from ipm.views.html.shared.encoding import Json, plain, short
 from ipm.views.html.shared.modules import FOLDER, import_map
+from ipm.views.html.shared.terms import TERMS
 
 
 def asset(name: str) -> Markup:
@@ -23,6 +24,12 @@ def figure(name: str, *arguments: object, words: str = "") -> Markup:
     return Markup('<div data-figure="{}">{}</div>').format(call, words)
 
 
+def with_code(text: str) -> Markup:
+    """What stands in backticks is set as code."""
+    pieces = printable(text).split("`")
+    return Markup().join(Markup("<code>{}</code>").format(it) if at % 2 else it for at, it in enumerate(pieces))
+
+
 def render(template: str, context: Json, **filters: Callable[..., object]) -> str:
     """A page extends base.html.j2, which needs `parts` from `drawn_parts`. Everything in `context` is escaped."""
     environment = jinja2.Environment(
@@ -32,7 +39,9 @@ def render(template: str, context: Json, **filters: Callable[..., object]) -> st
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(asset=asset, figure=figure, import_map=import_map, number_rule=numbers.RULE)
-    environment.filters.update({**numbers.FILTERS, "printable": printable, "short": short, **filters})
+    environment.globals.update(asset=asset, figure=figure, import_map=import_map, number_rule=numbers.RULE, terms=TERMS)
+    environment.filters.update(
+        {**numbers.FILTERS, "printable": printable, "short": short, "with_code": with_code, **filters}
+    )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
     return environment.get_template(template).render(context)

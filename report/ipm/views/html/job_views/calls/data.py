@@ -1,18 +1,16 @@
-import numpy as np
-from ipm.analyses.sites import chain_text
-from ipm.model.parts import MPI
+from ipm.analyses.sites import chain_text, lacks_of_lines
 from ipm.model.profile import Profile
 from ipm.tables.calls import by_call
 from ipm.tables.records import Columns
 from ipm.tables.sites import by_site
 from ipm.views.html.shared.encoding import Json, Limits, table
 
+MOST_NOTES = 3
+
 
 def call_table(calls: Columns, limits: Limits) -> Json:
-    """Only the waiting within MPI is shown as such, since a barrier is all waiting."""
-    names = ("call", "part", "count", "bytes", "seconds", "share", "most_s", "most_rank")
-    waiting = {"wait_s": np.where(calls["part"] == MPI, calls["wait_s"], 0)}
-    return table({name: calls[name] for name in names} | waiting, limits.rows)
+    names = ("call", "part", "count", "bytes", "seconds", "wait_s", "share", "most_s", "most_rank")
+    return table({name: calls[name] for name in (*names, "to_no_rank", "to_no_rank_s")}, limits.rows)
 
 
 def for_script(profile: Profile, region: int, limits: Limits) -> Json:
@@ -24,4 +22,6 @@ def for_script(profile: Profile, region: int, limits: Limits) -> Json:
         "via": [" > ".join(source.routines) for source in sources],
         "caller": [chain_text(source.called_from) for source in sources],
     }
-    return {"calls": call_table(by_call(profile, region), limits), "sites": sites}
+    lacking = dict.fromkeys(source.place.module for source in sources if source.place.file is None)
+    notes = list(filter(None, map(lacks_of_lines(profile).get, lacking)))[:MOST_NOTES]
+    return {"calls": call_table(by_call(profile, region), limits), "sites": sites, "notes": notes}

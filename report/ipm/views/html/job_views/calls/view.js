@@ -1,11 +1,11 @@
 import { bar } from "../../scripts/bars.js";
-import { card, empty, html, note, notInTerse } from "../../scripts/elements.js";
+import { card, empty, html, note, notInTerse, withCode } from "../../scripts/elements.js";
 import { formatBytes, formatCount, formatPercent, formatSeconds } from "../../scripts/format.js";
 import { piecesOf } from "../../scripts/parts.js";
 import { greatest, rowsOf } from "../../scripts/rows.js";
 import { numbers, onRank, table, words } from "../../scripts/table.js";
 
-/** @typedef {Record<"count" | "bytes" | "seconds" | "most_s" | "most_rank", number>} Cost */
+/** @typedef {Record<"count" | "bytes" | "seconds" | "most_s" | "most_rank" | `to_no_rank${"" | "_s"}`, number>} Cost */
 /** @typedef {Cost & {call: string, part: string, share: Maybe, wait_s: Maybe}} Call */
 /** @typedef {Call & Record<"place" | "path" | "via" | "caller", string>} Site */
 
@@ -15,11 +15,14 @@ const CALL = { title: "Call", value: (row) => row.call, cell: (row) => row.call,
 /** @type {(rows: Call[], region: Region) => Column<Call>[]} */
 function costColumns(rows, region) {
   const longest = greatest(rows.map((row) => row.seconds));
-  const pieces = (/** @type {Call} */ row) => piecesOf((name) => ({ [row.part]: row.seconds, wait: row.wait_s })[name]);
+  // A barrier is all waiting, and keeps its own colour.
+  const pieces = (/** @type {Call} */ row) =>
+    piecesOf((name) => ({ [row.part]: row.seconds, wait: row.part === "mpi" ? row.wait_s : 0 })[name]);
+  const real = (/** @type {Call} */ row) => row.count - row.to_no_rank;
   return [
     numbers("Count", "count", formatCount),
-    numbers("Mean size", (row) => row.bytes / row.count || null, formatBytes),
-    numbers("Time per call", (row) => row.seconds / row.count, formatSeconds),
+    numbers("Mean size", (row) => row.bytes / real(row) || null, formatBytes),
+    numbers("Time per call", (row) => (real(row) ? (row.seconds - row.to_no_rank_s) / real(row) : null), formatSeconds),
     numbers("Time per rank", (row) => row.seconds / region.ranks, formatSeconds),
     numbers("Waiting", (row) => Number(row.wait_s) / region.ranks || null, formatSeconds),
     onRank(numbers("Most", "most_s", formatSeconds), "most_rank"),
@@ -50,12 +53,20 @@ function siteTable(sites, region, job) {
   });
 }
 
-/** @type {Draw<{calls: Table<Call>, sites: Table<Site>}>} */
-export function draw({ calls, sites }, region, job) {
+/** @type {Draw<{calls: Table<Call>, sites: Table<Site>, notes: string[]}>} */
+export function draw({ calls, sites, notes }, region, job) {
   if (!calls.total) return card("Calls", empty("No MPI or I/O call was made here."));
   const meaning = note(
     "Counts and bytes are sums over ranks. “Most” is the rank that spent longest, and “Share” is of the region's time.",
+    calls.columns.to_no_rank.some(Boolean) && " The mean size and the time per call leave out calls to MPI_PROC_NULL.",
     job.hasThreads && " Calls of all threads count, so shares may add up to more than the main thread's time in calls.",
   );
-  return [card("Calls", meaning, callTable(calls, region)), card("Call sites", siteTable(sites, region, job))];
+  return [
+    card("Calls", meaning, callTable(calls, region)),
+    card(
+      "Call sites",
+      notes.map((text) => note(withCode(text))),
+      siteTable(sites, region, job),
+    ),
+  ];
 }

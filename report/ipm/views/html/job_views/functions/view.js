@@ -1,5 +1,5 @@
 import { bar } from "../../scripts/bars.js";
-import { card, code, empty, html, note, switcher } from "../../scripts/elements.js";
+import { card, code, empty, html, note, switcher, withCode } from "../../scripts/elements.js";
 import { formatPercent, formatSeconds } from "../../scripts/format.js";
 import { greatest, rowsOf } from "../../scripts/rows.js";
 import { numbers, table, words } from "../../scripts/table.js";
@@ -83,10 +83,12 @@ function flameGraphs({ ranks, stacks }) {
 
 /** @type {Draw<{notes: string[], calc: Calc | null}>} */
 export function draw({ notes, calc }) {
-  const sentences = notes.map((text) => text.split("`").map((piece, at) => (at % 2 ? code(piece) : piece)));
+  const sentences = notes.map(withCode);
   if (!calc) return card("Inside CALC", empty(notes.length ? sentences : "No sample fell in this region's CALC."));
   const { late, usual } = calc.ranks;
-  const about = words("", "about", (/** @type {Category} */ row) => html("span", { class: "muted" }, row.about));
+  const about = words("What it is", "about", (/** @type {Category} */ row) =>
+    html("span", { class: "muted" }, row.about),
+  );
   return [
     card(
       "Inside CALC",

@@ -1,4 +1,4 @@
-from ipm.analyses.message_sizes import size_distribution, transfer_times
+from ipm.analyses.message_sizes import calls_to_no_rank, ping_pong_latency_s, size_distribution, transfer_times
 from ipm.model.calls import Call, Kind, Trait
 from ipm.model.profile import Profile
 from ipm.tables.records import named
@@ -20,7 +20,8 @@ def for_script(profile: Profile, region: int, _limits: Limits) -> Json:
     def transfers(between_nodes: bool) -> Json:
         times = transfer_times(profile, region, between_nodes)
         points = table({"size": times.size, "least": times.least_s, "mean": times.mean_s})
-        return {"points": points, "latency": times.fit.latency_s, "bandwidth": times.fit.bandwidth_mb_per_s}
+        fit = {"latency": times.fit.latency_s, "bandwidth": times.fit.bandwidth_mb_per_s}
+        return {"points": points, **fit, "pingPong": ping_pong_latency_s(profile, region, between_nodes)}
 
     found = size_distribution(profile, region)
     sizes = {
@@ -28,4 +29,5 @@ def for_script(profile: Profile, region: int, _limits: Limits) -> Json:
         "family": named([_family(call) for call in profile.calls], found.call),
         **{name: getattr(found, name) for name in ("size", "count", "seconds")},
     }
-    return {"sizes": table(sizes), "within": transfers(False), "between": transfers(True)}
+    left_out = calls_to_no_rank(profile, region)
+    return {"sizes": table(sizes), "within": transfers(False), "between": transfers(True), "toNoRank": left_out}

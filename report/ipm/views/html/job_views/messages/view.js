@@ -1,13 +1,14 @@
 import { legend } from "../../scripts/bars.js";
 import { chart, columnChart, dot, HALF, line, logAxis } from "../../scripts/chart.js";
-import { card, div, empty, html, note, notInTerse, refill, sideBySide, tiles } from "../../scripts/elements.js";
-import { formatBytes, formatLarge, formatRate, formatSeconds, formatSizeClass } from "../../scripts/format.js";
+import { card, code, div, empty, html, note, notInTerse, refill, sideBySide, tiles } from "../../scripts/elements.js";
+import { focus } from "../../scripts/focus.js";
+import { counted, formatBytes, formatLarge, formatRate, formatSeconds, formatSizeClass } from "../../scripts/format.js";
 import { greatest, listOf, rowsOf, sum } from "../../scripts/rows.js";
 
 /** @typedef {{call: string, family: string, size: number, count: number, seconds: number}} Size */
 /** @typedef {{size: number, least: number, mean: number}} Point */
 /** @typedef {{latency?: Maybe, bandwidth?: Maybe}} Model in seconds and MB/s */
-/** @typedef {{points: Table<Point>, latency: Maybe, bandwidth: Maybe}} Transfers */
+/** @typedef {{points: Table<Point>, latency: Maybe, bandwidth: Maybe, pingPong: Maybe}} Transfers */
 
 const FAMILY_NAMES = { send: "Sends", receive: "Receives", collective: "Collectives", "one-sided": "One-sided" };
 
@@ -43,10 +44,12 @@ function distribution(rows) {
     const families = Object.entries(FAMILY_NAMES).filter(([family]) => chosen.some((row) => row.family === family));
     const counts = sizeChart(chosen, "count", "Calls, all ranks", formatLarge.tick);
     const times = sizeChart(chosen, "seconds", "Time, all ranks", formatSeconds.tick);
-    refill(charts, sideBySide(counts, times), legend(Object.fromEntries(families)));
+    const only = choice.value && note(`Only ${choice.value}.`);
+    refill(charts, only, sideBySide(counts, times), legend(Object.fromEntries(families)));
   }
   const calls = [...new Set(rows.map((row) => row.call))].sort().map((call) => new Option(call, call));
   const choice = html("select", { onchange: drawCharts }, new Option("All calls", ""), calls);
+  if (rows.some((row) => row.call === focus.current?.call)) choice.value = `${focus.current?.call}`;
   drawCharts();
   return [html("label", { class: "controls" }, "Call", choice), charts];
 }
@@ -87,7 +90,7 @@ function transferCard(title, transfers, latency = null, bandwidth = null) {
   return card(
     title,
     tiles({
-      "Fitted latency": formatSeconds(transfers.latency),
+      "Ping-pong latency": formatSeconds(transfers.pingPong),
       "Fitted bandwidth": formatRate(transfers.bandwidth),
       ...(latency ? { "Machine's latency": formatSeconds(latency), "Machine's bandwidth": formatRate(bandwidth) } : {}),
     }),
@@ -96,18 +99,24 @@ function transferCard(title, transfers, latency = null, bandwidth = null) {
     note(
       "From blocking sends and receives. A mean far above the least time is waiting. Buffering can make a call ",
       "quicker than its message.",
-      !(transfers.latency && transfers.bandwidth) && " These times do not show both terms.",
+      !transfers.pingPong && [
+        " No two ranks play ping-pong here, so the latency is unknown; ",
+        code("ipm calibrate"),
+        " measures it.",
+      ],
+      !transfers.bandwidth && " These sizes do not show the bandwidth.",
     ),
   );
 }
 
-/** @type {Draw<{sizes: Table<Size>, within: Transfers, between: Transfers}>} */
-export function draw({ sizes, within, between }, _, { isTerse, machine, hostNames }) {
+/** @type {Draw<{sizes: Table<Size>, within: Transfers, between: Transfers, toNoRank: number}>} */
+export function draw({ sizes, within, between, toNoRank }, _, { isTerse, machine, hostNames }) {
   const rows = rowsOf(sizes);
   if (isTerse) return card("Message sizes", notInTerse("message sizes"));
-  if (!rows.length) return card("Message sizes", empty("No MPI call moved data here."));
+  const leftOut = toNoRank > 0 && note(`Left out: ${counted(toNoRank, "call")} to MPI_PROC_NULL, which is no rank.`);
+  if (!rows.length) return card("Message sizes", empty("No MPI call moved data here."), leftOut);
   return [
-    card("Message sizes", distribution(rows)),
+    card("Message sizes", distribution(rows), leftOut),
     sideBySide(
       transferCard("Within nodes", within, machine?.latency_s, machine?.bandwidth_mb_per_s),
       hostNames.length === 1

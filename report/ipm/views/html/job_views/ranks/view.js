@@ -20,6 +20,13 @@ import {
 
 const USEFUL = PARTS.flatMap((part) => (part.isUseful ? part.label : [])).join(" + ");
 
+/** @type {Column<Times>} */
+const WAITING = numbers(
+  "All waiting",
+  (row) => (row.wait_s === null ? null : row.wait_s + Number(row.lbst_s)),
+  formatSeconds,
+);
+
 /** @type {(spreads: Spreads, ranks: number) => Child} */
 function spreadTable(spreads, ranks) {
   const others = Object.entries({ wall: "Wall time", cpu: "CPU time" }).map(([name, label]) => ({
@@ -43,7 +50,11 @@ function spreadTable(spreads, ranks) {
 /** @param {Rank[]} rows */
 function rankTable(rows) {
   const options = { first: MOST_RANK_ROWS, noun: "rank" };
-  return table(rows, [numbers("Rank", "rank", String), words("Host", "host"), ...partColumns(rows)], options);
+  return table(
+    rows,
+    [numbers("Rank", "rank", String), words("Host", "host"), ...partColumns(rows).toSpliced(-1, 0, WAITING)],
+    options,
+  );
 }
 
 /** @param {Table<Host>} hosts */

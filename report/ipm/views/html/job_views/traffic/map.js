@@ -86,6 +86,8 @@ export class TrafficMap {
   readout = html("p", { class: "readout", "aria-live": "polite" });
   measure = html("select", { "aria-label": "Shade by" }, new Option("Bytes", "bytes"), new Option("Messages", "count"));
   area = { row: 0, column: 0, span: 0 };
+  /** The cell that the arrow keys have reached. @type {number[] | null} */
+  cursor = null;
   /** @type {Squares} */
   shown = { join: 1, squares: new Map() };
 
@@ -96,11 +98,16 @@ export class TrafficMap {
     this.nameOf = nameOf;
     this.side = Math.ceil(matrix.size / matrix.block);
     const size = { width: MAP.width * MAP.sharpness, height: MAP.height * MAP.sharpness };
-    const label = `Traffic from ${noun} to ${noun}. Plus and minus zoom; the arrow keys move.`;
-    this.canvas = html("canvas", { ...size, tabindex: 0, role: "img", "aria-label": label });
+    const label = `Traffic from ${noun} to ${noun}. The arrow keys read each pair; plus and minus zoom.`;
+    this.canvas = html("canvas", { ...size, tabindex: 0, role: "application", "aria-label": label });
     this.canvas.onclick = (event) => this.zoom(event.shiftKey ? 4 : 1 / 4, this.pointedAt(event));
     this.canvas.onmousemove = (event) => this.describe(this.pointedAt(event));
     this.canvas.onkeydown = (event) => this.press(event);
+    this.canvas.onblur = () => {
+      this.cursor = null;
+      this.paint();
+    };
+    new ResizeObserver(() => this.paint()).observe(this.canvas);
     this.measure.onchange = () => this.paint();
     const buttons = this.side > MAP.leastSpan && [
       html("button", { onclick: () => this.zoom(1 / 2) }, "Zoom in"),
@@ -125,8 +132,8 @@ export class TrafficMap {
     this.area = { row: top, column: left, span };
     this.shown = squaresIn(this.matrix, this.area);
     this.paint();
-    const range = `From ${this.range(top, span)} to ${this.range(left, span)}. Point at a square to read it. `;
-    const keys = "Click or press + to zoom in, − to zoom out, and the arrow keys to move.";
+    const range = `From ${this.range(top, span)} to ${this.range(left, span)}. Point at a square, or use the arrow keys, to read it. `;
+    const keys = "Click or press + to zoom in, and − to zoom out.";
     refill(this.readout, range, this.side > MAP.leastSpan && keys);
   }
 
@@ -139,14 +146,43 @@ export class TrafficMap {
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    const { row, column, span } = this.area;
     const factor = { "+": 1 / 2, "=": 1 / 2, "-": 2 }[event.key];
     const down = { ArrowUp: -1, ArrowDown: 1 }[event.key] ?? 0;
     const across = { ArrowLeft: -1, ArrowRight: 1 }[event.key] ?? 0;
     if (!(factor || down || across) || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
-    if (factor) this.zoom(factor);
-    else this.show(row + (down * span) / 4, column + (across * span) / 4, span);
+    const { row, column, span } = this.area;
+    if (factor) this.zoom(factor, this.cursor ? this.placeOf(this.cursor) : undefined);
+    else if (!this.cursor) this.cursor = [row, column];
+    else {
+      const step = this.shown.join * (event.shiftKey ? Math.ceil(span / this.shown.join / 4) : 1);
+      const moved = [this.cursor[0] + down * step, this.cursor[1] + across * step];
+      this.cursor = moved.map((cell) => Math.min(Math.max(cell, 0), this.side - 1));
+    }
+    if (this.cursor) this.follow(this.cursor);
+  }
+
+  /** Moves the map just enough to show the cell, and reads that out. @param {number[]} cell */
+  follow(cell) {
+    const { row, column, span } = this.area;
+    const [top, left] = [row, column].map((first, at) => Math.min(Math.max(first, cell[at] - span + 1), cell[at]));
+    this.show(top, left, span);
+    this.describe(this.placeOf(cell));
+  }
+
+  /** How far down and across the map a cell is, from 0 to 1. @param {number[]} cell */
+  placeOf([down, across]) {
+    const { row, column, span } = this.area;
+    return [(down - row + 0.5) / span, (across - column + 0.5) / span];
+  }
+
+  /** @param {CanvasRenderingContext2D} context @param {number[]} cell */
+  paintCursor(context, cell) {
+    const square = (MAP.side * this.shown.join) / this.area.span;
+    const [y, x] = this.placeOf(cell).map((share) => Math.floor((share * MAP.side) / square) * square);
+    Object.assign(context, { strokeStyle: "#c2571a", lineWidth: 3 });
+    context.strokeRect(MAP.left + x - 1, MAP.top + y - 1, square + 1, square + 1);
+    context.lineWidth = 1;
   }
 
   /** How far down and across the map the pointer is, from 0 to 1. @param {MouseEvent} event */
@@ -178,9 +214,11 @@ export class TrafficMap {
     const measure = /** @type {keyof Amount} */ (this.measure.value);
     context.setTransform(MAP.sharpness, 0, 0, MAP.sharpness, 0, 0);
     context.clearRect(0, 0, MAP.width, MAP.height);
-    const font = `12px ${getComputedStyle(document.body).fontFamily}`;
+    // On a phone the map shrinks, and its text must not.
+    const font = `${Math.min((12 * MAP.width) / (this.canvas.clientWidth || MAP.width), 18)}px ${getComputedStyle(document.body).fontFamily}`;
     Object.assign(context, { font, textAlign: "center", textBaseline: "middle" });
     const [least, most] = paintSquares(context, this.shown, this.area.span, measure).map(MEASURES[measure]);
+    if (this.cursor) this.paintCursor(context, this.cursor);
     paintAxes(context, this.area, this.matrix.block, this.noun);
     const joined = this.shown.join * this.matrix.block;
     const square = joined > 1 ? `square of ${joined} × ${joined} ${this.noun}s` : `pair of ${this.noun}s`;

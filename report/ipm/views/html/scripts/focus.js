@@ -1,0 +1,13 @@
+// The rank, call and line of the finding whose evidence is shown. Tables mark the rows that are about them.
+
+/** @typedef {{rank: Maybe, call: string, place: string}} Focus */
+/** @type {{current: Focus | null}} */
+export const focus = { current: null };
+
+/** @param {unknown} row */
+export function isInFocus(row) {
+  const [{ current }, { rank, call, place }] = [focus, /** @type {Partial<Focus>} */ (row)];
+  if (!current) return false;
+  if (call === undefined) return rank !== undefined && rank === current.rank;
+  return call === current.call && (place === undefined || place === current.place);
+}
