@@ -76,8 +76,11 @@ DEMO_MPIEXEC = $(if $(shell command -v mpiexec.mpich),mpiexec.mpich,mpiexec)
 run-demo: all
 	$(BUILD)/bin/ipm run -o $(BUILD)/demo -- $(DEMO_MPIEXEC) -n 2 $(BUILD)/bin/halo
 
+# The tests start `ipm` hundreds of times, and each start is twice as quick with its bytecode kept.
+FOR_TESTS = env -u MAKEFLAGS -u MAKELEVEL -u PYTHONDONTWRITEBYTECODE IPM_BUILD=$(abspath $(BUILD))
+
 run-test: all $(TOOLS_READY)
-	env -u MAKEFLAGS -u MAKELEVEL IPM_BUILD=$(abspath $(BUILD)) $(PYTHON) -m pytest -n auto $(PYTEST_FLAGS)
+	$(FOR_TESTS) $(PYTHON) -m pytest -n auto $(PYTEST_FLAGS)
 
 test-slow:
 	@$(MAKE) test PYTEST_FLAGS="-m slow $(PYTEST_FLAGS)"
@@ -98,7 +101,7 @@ $(LOWEST)/.ready: pyproject.toml scripts/make-lowest-venv
 test-lowest: all $(LOWEST)/.ready
 	@ln -sf $(abspath $(PROGRAMS)) $(LOWEST)/bin
 	@ln -sf $(abspath $(BUILD))/lib/libipm*.so $(LOWEST)/lib
-	env -u MAKEFLAGS -u MAKELEVEL IPM_BUILD=$(abspath $(BUILD)) IPM_COMMAND=$(LOWEST)/bin/ipm \
+	$(FOR_TESTS) IPM_COMMAND=$(LOWEST)/bin/ipm \
 	  $(LOWEST)/bin/python -m pytest -n auto $(LOWEST_TESTS) $(PYTEST_FLAGS)
 
 record: all $(TOOLS_READY)

@@ -9,6 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("IPM_BUILD", ROOT / "build")).resolve()
 LIBRARY = BUILD / "lib" / "libipm.so"
+PRELOAD = BUILD / "lib" / "$PLATFORM" / "libipm.so"  # as `ipm run` and the task prolog name it
 IPM = Path(os.environ.get("IPM_COMMAND", BUILD / "bin" / "ipm"))
 # Any wait that lasts this long is a hang. No load on the machine may bring a sound test near it.
 HANG_S = 300

@@ -100,7 +100,7 @@ def _show(path: Path, forms: list[str], page: Path | None) -> None:
     if page:
         from ipm.views.html import write_page
 
-        write_page(profile, page)
+        write_page(profile, page, with_source=False)
         click.echo(printable(f"Wrote {page}"), err=True)
     for form in forms or ([] if page else ["terse"]):
         sys.stdout.writelines(f"{line}\n" for line in LINES[form](profile))

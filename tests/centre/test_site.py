@@ -8,6 +8,7 @@ import time
 from datetime import date, timedelta
 from pathlib import Path
 
+import mpi_jobs
 import pytest
 import skips
 from centre.test_workload import sql
@@ -19,7 +20,7 @@ from ipm.site.folders import day_folder
 from ipm.workload.charges import FIELDS
 from mpi_jobs import BUILD, IPM, ROOT, compile_program, launcher, run
 
-PRELOAD = f"{BUILD}/lib/$PLATFORM/libipm.so"
+PRELOAD = str(mpi_jobs.PRELOAD)
 
 
 class Centre:

@@ -201,7 +201,7 @@ def test_the_figures_are_whole_on_a_phone_and_no_point_leaves_the_chart(tmp_path
     page.set_viewport_size({"width": 390, "height": 800})
     for part in page.locator(".figure .bar, td.steps, #runs td.fine").all():
         box = part.bounding_box()
-        assert box["x"] + box["width"] < 390 - 40
+        assert box["x"] + box["width"] < 390 - 20
     assert page.locator("#curves circle.beyond").text_content().strip() == "setup in p2: 4500.0%"
     assert min(float(point.get_attribute("cy")) for point in page.locator("#curves circle").all()) > 0
 

@@ -64,7 +64,8 @@ def test_ipm_run_explains_the_deadlock_that_it_was_killed_in(trouble, started, t
     said = job.communicate(timeout=HANG_S)[1]
     profile = only_profile(tmp_path)
     told = f"Rank 0 waits in MPI_Recv at {line} (receive) for rank 1; rank 1 waits in MPI_Recv at {line} (receive)"
-    for text in (said, run([IPM, "report", profile], tmp_path).stdout, profile.with_suffix(".html").read_text()):
+    overview = profile.with_suffix(".html").read_text().partition('id="view-overview"')[2]
+    for text in (said, run([IPM, "report", profile], tmp_path).stdout, overview):
         assert told in flat(text) and flat(text).count("for rank 1") == 1
     tables = ipm.load(profile)
     assert [tables.findings[0][name] for name in ("kind", "rank", "site")] == ["deadlock", 0, f"{line} (receive)"]

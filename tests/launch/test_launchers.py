@@ -4,7 +4,7 @@ import os
 import re
 
 import pytest
-from mpi_jobs import IPM, LIBRARY, run
+from mpi_jobs import IPM, PRELOAD, run
 from platforms.test_other_mpis import environment_of, installed_mpi
 from two_hosts import remote_launcher
 
@@ -52,7 +52,7 @@ def check_ranks(launcher, case, folder, environment=os.environ):
     command = [*launcher, *options.split()]
     bare, profiled = (run([*words, *command], folder, environment) for words in ([], [IPM, "run", "--"]))
     assert (bare.returncode, profiled.returncode) == (0, 0), bare.stderr + profiled.stderr
-    expected = re.sub(r"(\S*) run=$", rf"\1:{LIBRARY} run=yes", bare.stdout, flags=re.M).replace("=:", "=")
+    expected = re.sub(r"(\S*) run=$", rf"\1:{PRELOAD} run=yes", bare.stdout, flags=re.M).replace("=:", "=")
     assert "rank" in expected
     assert sorted(profiled.stdout.splitlines()) == sorted(expected.splitlines())
     assert all((folder / name).read_text() == text for name, text in files.items())

@@ -11,7 +11,7 @@ import sys
 import pytest
 from ipm.launch import spool
 from job_facts import mpi_calls, tasks
-from mpi_jobs import HANG_S, IPM, LIBRARY, MPIS, compile_program, descendants, kill_job, launcher, only_profile, run
+from mpi_jobs import HANG_S, IPM, MPIS, PRELOAD, compile_program, descendants, kill_job, launcher, only_profile, run
 from ring_job import PROGRAMS, RING, check_ring
 from rough_jobs import await_deaths
 from two_hosts import two_host_launcher
@@ -185,7 +185,7 @@ def test_the_job_keeps_its_input_arguments_signals_and_preload(tmp_path):
     script = 'cat; printf "%s|" "$@" "$LD_PRELOAD" "$LC_CTYPE"; exec grep -E "Sig(Blk|Ign)" /proc/self/status'
     command = ["sh", "-c", script, "sh", "-o", "--help", "two words", ""]
     options = {"cwd": tmp_path, "input": b"typed ", "capture_output": True}
-    bare = subprocess.run(command, env={"LD_PRELOAD": f"libm.so.6:{LIBRARY}"}, **options)
+    bare = subprocess.run(command, env={"LD_PRELOAD": f"libm.so.6:{PRELOAD}"}, **options)
     assert bare.stdout.startswith(b"typed -o|--help|two words||libm.so.6:")
     assert subprocess.run([IPM, "run", *command], env={"LD_PRELOAD": "libm.so.6"}, **options).stdout == bare.stdout
 

@@ -3,7 +3,11 @@
 import pytest
 from browser import cells
 from click.testing import CliRunner
+from ipm.analyses.comparison import scaling
+from ipm.analyses.comparison.runs import summarise
+from ipm.analyses.comparison.variations import variations
 from ipm.cli import main
+from ipm.readers import read_profile
 from playwright.sync_api import expect
 from profile_xml import Row, Task, write_profile
 
@@ -59,6 +63,35 @@ def test_runs_sort_and_lead_to_their_own_pages(study, open_page):
     expect(page.locator("#runs td:nth-child(3)")).to_have_text(["100 s", "90.0 s", "80.0 s", "56.0 s"])
     page.locator("#runs a", has_text="P2-slow").click()
     expect(page.locator("header")).to_contain_text("2 ranks on 1 host · 80.0 s")
+
+
+@pytest.mark.parametrize(
+    ("runs", "expected"),
+    [
+        ({"-s x": [12, 8], "-s y": [10, 10]}, "`-s y` is within the scatter of `-s x`."),
+        ({"-s x": [12, 20, 11], "-s y": [6]}, "`-s y` is 2.00 x as fast as `-s x`."),
+        ({"-s x": [10.51], "-s y": [10]}, "`-s y` is within 5% of `-s x`."),
+        (
+            {"-s x 1": [10], "-s y 1": [5], "-s x 2": [10], "-s y 2": [20]},
+            "`-s y` is faster than `-s x` in 1-0, and slower in 3-0.",
+        ),
+        ({"-s x -t a": [10], "-s y -t a": [9], "-s z -t b": [2]}, "2-0 is 5.00 x as fast as 0-0."),
+    ],
+)
+def test_what_is_said_of_repeated_and_mixed_runs(runs, expected, tmp_path):
+    paths = [
+        write_profile(tmp_path / f"{at}-{again}.ipm.xml", [Task(wall=wall)], arguments=arguments)
+        for at, (arguments, walls) in enumerate(runs.items())
+        for again, wall in enumerate(walls)
+    ]
+    comparison = scaling.compare([summarise(read_profile(path)) for path in paths], weak=False, left_out="")
+    assert expected in [variation.sentence for variation in variations(comparison)]
+
+
+def test_the_folder_of_pages_holds_only_this_comparisons(study, tmp_path):
+    for profiles in (study[1][:2], study[1][2:3]):
+        compare(*profiles, "--no-source", "-o", tmp_path / "page.html")
+    assert [path.name for path in (tmp_path / "page-runs").iterdir()] == ["1-P2-slow___.ipm-run.html"]
 
 
 def test_two_runs_are_a_pair_and_pages_can_be_left_out(study, tmp_path):

@@ -33,7 +33,7 @@ def test_a_late_rank_leads_to_the_waiting_and_the_mean_that_it_names(page_of, pr
     page = page_of(profile_of(halo_job()))
     expect(page.locator(".finding").first).to_contain_text("computes for 8.79 s against a mean of 5.88 s")
     page.click("text=See the evidence")
-    evidence, ranks = page.locator(".evidence:visible"), page.locator("#view-ranks")
+    evidence, ranks = page.locator(".evidence:visible"), page.locator("#drawn-ranks")
     assert [cells(evidence, it)[:3] for it in ("8.79 s", "mean")] == [
         ["7", "8.79 s", "0 s"],
         ["mean", "5.88 s", "2.92 s"],
@@ -41,8 +41,18 @@ def test_a_late_rank_leads_to_the_waiting_and_the_mean_that_it_names(page_of, pr
     assert cells(ranks, "CALC")[-2] == "5.88 s"
     expect(ranks.locator(".chosen td").first).to_have_text("7")
     expect(ranks.get_by_role("columnheader", name="All waiting").first).to_be_visible()
-    visit(page, "Communicators")
+    expect(evidence).to_be_focused()
+    evidence.get_by_role("link", name="Back to the findings").press("Enter")
+    expect(page.get_by_role("link", name="See the evidence").first).to_be_focused()
+    visit(page, "Ranks")
     expect(evidence).to_have_count(0)
+
+
+def test_waiting_that_only_the_account_sees_is_named_where_the_views_differ(page_of):
+    page = page_of(read_profile(Path(__file__).parents[1] / "corpus/recorded/late-and-messages/sick.ipm.xml.gz"))
+    expect(page.locator("#further-waiting")).to_contain_text("more waiting, by comparing the ranks")
+    page.locator(".finding", has_text="Late rank").get_by_role("link").click()
+    expect(page.locator(".evidence:visible").get_by_role("columnheader", name="Of which hidden")).to_be_visible()
 
 
 def late_for_its_barrier(real):

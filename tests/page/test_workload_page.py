@@ -35,7 +35,7 @@ def assert_totals(page, store, condition):
 def test_each_total_is_that_of_sql_and_the_newest_month_comes_first(page, store):
     expect(page.locator("#verdict")).to_contain_text(f"Of {assert_totals(page, store, 'true')} core-hours")
     expect(page.locator("#months td").first).to_have_text("2025-12")
-    page.locator("#explored button.more").evaluate_all("all => all.forEach((it) => it.click())")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
     for card, column in {
         "months": "month",
         "users": "username",
@@ -70,6 +70,7 @@ def test_a_total_leads_to_its_jobs_and_a_job_to_its_details(page, store):
     [
         (" OCEAN  project-00 ", "application = 'ocean' AND allocation LIKE 'project-00%'"),
         ("90000123", "job_id LIKE '90000123%'"),
+        ("2024", "month LIKE '2024%'"),
     ],
 )
 def test_search(page, store, typed, condition):
@@ -81,8 +82,12 @@ def test_search(page, store, typed, condition):
 
 def test_a_page_that_is_cut_down_keeps_its_totals_and_says_so(store, open_page, tmp_path, monkeypatch):
     monkeypatch.setattr(workload, "MOST_SUMS", 150)
-    monkeypatch.setattr(workload, "MOST_JOBS", 50)
+    monkeypatch.setattr(workload, "MOST_JOBS", 80)
     workload.write_workload_page(store, tmp_path / "page.html")
     assert_totals(page := open_page(tmp_path / "page.html"), store, "true")
     expect(page.locator("#total")).to_contain_text("share the name (others)")
-    expect(page.locator("#jobs")).to_contain_text(f"room for 50 of these {JOBS} jobs")
+    expect(page.locator("#jobs")).to_contain_text(f"room for 80 of these {JOBS} jobs")
+    page.locator("#jobs").get_by_role("button", name="Show all").press("Enter")
+    expect(page.locator("#jobs tbody tr:not(.below)").nth(15)).to_be_focused()
+    listed = set(page.locator("#jobs tr:not(.below) td:nth-child(3)").all_inner_texts())
+    assert listed == {user for (user,) in sql(store, "SELECT username FROM jobs")}

@@ -22,6 +22,7 @@ LAYERS = [
     "doctor",
     "workload",
     "views",
+    "site",
     "api",
     "commands",
     "cli",

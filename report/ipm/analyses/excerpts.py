@@ -15,7 +15,7 @@ _SOURCE = re.compile(r"\.(c|cc|cpp|cxx|c\+\+|cu|h|hh|hpp|hxx|inc|f|for|fpp|f\d\d
 
 class Excerpt(NamedTuple):
     lines: dict[int, str]  # by number, without the indentation that all share
-    is_newer: bool  # than the program, or for a script than the run; its lines may have moved
+    is_newer: bool  # than the run's start, or than the program where that is known; its lines may have moved
 
 
 def excerpt(profile: Profile, place: Place | None) -> Excerpt | None:

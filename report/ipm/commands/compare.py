@@ -1,14 +1,15 @@
 """`ipm compare`."""
 
 import io
+import os
 from itertools import cycle
 from pathlib import Path
 
 import click
 
-from ipm.analyses.comparison.runs import summarise
+from ipm.analyses.comparison.runs import Run, summarise
 from ipm.analyses.comparison.scaling import Comparison, compare
-from ipm.base.errors import InputError
+from ipm.base.errors import InputError, cause_of
 from ipm.base.output import write_file
 from ipm.base.text import counted, printable
 from ipm.commands._options import PATH, format_option, no_source_option
@@ -59,26 +60,17 @@ def command(
     if output and output.name.lower().endswith((".xml", ".xml.gz")):
         raise InputError(f"-o {output} looks like a profile; give the page a name that ends in .html")
     each_peak = _peaks(len(paths), machines, peaks)
-    kind = output.suffix.lower().removeprefix(".") if output else ""
-    is_page = (
-        output and kind not in ("json", "csv") and not output.is_dir() and (output.is_file() or not output.exists())
-    )
-    pages = RunPages(output, not no_run_pages, not no_source) if output and is_page else None
-    runs = []
-    for path, peak in zip(paths, each_peak, strict=True):
-        runs.append(summarise(profile := read_with_progress(path), peak))
-        if pages:
-            pages.add(profile, peak)
-        del profile  # before the next is read
+    runs = [summarise(read_with_progress(path), peak) for path, peak in zip(paths, each_peak, strict=True)]
     if leave_out is not None and not any(key.is_called(leave_out) for run in runs for key in run.regions):
         raise InputError(f"--leave-out: no profile has a region {leave_out!r}")
     comparison = compare(runs, weak, PAPERS_REGION if leave_out is None else leave_out)
+    pages = None
     if output:
-        text = (
-            _rows(comparison, kind)
-            if kind in ("json", "csv")
-            else compare_page(comparison, pages.links if pages else {})
-        )
+        if (kind := output.suffix.lower().removeprefix(".")) in ("json", "csv"):
+            text = _rows(comparison, kind)
+        else:
+            pages = _run_pages(output, runs, not no_run_pages, not no_source)
+            text = compare_page(comparison, pages.links if pages else {})
         write_file(output, text, inputs=[*paths, *machines])
     if form != "text":
         click.echo(_rows(comparison, form), nl=False)
@@ -87,6 +79,21 @@ def command(
         click.echo(f"{summary_text(comparison)}\n\nWrote {printable(f'{output}{more}')}")
     else:
         click.echo(f"{summary_text(comparison)}\n\n{regions_text(comparison)}")
+
+
+def _run_pages(output: Path, runs: list[Run], writes: bool, with_source: bool) -> RunPages | None:
+    """A page that goes to a pipe or through a link has no folder for its links to start from."""
+    if os.path.islink(output) or (os.path.exists(output) and not output.is_file()):  # noqa: PTH110, PTH114 (never raise)
+        return None
+    pages = RunPages(output, with_source)
+    try:
+        pages.link_existing(runs)
+        if writes:
+            pages.write_missing(runs)
+    except (InputError, OSError) as error:
+        if output.parent.is_dir() and os.access(output.parent, os.W_OK):  # Otherwise the page itself fails next.
+            click.echo(f"ipm: some runs have no page: {printable(cause_of(error))}", err=True)
+    return pages
 
 
 def _peaks(profiles: int, machines: tuple[Path, ...], peaks: tuple[float, ...]) -> list[float | None]:

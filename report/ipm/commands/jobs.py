@@ -25,8 +25,9 @@ Row = tuple[str, str, str, int | None, float, str, str | None]
 @click.option("--days", type=click.IntRange(1, 36_500), default=7, metavar="N", help="How far back.  [default: 7]")
 @format_option("text", "csv", "json", help="An aligned table (the default), or CSV or JSON with each job's path.")
 def command(days: int, form: str) -> None:
-    """List your recent jobs, for `ipm report --job` and `ipm top --job`.
+    """List your recent jobs.
 
+    `ipm report --job` and `ipm top --job` take their ids.
     It looks in the centre's folder, in IPM_LOGDIR and in the current folder, and asks Slurm for running jobs.
     """
     rows: list[Row] = [

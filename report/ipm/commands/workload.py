@@ -50,9 +50,9 @@ def add(store: Path, paths: tuple[Path, ...], processes: int | None, all_finding
 @click.argument("listing", metavar="FILE", type=click.File(encoding="utf-8-sig", errors="replace"))
 @group_option
 def charges(store: Path, listing: IO[str], group: str | None) -> None:
-    """Add the output of Slurm's sacct to STORE: each job's account, state and charge.
+    """Add what Slurm charged for each job to STORE.
 
-    FILE may be - for standard input. Jobs that are already in STORE are brought up to date.
+    FILE is the output of sacct, and may be - for standard input. Jobs that are already in STORE are brought up to date.
 
     \b
     sacct --allusers --allocations --duplicates --parsable2 --starttime 2025-01-01 \\

@@ -34,6 +34,8 @@ def why_no_profile(words: Sequence[str], status: int) -> str:
             "the job never called MPI_Init" + (f" ({programs[0].name} is not linked to MPI)" if programs else "")
         )
     causes += [NOT_LOADED, "IPM has no backend for this MPI, or another tool hid its start; IPM has then said so above"]
+    if os.environ.get("IPM_EXCLUDE"):
+        causes.append("IPM_EXCLUDE lists the program")
     if status:
         causes.append("all ranks died on other nodes, where `ipm gather` finds their spools")
     return "one of these holds:" + "".join(f"\n  - {cause}" for cause in causes)

@@ -1,7 +1,6 @@
 """The compiled parts: where they are, and running the programs among them."""
 
 import os
-import platform
 import signal
 import subprocess
 import sys
@@ -19,12 +18,6 @@ def installed(name: str) -> Path:
         if (prefix / name).is_file():
             return prefix / name
     raise InputError(f"{prefixes[0] / name} is missing: build it with `make`, or install IPM again")
-
-
-def preload_path(library: Path) -> Path:
-    """The library by way of the loader's $PLATFORM, which keeps it from 32-bit and musl programs."""
-    has_platforms = (library.parent / platform.machine() / library.name).exists()
-    return library.parent / "$PLATFORM" / library.name if has_platforms else library
 
 
 def run_recover(

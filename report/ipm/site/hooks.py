@@ -5,7 +5,8 @@ from pathlib import Path
 
 from ipm.base.errors import InputError
 from ipm.base.output import write_file
-from ipm.launch.installation import installed, preload_path
+from ipm.launch.installation import installed
+from ipm.launch.launchers.variables import preload_path
 from ipm.site.config import Site
 
 HOOKS = {"TaskProlog": "task-prolog", "Epilog": "epilog"}

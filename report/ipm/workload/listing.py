@@ -5,6 +5,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 OTHERS = "(others)"
+WORST_OF_EACH = 3
 HOURS = ("core", "calc", "mpi", "io", "lbst", "idle", "unseen", "waste")
 NAMES = {"user": "username", "account": "allocation", "application": "application"}
 DETAILS = """job_id, array_task, step, strftime(start, '%Y-%m-%d %H:%M') AS start, ranks, hosts, cores, gpus, wall_s,
@@ -31,14 +32,15 @@ def sums(database: DuckDBPyConnection) -> Listing:
 
 
 def single_jobs(database: DuckDBPyConnection, most: int) -> Listing:
-    """Half are the most wasteful of all. The rest go round the users' months, so that each total leads to some job."""
+    """The most wasteful of all; then the worst of each user and application; then those of each user's months."""
     hours = ", ".join(f"{name}_hours AS {name}" for name in HOURS)
     order = "ORDER BY waste_hours DESC, job"
+    groups = {"overall": "true", "of_user": "username", "of_application": "application", "of_month": "username, month"}
+    places = ", ".join(f"row_number() OVER (PARTITION BY {keys} {order}) AS {name}" for name, keys in groups.items())
+    first = f"overall <= {most // 5} OR of_user <= {WORST_OF_EACH} OR of_application <= {WORST_OF_EACH}"
     query = f"""SELECT {_KEYS}, username AS owner, listed.application AS program, 1 AS jobs, {hours}, {DETAILS}
-        FROM (FROM (SELECT *, row_number() OVER ({order}) AS overall,
-                           row_number() OVER (PARTITION BY user_key, application_key, account_key, month {order}) AS own
-                    FROM listed)
-              ORDER BY overall > {most // 2}, own, overall LIMIT {most}) listed {order}"""
+        FROM (FROM (SELECT *, {places} FROM listed) ORDER BY ({first}) DESC, of_month, overall LIMIT {most}) listed
+        {order}"""
     return _columns(database, query)
 
 

@@ -1,13 +1,14 @@
 -- The tables that docs/workload.md describes, from the store's files.
+-- What many views need is a table, since DuckDB would work it out again for each use.
 
 -- The components of a heterogeneous job are one family. Slurm uses an id again, so the start is part of the key.
-CREATE VIEW charged AS
+CREATE TABLE charged AS
     SELECT own.*, own.cpus * own.elapsed_s / 3600 AS charged_hours,
            own.leader || ' ' || CASE WHEN own.shown_id LIKE '%+%' THEN coalesce(first.start, own.start) ELSE own.start END AS family
     FROM stored_charges own ASOF LEFT JOIN (FROM stored_charges WHERE shown_id LIKE '%+0') first
         ON own.leader = first.job_id AND own.start + INTERVAL 1 MINUTE >= first.start;
 
-CREATE VIEW families AS
+CREATE TABLE families AS
     SELECT family, sum(charged_hours) AS charged_hours, sum(cpus) AS all_cpus, bool_and(finish IS NOT NULL) AS has_ended
     FROM charged GROUP BY family;
 
@@ -29,7 +30,7 @@ CREATE VIEW uses AS
     FROM matched JOIN families USING (family) WHERE has_ended GROUP BY family;
 
 -- The runs share the charge. What they cannot account for is unseen, and what they claim beyond it is cut.
-CREATE VIEW shares AS
+CREATE TABLE shares AS
     SELECT job, family, state, allocation, partition,
            CASE WHEN all_held > 0 THEN held / all_held ELSE 1 / runs END AS weight,
            weight * charge AS share, weight * all_idle AS idle_share,

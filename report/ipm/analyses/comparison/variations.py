@@ -10,9 +10,9 @@ from ipm.analyses.comparison.causes import matched_causes
 from ipm.analyses.comparison.functions import matched_functions
 from ipm.analyses.comparison.runs import Key, Run, divide, matched_regions
 from ipm.analyses.comparison.scaling import Comparison, Entry
+from ipm.analyses.comparison.verdict import GOOD_EFFICIENCY
 from ipm.base.text import format_number, format_seconds
 
-NOISE = 1.05  # single runs that differ by less may not differ at all
 LEAST_SHARE, MOST_SHIFTS = 0.005, 4
 MOST_PAIRS = 40
 SIZE = "size"
@@ -32,8 +32,11 @@ class Shift(NamedTuple):
 
 @dataclass(frozen=True)
 class Pair:
+    """Of runs that were repeated, the median stands for all."""
+
     before: Entry
     after: Entry
+    overlaps: bool  # whether the times of the repeated runs do
     # Each has its greatest change first.
     causes: list[Shift]
     regions: list[Shift]  # without those nested in them
@@ -44,10 +47,14 @@ class Pair:
         return divide(self.before.region.wall_s, self.after.region.wall_s)
 
     @property
+    def differs(self) -> bool:
+        return not self.overlaps and not GOOD_EFFICIENCY <= self.speed_up <= 1 / GOOD_EFFICIENCY
+
+    @property
     def reason(self) -> str:
         """The greatest change of each kind that goes the way of the whole."""
-        if not (self.speed_up >= NOISE or self.speed_up <= 1 / NOISE):
-            return ""
+        if not self.differs:
+            return "Their repeated runs overlap in time." if self.overlaps else ""
         sign = -1 if self.speed_up > 1 else 1
         kinds = {"cause": self.causes, "region": self.regions, "function": self.functions}
         clauses = [
@@ -65,44 +72,48 @@ class Variation(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        least, most = (pick(pair.speed_up for pair in self.pairs) for pick in (min, max))
-        if not (most >= NOISE or least <= 1 / NOISE):
-            return f"{self._subject} is within 5% of {self.before}."
-        slower = most < 1
-        ends = [format_number(1 / it if slower else it) for it in ((most, least) if slower else (least, most))]
-        times = " to ".join(dict.fromkeys(ends))
-        return (
-            f"{self._subject} {f'takes {times} x as long as' if slower else f'is {times} x as fast as'} {self.before}."
-        )
+        faster = [pair for pair in self.pairs if pair.differs and pair.speed_up > 1]
+        slower = [pair for pair in self.pairs if pair.differs and pair.speed_up < 1]
+        if faster and slower:
+            return f"{self._subject} is faster than {self.before} in {_runs(faster)}, and slower in {_runs(slower)}."
+        if not (faster or slower):
+            bound = "the scatter of" if any(pair.overlaps for pair in self.pairs) else "5% of"
+            return f"{self._subject} is within {bound} {self.before}."
+        factors = sorted(max(pair.speed_up, 1 / pair.speed_up) for pair in faster or slower)
+        times = " to ".join(dict.fromkeys(map(format_number, (factors[0], factors[-1]))))
+        where = "" if len(factors) == len(self.pairs) else f" in {len(factors)} of {len(self.pairs)} pairs of runs"
+        claim = f"is {times} x as fast as" if faster else f"takes {times} x as long as"
+        return f"{self._subject} {claim} {self.before}{where}."
 
     @property
     def _subject(self) -> str:
         return re.sub("^(running|argument) ", lambda word: word[0].capitalize(), self.after)
 
 
+def _runs(pairs: list[Pair]) -> str:
+    return pairs[0].after.label + (f" and {len(pairs) - 1} more" if pairs[1:] else "")
+
+
 def variations(comparison: Comparison) -> list[Variation]:
     """Two runs are always a pair. Among more, a change of size alone is scaling, and is left to that."""
     runs = [entry for entry in comparison.rated if entry.region.wall_s > 0]
     facts = _facts([entry.run for entry in runs])
-    pairs: dict[tuple[str, str], list[tuple[Entry, Entry]]] = defaultdict(list)
-    for name in [it for it in facts if it != SIZE]:
-        alike: dict[tuple[str, ...], list[int]] = defaultdict(list)
-        for at in range(len(runs)):
-            alike[tuple(values[at] for other, values in facts.items() if other != name)].append(at)
-        for first, *others in alike.values():
-            for at in (it for it in others if facts[name][it] != facts[name][first]):
-                words = (
-                    (facts[name][first], facts[name][at]) if name != "build" else (runs[first].label, runs[at].label)
-                )
-                pairs[words].append((runs[first], runs[at]))
-    if not pairs:
-        for entry in runs[1:]:
-            if len(runs) == 2 or entry.run.cores == runs[0].run.cores:
-                pairs[runs[0].label, entry.label].append((runs[0], entry))
-    room = max(MOST_PAIRS // max(len(pairs), 1), 1)
-    return [
-        Variation(*words, [_pair(*it) for it in found[-room:]]) for words, found in list(pairs.items())[:MOST_PAIRS]
-    ]
+    repeats: dict[tuple[str, ...], list[Entry]] = defaultdict(list)
+    for at, entry in enumerate(runs):
+        repeats[tuple(values[at] for values in facts.values())].append(entry)
+    sides: dict[tuple[str, str], list[tuple[list[Entry], list[Entry]]]] = defaultdict(list)
+    for at, name in enumerate(facts):
+        firsts: dict[tuple[str, ...], tuple[str, ...]] = {}
+        for key, entries in repeats.items() if name != SIZE else ():
+            if (first := firsts.setdefault(key[:at] + key[at + 1 :], key)) != key:
+                words = (repeats[first][0].label, entries[0].label) if name == "build" else (first[at], key[at])
+                sides[words].append((repeats[first], entries))
+    paired = {entry.run for found in sides.values() for pair in found for side in pair for entry in side}
+    for entry in runs[1:]:
+        if entry.run not in paired and (len(runs) == 2 or entry.run.cores == runs[0].run.cores):
+            sides[runs[0].label, entry.label].append(([runs[0]], [entry]))
+    room, kept = max(MOST_PAIRS // max(len(sides), 1), 1), list(sides.items())[:MOST_PAIRS]
+    return [Variation(*words, [_pair(*it) for it in found[-room:]]) for words, found in kept]
 
 
 def _facts(runs: list[Run]) -> dict[str, list[str]]:
@@ -128,7 +139,10 @@ def _argument(words: list[str], at: int) -> str:
     return f"argument {at + 1} = {words[at]}" if words[at].replace(".", "").isdecimal() else f"`{words[at]}`"
 
 
-def _pair(before: Entry, after: Entry) -> Pair:
+def _pair(befores: list[Entry], afters: list[Entry]) -> Pair:
+    sides = [sorted(side, key=lambda entry: entry.region.wall_s) for side in (befores, afters)]
+    before, after = (side[(len(side) - 1) // 2] for side in sides)
+    shortest, longest = ([side[at].region.wall_s for side in sides] for at in (0, -1))
     runs = [before.run, after.run]
 
     def greatest(shifts: Iterable[Shift]) -> list[Shift]:
@@ -145,6 +159,7 @@ def _pair(before: Entry, after: Entry) -> Pair:
     return Pair(
         before,
         after,
+        len(befores) + len(afters) > 2 and max(shortest) <= min(longest),
         greatest(Shift(row.title, *row.seconds) for row in matched_causes([run.cause_s for run in runs], 0)),
         greatest(Shift(key.name, *(own_s(run, key) for run in runs)) for key in keys if len(keys) > 2),
         greatest(

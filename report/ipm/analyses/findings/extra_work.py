@@ -6,6 +6,7 @@ from ipm.analyses.findings.diagnosis import Diagnosis
 from ipm.analyses.samples.calc import calc_by_stack, roots_in
 from ipm.analyses.samples.functions import CATEGORY_NAMES, file_name, stack_facts
 from ipm.analyses.samples.lines import own_lines
+from ipm.analyses.sites import Place
 from ipm.base.text import format_seconds
 from ipm.model.columns import Floats, Ints, Mask, largest
 from ipm.model.profile import Profile
@@ -27,11 +28,11 @@ def _mean_calc(job: Diagnosis, region: int, tasks: Mask) -> Floats | None:
     )
 
 
-def extra_work(job: Diagnosis, region: int, late: Mask, others: Mask, excess_s: float) -> str:
-    """A sentence with a space before it, or nothing where the samples do not explain `excess_s` over the mean."""
+def extra_work(job: Diagnosis, region: int, late: Mask, others: Mask, excess_s: float) -> tuple[str, Place | None]:
+    """A sentence with a space before it, and its first line; nothing where the samples do not explain `excess_s`."""
     own_s, others_s = _mean_calc(job, region, late), _mean_calc(job, region, others)
     if own_s is None or others_s is None:
-        return ""
+        return "", None
     owner = _owners(job.profile)
     more_s = np.bincount(owner, own_s - others_s)
     named, explained_s = [], 0.0
@@ -40,7 +41,9 @@ def extra_work(job: Diagnosis, region: int, late: Mask, others: Mask, excess_s: 
             break
         explained_s += more_s[at]
         named.append(_described(job.profile, own_s * (owner == at), others_s * (owner == at)))
-    return f" Its extra time is in {'; and in '.join(named)}." if named else ""
+    return (
+        (f" Its extra time is in {'; and in '.join(text for text, _ in named)}.", named[0][1]) if named else ("", None)
+    )
 
 
 def other_functions(job: Diagnosis, region: int, late: Mask, others: Mask) -> str | None:
@@ -74,7 +77,7 @@ def _owners(profile: Profile) -> Ints:
     return np.where(own.of_stack, of_line[own.of_stack], len(own.lines) + stack_facts(profile).function)
 
 
-def _described(profile: Profile, own_s: Floats, others_s: Floats) -> str:
+def _described(profile: Profile, own_s: Floats, others_s: Floats) -> tuple[str, Place | None]:
     """Given the seconds of one function's stacks."""
     facts, own, more_s = stack_facts(profile), own_lines(profile), own_s - others_s
     line = own.lines[int(np.bincount(own.of_stack, more_s).argmax())]
@@ -90,4 +93,5 @@ def _described(profile: Profile, own_s: Floats, others_s: Floats) -> str:
     elif line.function:
         inner = caller.name if caller.module == running.module else file_name(running.module or running.name)
         text += f", mostly {CATEGORY_NAMES[category]} in {inner}"
-    return f"{text}: about {format_seconds(own_s.sum())} against {theirs} on the others"
+    place = Place(name, line.file, line.line, running.module or "", 0) if line.line else None
+    return f"{text}: about {format_seconds(own_s.sum())} against {theirs} on the others", place

@@ -19,6 +19,7 @@ class Lateness(NamedTuple):
     part: str  # that the late rank has more of; "" if it only comes late to one call
     spent_s: Floats  # NaN for the ranks that it is not held against
     waited_s: Floats  # for the late rank, in calls
+    hidden_s: Floats  # the part of that which the calls' own times do not show as waiting
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Finding:
     advice: str
     call: str = ""  # the one that has most of its cost
     place: Place | None = None  # of that call
+    culprit: Place | None = None  # the line that the samples blame, where it is not that call
     lateness: Lateness | None = field(default=None, compare=False)
 
     @property

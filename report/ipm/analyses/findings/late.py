@@ -31,7 +31,7 @@ def _late_rank(job: Diagnosis, delay: Delay) -> Finding:
     rank, late, spent_s = job.rank(delay.task), latest(delay), delay.spent_s
     excess_s, place = float(spent_s[delay.task] - np.nanmean(spent_s)), job.phrase(delay.region)
     others = ~late & ~np.isnan(spent_s)
-    traced = extra_work(job, delay.region, late, others, excess_s)
+    traced, culprit = extra_work(job, delay.region, late, others, excess_s)
     times = f"for {against_the_mean(delay)}"
     kind = LATE_RANK._replace(evidence="functions") if traced else LATE_RANK
     if delay.reason == Reason.WORK_BEFORE_CALL:
@@ -56,14 +56,15 @@ def _late_rank(job: Diagnosis, delay: Delay) -> Finding:
         traced = f" It sleeps for {format_seconds(longer_s)} longer than they do, outside MPI and file I/O."
     if job.profile.job.absent:
         advice += " A rank that the profile lacks may be later still."
-    return finding_of_delay(job, kind, delay, problem + traced, advice)
+    return replace(finding_of_delay(job, kind, delay, problem + traced, advice), culprit=culprit)
 
 
 def finding_of_delay(job: Diagnosis, kind: FindingKind, delay: Delay, problem: str, advice: str) -> Finding:
     rank = job.rank(delay.task)
     found = job.finding(kind, problem, advice, seconds=delay.seconds, rank=rank, region=delay.region, cost=delay.waited)
     part = {Reason.FILE_IO: IO, Reason.WORK_BEFORE_CALL: ""}.get(delay.reason, CALC)
-    return replace(found, lateness=Lateness(part, delay.spent_s, job.by_task(delay.waited)))
+    hidden_s = job.by_task(np.minimum(delay.waited, job.books.hidden))
+    return replace(found, lateness=Lateness(part, delay.spent_s, job.by_task(delay.waited), hidden_s))
 
 
 def latest(delay: Delay) -> Mask:

@@ -1,15 +1,21 @@
 """The variables that every rank must get, and their place in the user's own assignments and lists."""
 
 import itertools
+import platform
 import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from ipm.launch.installation import preload_path
 from ipm.launch.launchers.command import Command, Option
 
 _SETS_A_VARIABLE = ("genv", "env", "set-env", "x", "E")
 _SHELL_COMMAND = re.compile(r"-[a-z]*c")
+
+
+def preload_path(library: Path) -> Path:
+    """The library by way of the loader's $PLATFORM, which keeps it from 32-bit and musl programs."""
+    has_platforms = (library.parent / platform.machine() / library.name).exists()
+    return library.parent / "$PLATFORM" / library.name if has_platforms else library
 
 
 class Preload:

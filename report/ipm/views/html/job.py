@@ -40,7 +40,7 @@ def write_page(
         "parts": drawn_parts(profile.parts, with_waiting=True),
         "started": _date(profile.job.start),
         "findings": shown,
-        "excerpts": [excerpt(profile, finding.place) if with_source else None for finding in shown],
+        "excerpts": [excerpt(profile, finding.culprit or finding.place) if with_source else None for finding in shown],
         "lacks_of_lines": lacks_of_lines(profile),
         "finding_count": len(found),
         "losses": losses(profile),

@@ -16,7 +16,7 @@ from ipm.workload.overview import overview
 from ipm.workload.queries import connect
 from ipm.workload.store import Store
 
-MOST_NAMES, MOST_SUMS, MOST_JOBS = 4096, 60_000, 10_000
+MOST_NAMES, MOST_SUMS, MOST_JOBS = 4096, 60_000, 20_000
 MOST_BYTES = 2_700_000
 FURTHER_PARTS = {
     "idle": {"name": "idle", "label": "Idle cores", "style": "idle", "isUseful": False},

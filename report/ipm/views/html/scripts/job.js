@@ -80,6 +80,7 @@ function navigate() {
   const asked = tree.get(parseInt(id, 10));
   view = tabs.has(name) ? name : firstView;
   region = asked?.hasViews ? asked : wholeRun;
+  const left = focus.current && focuses.indexOf(focus.current) + 1;
   focus.current = focuses[Number(number) - 1] ?? null;
   for (const [at, its] of focuses.entries()) byId(`evidence-${at + 1}`).hidden = its !== focus.current;
   draw(view);
@@ -88,6 +89,12 @@ function navigate() {
   filter.value = `${region.id}`;
   byId("filter").hidden = !isByRegion(view) || tree.size === 1;
   if (view !== before) scrollTo(0, 0);
+  // The link that was followed is now hidden, so the keyboard needs a new place.
+  if (focus.current) {
+    const evidence = byId(`evidence-${Number(number)}`);
+    byId(`view-${view}`).querySelector(".question")?.after(evidence);
+    evidence.focus({ preventScroll: true });
+  } else if (left && view === firstView) document.getElementById(`to-evidence-${left}`)?.focus();
 }
 
 for (const { id, depth, name, hasViews } of job.regions) {

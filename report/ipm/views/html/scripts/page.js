@@ -21,6 +21,7 @@ let opened = [];
 
 /** Whoever draws more for print calls this again. */
 export function openAllForPrint() {
+  for (const more of document.querySelectorAll("p:has(> .more)")) more.dispatchEvent(new Event("printing"));
   refresh();
   opened = [...document.querySelectorAll("details")].filter((details) => !details.open).concat(opened);
   for (const details of opened) details.open = true;

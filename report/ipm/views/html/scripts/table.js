@@ -8,6 +8,7 @@ import { compare, greatest } from "./rows.js";
 import { nextOrder } from "./sorting.js";
 
 const DEEPEST_INDENT = 10;
+const MOST_PRINTED = 100;
 const MOST_ROWS_AT_ONCE = 2000;
 export const MOST_RANK_ROWS = 16;
 
@@ -117,8 +118,21 @@ export function table(rows, columns, { first = 15, total = 0, noun = "row", sort
     draw();
   }
 
+  /** The button may be gone, so the keyboard goes on from the first new row. */
+  function showMoreAndFocus() {
+    const before = shown;
+    showMore();
+    const row = body.querySelectorAll(":scope > tr:not(.below)")[before];
+    row.setAttribute("tabindex", "-1");
+    if (row instanceof HTMLElement) row.focus();
+  }
+
   const isLong = rows.length > first + step;
-  const more = note(count(), html("button", { class: "more", onclick: showMore }, isLong ? "Show more" : "Show all"));
+  const more = note(
+    count(),
+    html("button", { class: "more", onclick: showMoreAndFocus }, isLong ? "Show more" : "Show all"),
+  );
+  if (rows.length <= MOST_PRINTED) more.addEventListener("printing", showMore);
   const kept = `The page keeps the top ${formatCount(rows.length)} of ${counted(total, noun)}; `;
   draw();
   return [

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import cache
 
 import jinja2
 from markupsafe import Markup
@@ -32,6 +33,13 @@ def with_code(text: str) -> Markup:
 
 def render(template: str, context: Json, **filters: Callable[..., object]) -> str:
     """A page extends base.html.j2, which needs `parts` from `drawn_parts`. Everything in `context` is escaped."""
+    _environment().filters.update(filters)
+    return _environment().get_template(template).render(context)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    """It keeps the compiled templates, which take longer to make than a small page."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader([FOLDER / "templates", FOLDER]),
         autoescape=True,
@@ -40,8 +48,6 @@ def render(template: str, context: Json, **filters: Callable[..., object]) -> st
         lstrip_blocks=True,
     )
     environment.globals.update(asset=asset, figure=figure, import_map=import_map, number_rule=numbers.RULE, terms=TERMS)
-    environment.filters.update(
-        {**numbers.FILTERS, "printable": printable, "short": short, "with_code": with_code, **filters}
-    )
+    environment.filters.update({**numbers.FILTERS, "printable": printable, "short": short, "with_code": with_code})
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    return environment.get_template(template).render(context)
+    return environment

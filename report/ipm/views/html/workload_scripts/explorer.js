@@ -38,7 +38,7 @@ function chosen() {
   const has = (/** @type {unknown[]} */ ...texts) => words.every((it) => texts.join(" ").toLowerCase().includes(it));
   const isNamed = (/** @type {JobSum} */ row) => has(row.user, row.account, row.application, row.month);
   const [sums, jobs] = [allSums.filter(passes), allJobs.filter(passes)];
-  const isById = words.some((word) => /^\d+([._]\d+)*$/.test(word)) && jobs.some((job) => has(idOf(job), job.job_id));
+  const isById = jobs.some((job) => words.some((word) => word === idOf(job) || word === job.job_id.split(".")[0]));
   if (!isById && sums.some(isNamed))
     return { sums: sums.filter(isNamed), jobs: jobs.filter(isNamed), isOfListed: false };
   const found = jobs.filter((it) => has(idOf(it), it.job_id, it.owner, it.account, it.program, it.command, it.finding));
@@ -84,6 +84,9 @@ function statement(isOfListed) {
   );
 }
 
+const widerLink = () =>
+  filter().has("month") && note(html("a", { href: addressWith("month", "") }, "See the jobs of all months"));
+
 function draw() {
   const { sums, jobs, isOfListed } = chosen();
   const all = total(sums);
@@ -115,7 +118,7 @@ function draw() {
   const list = html(
     "div",
     { id: "jobs" },
-    card(`${counted(all.jobs, "job")}, the most wasteful first`, jobTable(jobs, all.jobs)),
+    card(`${counted(all.jobs, "job")}, the most wasteful first`, jobTable(jobs, all.jobs), !jobs.length && widerLink()),
   );
   // Once something is chosen, its jobs are what the reader came for.
   refill(byId("explored"), statement(false) ? [list, totals] : [totals, list]);

@@ -1,6 +1,8 @@
 from itertools import islice
 
 import numpy as np
+from ipm.analyses.account.books import account
+from ipm.analyses.account.causes import WAITING
 from ipm.analyses.findings.hung import headline
 from ipm.analyses.hangs.blocked import current_calls
 from ipm.analyses.hangs.explain import explain_hang
@@ -35,6 +37,8 @@ def for_template(profile: Profile) -> Json:
         "account": outline(profile),
         "in_sentence": in_sentence,
         "whole": times(MAIN),
+        "further_waiting_s": account(profile)[WAITING]
+        - float(np.nan_to_num(means["wait_s"][MAIN]) + means["lbst_s"][MAIN]),
         "efficiency": pick(means, MAIN),
         "thread_efficiency": thread_efficiency(profile)[MAIN] if thread_counts(profile).max() > 1 else np.nan,
         "is_terse": is_terse(profile),
