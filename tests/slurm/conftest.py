@@ -45,7 +45,7 @@ class Day:
         build_32_bit(self.cluster.path("opt/jobs/32-bit"))
         self.install_ipm()
         self.seen["setup"] = "".join(self.cluster.output(f"umask 077; {script}") for script in recipe()[1:])
-        self.cluster.output("echo 'exclude_programs = licensed' >> /opt/ipm/etc/ipm-site.conf")
+        self.cluster.output("printf 'exclude_programs = licensed\\ngroup = staff\\n' >> /opt/ipm/etc/ipm-site.conf")
         self.cluster.output("ipm site setup /etc/slurm")
 
     def install_ipm(self):
@@ -80,6 +80,9 @@ class Day:
             "jobs": "ipm jobs",
         }.items():
             self.seen[f"{name} while running"] = self.as_owner("cancelled", script)
+        self.seen["live top"] = self.as_owner(
+            "cancelled", "TERM=xterm script -qec 'timeout -s INT 20 ipm top --job ID' /dev/null || true"
+        )
         self.seen["top on the login host"] = self.as_owner("cancelled", "ipm top")
         stranger = next(user for user in USERS if user != self.owners["cancelled"][1])
         self.seen["a stranger's top"] = self.cluster.run(f"ipm top --job {self.ids['cancelled']}", stranger)

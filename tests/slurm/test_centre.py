@@ -131,6 +131,12 @@ def test_no_user_reads_or_charges_another(day):
         assert "no profile of your job" in day.cluster.run(f"ipm report --job {day.ids['secret']}", user).stderr
 
 
+def test_the_sites_group_reads_the_profiles_the_store_and_the_page(day):
+    find = "find /srv/ipm/profiles /srv/ipm/store /srv/ipm/pages -type f ! -readable -printf '%f\\n'"
+    unread = day.cluster.output(f"setpriv --reuid nobody --regid staff --clear-groups {find}").split()
+    assert sorted(unread) == ["forged.ipm.xml", "huge.ipm.xml"]
+
+
 def test_the_night_passes_the_traps_and_can_be_run_again(day):
     assert all(name in day.seen["night"].stderr for name in ("fifo.", "key.", "huge.", "0-stolen.", "/root:"))
     assert "Removed 1 old day" in said(day.seen["night"])
@@ -143,6 +149,7 @@ def test_a_running_job_is_seen_whole_from_the_login_host(day):
     top = said(day.seen["top while running"])
     assert "3 ranks (3 running)" in top and "Rank 2 has not reached MPI_Barrier" in top
     assert all(node in top for node in NODES)
+    assert len(set(re.findall(r"\(3 running\), ([\d.]+) s", day.seen["live top"].stdout))) > 1
     assert "Rank 2 has not reached MPI_Barrier" in said(day.seen["report while running"])
     assert re.search(rf"{day.ids['cancelled']} \S+ \S+ cancelled .*? running", said(day.seen["jobs while running"]))
     assert "ipm top --job ID" in day.seen["top on the login host"].stderr

@@ -41,5 +41,5 @@ def focus(finding: Finding) -> Json:
         "rank": finding.rank,
         "call": finding.call,
         "place": str(finding.place or ""),
-        "function": finding.culprit and finding.culprit.function,
+        "line": finding.culprit and str(finding.culprit),
     }
