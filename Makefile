@@ -111,7 +111,7 @@ C_FILES = $(shell find libipm examples bench report tests -name '*.[ch]' -o -nam
 SHELL_FILES = $(shell grep -rlI '^.!/bin/sh' .ci scripts libipm examples bench tests/corpus tests/slurm report/ipm/site)
 
 run-lint: $(TOOLS_READY) lint-scripts tidy-library tidy-programs
-	@$(MAKE) --silent library BUILD=$(BUILD)/lint WERROR=-Werror > /dev/null
+	@$(MAKE) --silent library BUILD=$(BUILD)/lint CFLAGS=-O2 WERROR=-Werror > /dev/null
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m ruff format --check
 	$(PYTHON) -m mypy

@@ -11,7 +11,12 @@ enum { IPM_LARGEST_PAGE = 64 << 10 };
 #define IPM_EXPORT __attribute__((visibility("default")))
 /* A slow path of a wrapper. The compiler need keep nothing ready for an exception from it. */
 #define IPM_SLOW_PATH __attribute__((nothrow))
+/* Only for speed. Without optimisation it gains none, and makes the wrappers five times as slow to compile. */
+#ifdef __OPTIMIZE__
 #define IPM_INLINE static inline __attribute__((always_inline))
+#else
+#define IPM_INLINE static inline
+#endif
 #define IPM_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 #define IPM_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define IPM_UNLIKELY(condition) __builtin_expect(!!(condition), 0)

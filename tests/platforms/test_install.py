@@ -16,8 +16,9 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def checkout(tmp_path):
-    """A repository of the files as they are now, committed or not."""
+def checkout(tmp_path, monkeypatch):
+    """A repository of the files as they are now, committed or not. It builds quickly, without optimisation."""
+    monkeypatch.setenv("CFLAGS", "-O0 -g")
     folder = tmp_path / "checkout"
     ignored = [line.strip("/") for line in (ROOT / ".gitignore").read_text().splitlines()]
     shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", *ignored))

@@ -168,7 +168,7 @@ def build_with_backend(mpicc, folder):
     shutil.copytree(
         BUILD, build, symlinks=True, ignore=shutil.ignore_patterns("mpis", "demo", "study", "lint", "variants")
     )
-    make = ["make", "-C", ROOT, f"BUILD={build}", "backend", f"MPICC={mpicc}"]
+    make = ["make", "-C", ROOT, f"BUILD={build}", "backend", f"MPICC={mpicc}", "CFLAGS=-O1"]
     subprocess.run(make, check=True)
     return build
 

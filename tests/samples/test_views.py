@@ -135,7 +135,7 @@ def test_the_page_has_the_same_sums_and_a_flame_graph_for_the_keyboard(late, com
     expect(page.get_by_role("row").filter(has_text="light")).to_have_text("light 1.00 s 14.3%")
     page.get_by_role("link", name="See the evidence").click()
     view = page.locator("#drawn-functions")
-    expect(view.locator(".chosen code").first).to_have_text("heavy")
+    expect(view.locator(".chosen code").first).to_have_text("uneven")
     for button, name in (("By function", "uneven"), ("By line", f"known.c:{UNEVEN_LINE} (uneven)")):
         view.get_by_role("button", name=button).click()
         row = view.get_by_role("row").filter(has=page.get_by_text(name, exact=True))
