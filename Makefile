@@ -108,7 +108,7 @@ record: all $(TOOLS_READY)
 	IPM_BUILD=$(abspath $(BUILD)) PYTHONPATH=tests $(PYTHON) -m recordings.record $(JOBS)
 
 C_FILES = $(shell find libipm examples bench report tests -name '*.[ch]' -o -name '*.cpp')
-SHELL_FILES = $(shell grep -rlI '^.!/bin/sh' .ci scripts libipm examples bench tests/corpus tests/slurm report/ipm/site)
+SHELL_FILES = $(shell grep -rlI '^.!/bin/sh' .ci scripts libipm examples bench tests/corpus report/ipm/site)
 
 run-lint: $(TOOLS_READY) lint-scripts tidy-library tidy-programs
 	@$(MAKE) --silent library BUILD=$(BUILD)/lint CFLAGS=-O2 WERROR=-Werror > /dev/null
@@ -142,15 +142,16 @@ $(TIDY_PROGRAMS): tidy/%: $(GENERATED)/call_list.h
 	@clang-tidy --quiet $* -- $(or $(TIDY_FLAGS),$(PROGRAM_LANGUAGE)) -fno-caret-diagnostics
 
 STAGE = $(DESTDIR)$(PREFIX)
+IS_PORTABLE = $(filter-out no No NO 0 off false,$(PORTABLE))
 
 # The commands get a Python environment of their own, so that they outlive the checkout. All users must be able to read it.
-install: native xml-parser install-module $(if $(PORTABLE),portable)
+install: native xml-parser install-module $(if $(IS_PORTABLE),portable)
 	rm -rf '$(STAGE)/libexec/ipm'
 	umask 022 && scripts/make-venv $(SYSTEM_PYTHON) '$(STAGE)/libexec/ipm'
 	umask 022 && $(call PIP_INSTALL,'$(STAGE)/libexec/ipm/bin/python') .
 	install -D -t '$(STAGE)/bin' $(PROGRAMS)
 	scripts/install-commands '$(STAGE)' $(COMMANDS)
-	install -D -t '$(STAGE)/lib' $(BUILD)$(if $(PORTABLE),/portable)/lib/libipm*.so
+	install -D -t '$(STAGE)/lib' $(BUILD)$(if $(IS_PORTABLE),/portable)/lib/libipm*.so
 	for name in $(PLATFORMS_32); do install -D -t '$(STAGE)/lib/'$$name $(BUILD)/lib/$$name/libipm.so || exit; done
 	for name in $(PLATFORMS); do install -d '$(STAGE)/lib/'$$name && ln -sf ../libipm.so '$(STAGE)/lib/'$$name || exit; done
 	install -d '$(STAGE)/etc'

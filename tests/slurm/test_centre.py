@@ -170,6 +170,15 @@ def test_users_find_their_jobs(day):
         assert len(listed) == sum(run["username"] == user for run in day.stored)
 
 
+def test_the_installed_library_lets_a_program_start_on_glibc_2_17(day):
+    (root,) = day.cluster.root.glob("build/glibc-2.17/*/sysroot")
+    loader = f"{root}/lib64/ld-2.17.so --library-path {root}/lib64"
+    done = day.cluster.run(
+        f"LD_PRELOAD='/opt/ipm/lib/$PLATFORM/libipm.so' {loader} {root}/usr/bin/getconf GNU_LIBC_VERSION"
+    )
+    assert (done.stdout, done.stderr) == ("glibc 2.17\n", "")
+
+
 def test_installing_again_keeps_the_sites_files(day):
     day.cluster.output("echo 'setenv SITES_OWN yes' > /opt/ipm/etc/ipm-module.tcl")
     before = day.cluster.output("cat /opt/ipm/etc/*")

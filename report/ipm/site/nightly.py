@@ -24,6 +24,8 @@ from ipm.workload.charges import SACCT_OPTIONS, add_charges
 from ipm.workload.store import Store
 
 USERS_PATIENCE_S = 1800
+# The user can read the environment of what runs under their id, and root's may hold a token.
+USERS_VARIABLES = {"PATH", "TZ", "LANG", "SLURM_CONF", "SLURM_CONF_SERVER"}
 Say = Callable[[str], None]
 
 
@@ -81,6 +83,8 @@ class Night:
         """So root reads nothing that the user wrote, and the profile is the user's own."""
         try:
             if os.geteuid() != folders[0].owner:
+                for name in os.environ.keys() - USERS_VARIABLES:
+                    del os.environ[name]
                 os.setgroups([])
                 os.setgid(folders[0].group)
                 os.setuid(folders[0].owner)

@@ -44,16 +44,19 @@ def write_workload_page(store: Path, output: Path, name: str | None = None) -> i
 
 def _page_data(database: DuckDBPyConnection) -> Json | str:
     """Cut down until it fits."""
-    names, jobs = MOST_NAMES, MOST_JOBS
+    names = MOST_NAMES
     while True:
         listing.prepare(database, names)
         sums = listing.sums(database)
-        if len(sums["jobs"]) > MOST_SUMS and names > 1:
-            names = min(names, max(len(set(sums[name])) for name in listing.NAMES)) * 2 // 3
-            continue
-        # These are shown whole, and their sums must be those of the headline.
-        sums = plain(sums) | {name: plain(sums[name], 11) for name in ("core", "waste")}
-        data = packed({"sums": {"columns": sums}, "jobs": {"columns": plain(listing.single_jobs(database, jobs))}})
-        if not isinstance(data, str) or len(data) <= MOST_BYTES or jobs == 1:
-            return data
-        jobs = (jobs + 1) // 2
+        if len(sums["jobs"]) <= MOST_SUMS or names == 1:
+            # These are shown whole, and their sums must be those of the headline.
+            columns = plain(sums) | {name: plain(sums[name], 11) for name in ("core", "waste")}
+            for jobs in (MOST_JOBS, MOST_JOBS // 2, MOST_JOBS // 4, MOST_JOBS // 8):
+                data = packed(
+                    {"sums": {"columns": columns}, "jobs": {"columns": plain(listing.single_jobs(database, jobs))}}
+                )
+                if not isinstance(data, str) or len(data) <= MOST_BYTES:
+                    return data
+            if names == 1:
+                return data
+        names = max(min(names, max(len(set(sums[name])) for name in listing.NAMES)) * 2 // 3, 1)
