@@ -24,7 +24,10 @@ def connect(folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:
             database.execute("SET enable_progress_bar = false; SET python_enable_replacements = false")
             _create_view(database, "stored", store.files(), SCHEMA)
             _create_view(database, "stored_charges", store.charge_files(), CHARGE_SCHEMA)
-            yield database.execute(VIEWS.read_text())
+            # One at a time: DuckDB 1.1 hangs if a statement that is not the last of a script reads an Arrow table.
+            for statement in database.extract_statements(VIEWS.read_text()):
+                database.execute(statement.query)
+            yield database
     except duckdb.Error as error:
         raise InputError(" ".join(str(error).partition("\n\nLINE ")[0].split())) from None
 
