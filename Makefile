@@ -3,6 +3,7 @@
 # make test       runs the tests, on all CPUs; PYTEST_FLAGS='-k ring' picks some
 # make test-slow  runs the tests that download packages or take long: other MPIs, old systems, installing
 # make test-slurm runs the manual's recipe for a centre on a Slurm cluster of its own; it needs root
+# make test-firefox goes through the pages in Firefox, as test-slow does in Chromium
 # make test-lowest runs the reporter's tests on the lowest Python and packages that pyproject.toml allows
 # make record     records the profiles that the tests of findings read; JOBS='sick/polling' picks some
 # make lint       runs the formatters, linters and type checker
@@ -36,7 +37,7 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 
 .DELETE_ON_ERROR:
-.PHONY: all library examples native commands demo test test-slow test-slurm test-lowest record lint bench install install-module clean
+.PHONY: all library examples native commands demo test test-slow test-slurm test-firefox test-lowest record lint bench install install-module clean
 .PHONY: run-demo run-test run-lint run-bench tidy-library
 
 all: native commands examples
@@ -85,9 +86,10 @@ run-test: all $(TOOLS_READY)
 test-slow:
 	@$(MAKE) test PYTEST_FLAGS="-m slow $(PYTEST_FLAGS)"
 
-test-slurm:
-	@scripts/install-packages slurm
-	@$(MAKE) test PYTEST_FLAGS="-m slurm -n 0 $(PYTEST_FLAGS)"
+test-slurm: WORKERS = -n 0
+test-slurm test-firefox: test-%:
+	@scripts/install-packages $*
+	@$(MAKE) test PYTEST_FLAGS="-m $* $(WORKERS) $(PYTEST_FLAGS)"
 
 # The environment is a prefix like any other, so that its `ipm` finds the library.
 LOWEST = $(abspath $(BUILD))/lowest
@@ -100,7 +102,7 @@ $(LOWEST)/.ready: pyproject.toml scripts/make-lowest-venv
 
 test-lowest: all $(LOWEST)/.ready
 	@ln -sf $(abspath $(PROGRAMS)) $(LOWEST)/bin
-	@ln -sf $(abspath $(BUILD))/lib/libipm*.so $(LOWEST)/lib
+	@ln -sf $(abspath $(BUILD))/lib/libipm*.so $(addprefix $(abspath $(BUILD))/lib/,$(PLATFORMS) $(PLATFORMS_32)) $(LOWEST)/lib
 	$(FOR_TESTS) IPM_COMMAND=$(LOWEST)/bin/ipm \
 	  $(LOWEST)/bin/python -m pytest -n auto $(LOWEST_TESTS) $(PYTEST_FLAGS)
 

@@ -161,7 +161,7 @@ $(LIB_OBJ)/backend-$(1)/wrappers.o: $(GENERATED)/$(1)/wrappers.c $(GENERATED)/ca
 
 $(BUILD)/lib/libipm-$(1).so: $$($(1)_OBJECTS) $(BUILD)/lib/libipm.so
 	@echo "LINK $$@"
-	@$(CC) $(LIB_LDFLAGS) -Wl,-rpath,'$$$$ORIGIN' $$^ -o $$@
+	@$(CC) $(LIB_LDFLAGS) $$(BACKEND_LDFLAGS) $$^ -o $$@
 
 .PHONY: $(BACKEND_SOURCES:%=tidy-$(1)/%)
 $(BACKEND_SOURCES:%=tidy-$(1)/%): tidy-$(1)/%: $(GENERATED_HEADERS) $(GENERATED)/$(1)/wrappers.c

@@ -27,6 +27,8 @@ class LibraryHook(BuildHookInterface):
         make += [f"BUILD={build}", f"PYTHON={sys.executable}", "VENV_READY="]
         # The module file finds no library in this prefix, and takes its own.
         make += [f"STAGE={build}", "PREFIX=/nonexistent"]
+        # auditwheel must find the libipm.so that a backend needs. A DT_RUNPATH would hide the program's own paths.
+        make += ["BACKEND_LDFLAGS=-Wl,--disable-new-dtags,-rpath,'$$ORIGIN'"]
         subprocess.run(make, cwd=self.root, check=True)
         # A wheel cannot hold links.
         for link in filter(Path.is_symlink, list(build.glob("lib/*/libipm.so"))):

@@ -8,19 +8,18 @@ import time
 from datetime import date, timedelta
 from pathlib import Path
 
-import mpi_jobs
 import pytest
 import skips
 from centre.test_workload import sql
 from click.testing import CliRunner
 from foreign_programs import build_32_bit, build_musl
 from ipm.cli import main
-from ipm.site.config import load_site
+from ipm.site.config import load_site, prefix
 from ipm.site.folders import day_folder
 from ipm.workload.charges import FIELDS
 from mpi_jobs import BUILD, IPM, ROOT, compile_program, launcher, run
 
-PRELOAD = str(mpi_jobs.PRELOAD)
+PRELOAD = f"{prefix()}/lib/$PLATFORM/libipm.so"
 
 
 class Centre:

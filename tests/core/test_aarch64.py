@@ -8,6 +8,8 @@ from mpi_jobs import only_profile
 from rough_jobs import RECOVER, SAMPLES_BY_FORMAT, read_profile, totals
 from variant_builds import AARCH64, check
 
+pytestmark = pytest.mark.slow  # It builds the library again.
+
 PROGRAMS = Path(__file__).with_name("programs")
 
 

@@ -12,6 +12,7 @@ from rough_jobs import warnings
 MPICC = '#!/bin/sh\nmpicc.mpich "$@" | sed \'/^ipm_backend/s/".*"/"99.0"/\'\n'
 
 
+@pytest.mark.slow
 def test_a_stale_backend_is_refused_until_any_make_rebuilds_it(checkout, tmp_path):
     (tmp_path / "mpicc").write_text(MPICC)
     (tmp_path / "mpicc").chmod(0o755)

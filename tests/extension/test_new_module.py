@@ -9,6 +9,8 @@ from lxml import etree
 from mpi_jobs import IPM, compile_program, only_profile, run, run_job
 from rough_jobs import await_deaths
 
+pytestmark = pytest.mark.slow  # It builds the library again.
+
 HERE = Path(__file__).parent
 EVENTS = [
     ("thread", "ipm_noregion", 0),

@@ -104,9 +104,10 @@ def browsing(playwright, browser, scheme):
         yield launched.new_context(color_scheme=scheme if browser == "chromium" else "null")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-@pytest.mark.parametrize("browser", ["chromium", "firefox"])
+@pytest.mark.parametrize(
+    "browser", [pytest.param("chromium", marks=pytest.mark.slow), pytest.param("firefox", marks=pytest.mark.firefox)]
+)
 def test_every_view_fits_and_is_accessible(browser, scheme, pages, axe, playwright):
     faults = []
     with browsing(playwright, browser, scheme) as context:
