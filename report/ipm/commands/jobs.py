@@ -1,7 +1,6 @@
 """`ipm jobs`"""
 
 import contextlib
-import os
 import sys
 import time
 
@@ -36,8 +35,8 @@ def command(days: int, form: str) -> None:
         if head.start + head.wall_s > time.time() - days * DAY_S
     ]
     with contextlib.suppress(InputError):  # There may be no Slurm.
-        for job in slurm.queue(f"--user={os.geteuid()}"):
-            if job.state == "RUNNING" and job.start.isdecimal():
+        for job in slurm.own_running_jobs():
+            if job.start.isdecimal():
                 age_s = max(round(time.time() - int(job.start)), 0)
                 rows.append((job.shown_id, _local(int(job.start)), job.name, None, age_s, "running", None))
     if form != "text":

@@ -1,6 +1,5 @@
 """The profile of a job that the user names by its id: finished, dead or running."""
 
-import os
 from collections.abc import Callable
 
 from ipm.base.errors import InputError
@@ -52,7 +51,7 @@ def _listed(runs: list[Run]) -> str:
 
 def _is_running(wanted: str) -> bool:
     try:
-        own = slurm.queue(f"--user={os.geteuid()}")
+        own = slurm.own_running_jobs()
     except InputError:  # There may be no Slurm.
         return False
-    return any(job.is_of(wanted) for job in own if job.state == "RUNNING")
+    return any(job.is_of(wanted) for job in own)

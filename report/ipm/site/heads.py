@@ -59,9 +59,9 @@ def read_head(path: Path) -> Head | None:
     return None
 
 
-def head_of_spools(folders: Sequence[Path], cookie: str, ended: float | None = None) -> Head | None:
+def head_of_spools(folders: Sequence[Path], cookie: str) -> Head | None:
     with scratch_file() as draft, contextlib.suppress(InputError):
-        spool.recover(folders, draft, cookie, ended)
+        spool.recover(folders, draft, cookie, ended=None)
         return read_head(Path(path_of(draft)))
     return None
 

@@ -27,7 +27,7 @@ _ERRORS = "errors"
 
 def running_components(wanted: str) -> list[slurm.Queued]:
     """A heterogeneous job has several."""
-    found = [job for job in slurm.queue(f"--user={os.geteuid()}") if job.state == "RUNNING" and job.is_of(wanted)]
+    found = [job for job in slurm.own_running_jobs() if job.is_of(wanted)]
     if len(found) > 1 and "_" in found[0].shown_id:
         raise InputError(
             f"{wanted} is an array with {len(found):,} running tasks; name one, such as {found[0].shown_id}"

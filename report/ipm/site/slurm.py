@@ -55,6 +55,10 @@ def queue(*options: str) -> list[Queued]:
     return [Queued(*fields) for line in lines if len(fields := line.split("|", 5)) == len(Queued._fields)]
 
 
+def own_running_jobs() -> list[Queued]:
+    return [job for job in queue(f"--user={os.geteuid()}") if job.state == "RUNNING"]
+
+
 def endings(job_id: str) -> dict[str, tuple[str, float]]:
     """The state and the end of a job and its steps, by JOB and JOB.STEP. Nothing where Slurm keeps no accounts."""
     try:

@@ -49,15 +49,14 @@ class Diagnosis(Run):
             chosen = chosen[keys == np.bincount(keys, cost[chosen]).argmax()]
         return int(chosen[cost[chosen].argmax()])
 
-    def main_source(self, cost: Floats) -> Source | None:
-        row = self.main_row(cost)
+    def source_of_row(self, row: int | None) -> Source | None:
         return None if row is None or (site := int(self.profile.rows.site[row])) == NONE else self.source(site)
 
     def call_and_site(self, cost: Floats) -> str:
         """`MPI_Allreduce at solve.c:12 (step)`."""
         if (row := self.main_row(cost)) is None:
             return "MPI_Finalize"
-        call, source = self.profile.calls[self.profile.rows.call[row]], self.main_source(cost)
+        call, source = self.profile.calls[self.profile.rows.call[row]], self.source_of_row(row)
         return f"{call} at {source}" if source else call.name
 
     def who_pays(self, cost: Floats) -> str:
@@ -75,9 +74,9 @@ class Diagnosis(Run):
         cost: Floats | None = None,
     ) -> Finding:
         """`cost` gives the site."""
-        source = None if cost is None else self.main_source(cost)
         seconds, share = float(seconds), float(seconds) / self.wall_s if self.wall_s else 0.0
         row = None if cost is None else self.main_row(cost)
+        source = self.source_of_row(row)
         call = "" if row is None else self.profile.calls[self.profile.rows.call[row]].name
         place = source.place if source else None
         return Finding(*kind, region, rank, str(source or ""), seconds, share, problem, advice, call, place)
